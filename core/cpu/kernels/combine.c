@@ -1,0 +1,48 @@
+#include "isa.h"
+
+enum { TILE_WIDTH = 512, TILE_HEIGHT = 32 };
+
+typedef struct {
+    WpCombine how;
+    const WpView *inputs, *dst;
+    int count;
+} Task;
+
+typedef struct {
+    WpPixel inputs[WP_COMBINE_MAX_INPUTS][TILE_WIDTH];
+    WpPixel output[TILE_WIDTH];
+    bool keeps_bytes[TILE_WIDTH];
+} Rows;
+
+static void combine_tile(const void *data, WpTile tile, float *scratch)
+{
+    const Task *task = data;
+    Rows *rows = (Rows *)scratch;
+    const WpView *original = &task->inputs[task->count - 1];
+
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        for (int k = 0; k < task->count; k++)
+            wp_row_load(&task->inputs[k], 4, tile.x, y, tile.width, (float *)rows->inputs[k]);
+        for (int i = 0; i < tile.width; i++) {
+            WpPixel in[WP_COMBINE_MAX_INPUTS];
+            for (int k = 0; k < WP_COMBINE_MAX_INPUTS; k++)
+                in[k] = rows->inputs[k][i];
+            rows->output[i] = wp_combine(task->how, in);
+            rows->keeps_bytes[i] = wp_combine_keeps_bytes(task->how, in);
+        }
+        wp_row_store(task->dst, 4, tile.x, y, tile.width, (float *)rows->output);
+
+        for (int i = 0; i < tile.width; i++)
+            if (rows->keeps_bytes[i])
+                memcpy(wp_view_at(task->dst, tile.x + i, y), wp_view_at(original, tile.x + i, y),
+                       wp_format_bytes(original->format));
+    }
+}
+
+void wp_cpu_combine(WpBackend *self, WpCombine how, const WpView *inputs, int count,
+                    const WpView *dst)
+{
+    Task task = {how, inputs, dst, count};
+    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, TILE_WIDTH, TILE_HEIGHT,
+                                      sizeof(Rows) / sizeof(float), combine_tile, &task});
+}

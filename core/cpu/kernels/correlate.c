@@ -1,0 +1,101 @@
+/* Separable correlation in one pass: each tile keeps a ring of rows that are filtered across, and
+ * sums down the ring for a few output rows at a time. */
+#include "isa.h"
+
+/* The shapes of the register blocks: both fill twelve vectors with sums. */
+enum { ACROSS_VECTORS = 12, DOWN_VECTORS = 3, DOWN_ROWS = 4 };
+enum {
+    BLOCK_FLOATS = ACROSS_VECTORS * WP_VECTOR_FLOATS,
+    TILE_FLOATS = 1536,
+    MIN_TILE_HEIGHT = 256
+};
+
+typedef struct {
+    const WpView *src, *dst;
+    const WpTaps *x, *y;
+    WpEdge edge;
+    int lanes;
+    int ring_rows;
+    int pitch; /* floats from row to row in the scratch */
+} Task;
+
+static void sum_across(const Task *task, const float *in, int floats, float *out)
+{
+    for (int i = 0; i < floats; i += BLOCK_FLOATS) {
+        WpVector sums[ACROSS_VECTORS] = {0};
+        const float *at = in + i;
+        for (int k = 0; k < task->x->count; k++, at += task->lanes)
+            for (int v = 0; v < ACROSS_VECTORS; v++)
+                sums[v] += task->x->weights[k] * ((const WpVector *)at)[v];
+        for (int v = 0; v < ACROSS_VECTORS; v++)
+            ((WpVector *)(out + i))[v] = sums[v];
+    }
+}
+
+/* Adds ring row `k` to the output rows `first` to `last`. */
+WP_INLINE void add_row(WpVector sums[DOWN_ROWS][DOWN_VECTORS], const float *row,
+                       const float *weights, int k, int first, int last)
+{
+#pragma GCC unroll 4
+    for (int o = 0; o < DOWN_ROWS; o++)
+        if (o >= first && o <= last)
+            for (int v = 0; v < DOWN_VECTORS; v++)
+                sums[o][v] += weights[k - o] * ((const WpVector *)row)[v];
+}
+
+/* No weight is ever a padding zero, which would spread a NaN beyond the kernel. */
+static void sum_down(const Task *task, const float *ring, int top, int floats, float *out)
+{
+    const float *weights = task->y->weights;
+    int taps = task->y->count, rows = task->ring_rows, pitch = task->pitch;
+    for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
+        WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
+        for (int k = 0, slot = top; k < rows; k++, slot = slot + 1 == rows ? 0 : slot + 1) {
+            const float *row = ring + (size_t)slot * pitch + i;
+            if (k >= DOWN_ROWS - 1 && k < taps)
+                add_row(sums, row, weights, k, 0, DOWN_ROWS);
+            else
+                add_row(sums, row, weights, k, k - taps + 1, k);
+        }
+        for (int o = 0; o < DOWN_ROWS; o++)
+            for (int v = 0; v < DOWN_VECTORS; v++)
+                ((WpVector *)(out + o * pitch + i))[v] = sums[o][v];
+    }
+}
+
+static void correlate_tile(const void *data, WpTile tile, float *scratch)
+{
+    const Task *task = data;
+    float *out = scratch;
+    float *ring = out + DOWN_ROWS * task->pitch;
+    float *line = ring + (size_t)task->ring_rows * task->pitch;
+    int floats = tile.width * task->lanes;
+
+    for (int done = 0, loaded = 0; done < tile.height; done += DOWN_ROWS) {
+        for (; loaded < done + task->ring_rows; loaded++) {
+            wp_row_load_extended(task->src, task->edge, tile.x - task->x->anchor,
+                                 tile.y + loaded - task->y->anchor, tile.width + task->x->count - 1,
+                                 line);
+            sum_across(task, line, floats, ring + (size_t)(loaded % task->ring_rows) * task->pitch);
+        }
+        sum_down(task, ring, done % task->ring_rows, floats, out);
+        for (int o = 0; o < MIN(DOWN_ROWS, tile.height - done); o++)
+            wp_row_store(task->dst, task->lanes, tile.x, tile.y + done + o, tile.width,
+                         out + o * task->pitch);
+    }
+}
+
+void wp_cpu_correlate(WpBackend *self, const WpView *src, const WpView *dst, const WpTaps *x,
+                      const WpTaps *y, WpEdge edge)
+{
+    int lanes = wp_format_lanes(src->format);
+    int tile_width = MIN(TILE_FLOATS / lanes, dst->width);
+
+    /* The extra cache line keeps the ring's rows out of each other's cache sets. */
+    int pitch = wp_round_up(tile_width * lanes, BLOCK_FLOATS) + 16;
+    Task task = {src, dst, x, y, edge, lanes, y->count + DOWN_ROWS - 1, pitch};
+    size_t scratch = (size_t)(DOWN_ROWS + task.ring_rows + 1) * pitch + (size_t)x->count * lanes;
+    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, tile_width,
+                                      MAX(MIN_TILE_HEIGHT, 8 * y->count), scratch, correlate_tile,
+                                      &task});
+}

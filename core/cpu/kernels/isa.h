@@ -1,0 +1,68 @@
+/* What the files in this folder share. The build defines WP_ISA, which gives each instruction
+ * set's copy of a function its own name. */
+#pragma once
+
+#include <string.h>
+
+#include "cpu/cpu.h"
+
+#define WP_FOR_ISA(name) G_PASTE(name##_, WP_ISA)
+#define wp_kernels WP_FOR_ISA(wp_kernels)
+#define wp_row_load WP_FOR_ISA(wp_row_load)
+#define wp_row_load_extended WP_FOR_ISA(wp_row_load_extended)
+#define wp_row_store WP_FOR_ISA(wp_row_store)
+#define wp_components_read WP_FOR_ISA(wp_components_read)
+#define wp_components_write WP_FOR_ISA(wp_components_write)
+#define wp_row_premultiply WP_FOR_ISA(wp_row_premultiply)
+#define wp_row_unpremultiply WP_FOR_ISA(wp_row_unpremultiply)
+#define wp_cpu_combine WP_FOR_ISA(wp_cpu_combine)
+#define wp_cpu_correlate WP_FOR_ISA(wp_cpu_correlate)
+#define wp_cpu_box WP_FOR_ISA(wp_cpu_box)
+#define wp_cpu_reduce WP_FOR_ISA(wp_cpu_reduce)
+#define wp_cpu_expand WP_FOR_ISA(wp_cpu_expand)
+#define wp_cpu_gradient WP_FOR_ISA(wp_cpu_gradient)
+
+/* WP_EACH_PIXEL lists f(first lane) for every pixel of a vector. */
+#if defined(__AVX512F__)
+enum { WP_VECTOR_FLOATS = 16 };
+#define WP_EACH_PIXEL(f) f(0), f(4), f(8), f(12)
+#elif defined(__AVX2__)
+enum { WP_VECTOR_FLOATS = 8 };
+#define WP_EACH_PIXEL(f) f(0), f(4)
+#else
+enum { WP_VECTOR_FLOATS = 4 };
+#define WP_EACH_PIXEL(f) f(0)
+#endif
+
+typedef float WpVector __attribute__((vector_size(WP_VECTOR_FLOATS * 4), aligned(4), may_alias));
+
+static inline int wp_round_up(int value, int multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static inline guint8 *wp_view_at(const WpView *view, int x, int y)
+{
+    size_t index = (size_t)y * (size_t)view->width + (size_t)x;
+    return (guint8 *)view->pixels + index * wp_format_bytes(view->format);
+}
+
+void wp_components_read(WpComponent type, const void *in, int count, float *out);
+void wp_components_write(WpComponent type, const float *in, int count, void *out);
+
+void wp_row_premultiply(WpPixel *pixels, int count);
+void wp_row_unpremultiply(const WpPixel *in, int count, WpPixel *out);
+
+/* Rows of floats are aligned to a pixel, which is `lanes` floats. */
+WpCpuLoadFunc wp_row_load;
+void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const float *in);
+
+/* As wp_row_load(), for pixels that may lie outside the view. */
+void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out);
+
+WpCombineFunc wp_cpu_combine;
+WpCorrelateFunc wp_cpu_correlate;
+WpBoxFunc wp_cpu_box;
+WpReduceFunc wp_cpu_reduce;
+WpExpandFunc wp_cpu_expand;
+WpGradientFunc wp_cpu_gradient;

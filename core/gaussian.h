@@ -1,0 +1,8 @@
+/* The Gaussian, for every operation that smooths. */
+#pragma once
+
+#include "backend.h"
+
+/* Blurs `src` into `dst` as the views see them, and returns the name of the method. */
+const char *wp_gaussian(WpBackend *backend, const WpView *src, const WpView *dst, double sigma_x,
+                        double sigma_y, WpEdge edge);

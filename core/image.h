@@ -1,0 +1,41 @@
+/* An image in host memory. */
+#pragma once
+
+#include <glib.h>
+
+#include "format.h"
+
+enum { WP_MAX_SIDE = 524288 };
+
+typedef struct {
+    guint8 *pixels; /* rows without padding */
+    int width, height;
+    WpFormat format;
+} WpImage;
+
+/* The pixels start undefined. */
+WpImage *wp_image_new(int width, int height, WpFormat format, GError **error);
+void wp_image_free(WpImage *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpImage, wp_image_free)
+
+static inline guint8 *wp_image_at(const WpImage *image, int x, int y)
+{
+    size_t index = (size_t)y * (size_t)image->width + (size_t)x;
+    return image->pixels + index * wp_format_bytes(image->format);
+}
+
+/* The image as the CPU back end reads it, with no change of space. */
+static inline WpView wp_image_view(const WpImage *image)
+{
+    return (WpView){image->pixels, image->width,        image->height,
+                    image->format, image->format.space, false};
+}
+
+/* Whether any pixel of `below` is visible through `above`, which has the same size. */
+bool wp_image_shows_through(const WpImage *below, const WpImage *above);
+
+/* Whether every byte is zero. */
+bool wp_image_is_blank(const WpImage *image);
+
+/* Memory for pixels, aligned for any vector. Release it with free(). */
+void *wp_pixels_alloc(size_t bytes, GError **error);

@@ -1,0 +1,81 @@
+#include "job.h"
+
+#include <glib/gi18n-lib.h>
+
+static const WpChoice sources[] = {
+    [WP_SOURCE_DRAWABLE] = {"drawable", N_("Active layer")},
+    [WP_SOURCE_MERGED] = {"merged", N_("Everything visible")},
+    [WP_SOURCE_LAYERS] = {"layers", N_("Each visible layer")},
+    {0},
+};
+
+static const WpChoice targets[] = {
+    [WP_TARGET_LAYER] = {"layer", N_("New layer")},
+    [WP_TARGET_REPLACE] = {"replace", N_("Replace the source")},
+    [WP_TARGET_NONE] = {"none", N_("Only report")},
+    {0},
+};
+
+static const WpChoice places[] = {
+    [WP_PLACE_ABOVE] = {"above", N_("Above the source")},
+    [WP_PLACE_BELOW] = {"below", N_("Below the source")},
+    {0},
+};
+
+const WpParam wp_job_params[] = {
+    [WP_JOB_DEVICE] = {.name = "device",
+                       .label = N_("Device"),
+                       .help = N_("Where to compute; auto picks what finishes first"),
+                       .type = WP_PARAM_DEVICE,
+                       .fallback = "auto",
+                       .allows_auto = true},
+    [WP_JOB_MEMORY] = {.name = "memory",
+                       .label = N_("GPU memory"),
+                       .help = N_("The most GPU memory to use, in MiB"),
+                       .type = WP_PARAM_INT,
+                       .fallback = "auto",
+                       .min = 1,
+                       .max = 16777216,
+                       .slider_min = 64,
+                       .slider_max = 16384,
+                       .unit = "MiB",
+                       .allows_auto = true},
+    [WP_JOB_SOURCE] = {.name = "source",
+                       .label = N_("Source"),
+                       .help = N_("What to filter"),
+                       .type = WP_PARAM_CHOICE,
+                       .fallback = "drawable",
+                       .choices = sources},
+    [WP_JOB_TARGET] = {.name = "target",
+                       .label = N_("Result"),
+                       .help = N_("Where the result goes"),
+                       .type = WP_PARAM_CHOICE,
+                       .fallback = "layer",
+                       .choices = targets},
+    [WP_JOB_NAME] = {.name = "name",
+                     .label = N_("Layer name"),
+                     .help = N_("The new layer's name"),
+                     .type = WP_PARAM_TEXT},
+    [WP_JOB_PLACE] = {.name = "place",
+                      .label = N_("Place"),
+                      .help = N_("The new layer's place beside the source"),
+                      .type = WP_PARAM_CHOICE,
+                      .fallback = "above",
+                      .choices = places},
+    [WP_JOB_HIDE_SOURCE] = {.name = "hide-source",
+                            .label = N_("Hide the source"),
+                            .help = N_("Hide the source; auto does where it would show through"),
+                            .type = WP_PARAM_BOOL,
+                            .fallback = "auto",
+                            .allows_auto = true},
+    [WP_JOB_CONVERT] = {.name = "convert",
+                        .label = N_("Convert to RGB"),
+                        .help = N_("Turn an indexed image into RGB where the result needs that"),
+                        .type = WP_PARAM_BOOL,
+                        .fallback = "no"},
+    [WP_JOB_REPORT] = {.name = "report",
+                       .label = N_("Report file"),
+                       .help = N_("A file for the JSON report"),
+                       .type = WP_PARAM_TEXT},
+    {0},
+};

@@ -1,0 +1,68 @@
+core_include = include_directories('.')
+core_dependencies = [
+  glib,
+  dependency('gio-2.0'),
+  dependency('gmodule-no-export-2.0'),
+  dependency('json-glib-1.0'),
+  cc.find_library('m'),
+]
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma']
+  instruction_sets += {
+    'avx2': avx2,
+    'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
+  }
+endif
+
+kernel_libraries = []
+foreach isa, flags : instruction_sets
+  kernel_libraries += static_library(
+    'kernels-' + isa,
+    files(
+      'cpu/kernels/alpha.c',
+      'cpu/kernels/box.c',
+      'cpu/kernels/combine.c',
+      'cpu/kernels/components.c',
+      'cpu/kernels/correlate.c',
+      'cpu/kernels/gradient.c',
+      'cpu/kernels/resample.c',
+      'cpu/kernels/rows.c',
+      'cpu/kernels/table.c',
+    ),
+    # These let the compiler vectorise selects and square roots, and still keep NaN's meaning.
+    c_args: flags + ['-DWP_ISA=' + isa, '-fno-math-errno', '-fno-trapping-math'],
+    dependencies: core_dependencies,
+  )
+endforeach
+
+core_library = static_library(
+  'warpaint-core',
+  files(
+    'cpu/cpu.c',
+    'cpu/kernels.c',
+    'engine.c',
+    'gaussian.c',
+    'image.c',
+    'job.c',
+    'ops/blur.c',
+    'ops/box-blur.c',
+    'ops/sobel.c',
+    'param.c',
+    'pipeline.c',
+    'recipe.c',
+    'registry.c',
+    'report.c',
+    'runner.c',
+    'words.c',
+  ),
+  link_whole: kernel_libraries,
+  dependencies: core_dependencies,
+)
+
+core = declare_dependency(
+  link_with: core_library,
+  include_directories: core_include,
+  dependencies: core_dependencies,
+)

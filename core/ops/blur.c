@@ -1,0 +1,73 @@
+#include "gaussian.h"
+#include "op.h"
+
+enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE };
+
+static const char *smooth(const WpCall *call, const WpView *src, const WpView *dst)
+{
+    return wp_gaussian(call->backend, src, dst, wp_options_number(call->options, SIGMA),
+                       wp_options_number(call->options, SIGMA_Y),
+                       (WpEdge)wp_options_int(call->options, EDGE));
+}
+
+/* Each pixel counts as much as it is selected: blur(image * selection) / blur(selection). */
+static const char *smooth_inside(const WpCall *call, const WpView *src, const WpView *dst)
+{
+    WpBackend *backend = call->backend;
+    g_auto(WpBuffer) weighed = wp_buffer_new(backend, wp_view_lanes(*src));
+    backend->combine(backend, (WpCombine){.kind = WP_COMBINE_WEIGH},
+                     (WpView[]){*src, *call->selection}, 2, &weighed.view);
+    g_auto(WpBuffer) sums = wp_buffer_new(backend, weighed.view);
+    const char *method = smooth(call, &weighed.view, &sums.view);
+    wp_buffer_clear(&weighed);
+
+    g_auto(WpBuffer) weights = wp_buffer_new(backend, wp_view_lanes(*call->selection));
+    smooth(call, call->selection, &weights.view);
+    backend->combine(backend, (WpCombine){.kind = WP_COMBINE_UNWEIGH},
+                     (WpView[]){sums.view, *call->selection, weights.view, *src}, 4, dst);
+    return method;
+}
+
+static void apply(WpCall *call)
+{
+    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    bool inside = call->selection && wp_options_int(call->options, INSIDE);
+    call->method = inside ? smooth_inside(call, &src, &dst) : smooth(call, &src, &dst);
+}
+
+static const WpParam params[] = {
+    [SIGMA] = {.name = "sigma",
+               .label = N_("Size"),
+               .help = N_("The Gaussian's standard deviation, in pixels"),
+               .type = WP_PARAM_FLOAT,
+               .fallback = "3",
+               .max = 1500,
+               .slider_max = 100,
+               .unit = "px"},
+    [SIGMA_Y] = {.name = "sigma-y",
+                 .label = N_("Vertical size"),
+                 .help = N_("A different standard deviation for the vertical"),
+                 .type = WP_PARAM_FLOAT,
+                 .follows = "sigma",
+                 .max = 1500,
+                 .slider_max = 100,
+                 .unit = "px"},
+    [INSIDE] = {.name = "inside",
+                .label = N_("Stay inside the selection"),
+                .help = N_("Take only selected pixels, so that nothing bleeds in"),
+                .type = WP_PARAM_BOOL,
+                .fallback = "no"},
+    [EDGE] = WP_EDGE_PARAM,
+    [SPACE] = WP_SPACE_PARAM("linear"),
+    {0},
+};
+
+const WpOp wp_op_blur = {
+    .name = "blur",
+    .label = N_("Gaussian Blur"),
+    .help = N_("Blur with a true Gaussian"),
+    .params = params,
+    .arguments = (const char *const[]){"sigma", NULL},
+    .cpu_nanoseconds = 12,
+    .apply = apply,
+};

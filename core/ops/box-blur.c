@@ -1,0 +1,65 @@
+#include "op.h"
+
+enum { RADIUS, RADIUS_Y, EDGE, SPACE };
+
+/* Up to here, adding the taps one by one beats keeping partial sums. */
+enum { MAX_DIRECT_RADIUS = 12, MAX_DIRECT_TAPS = 2 * MAX_DIRECT_RADIUS + 1 };
+
+static WpTaps even_taps(int radius, float weights[MAX_DIRECT_TAPS])
+{
+    WpTaps taps = {weights, 2 * radius + 1, radius};
+    for (int i = 0; i < taps.count; i++)
+        weights[i] = 1.0f / (float)taps.count;
+    return taps;
+}
+
+static void apply(WpCall *call)
+{
+    WpBackend *backend = call->backend;
+    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    int radius_x = wp_options_int(call->options, RADIUS);
+    int radius_y = wp_options_int(call->options, RADIUS_Y);
+    WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
+
+    if (MAX(radius_x, radius_y) > MAX_DIRECT_RADIUS) {
+        call->method = "sums";
+        backend->box(backend, &src, &dst, radius_x, radius_y, edge);
+        return;
+    }
+    call->method = "direct";
+    float weights_x[MAX_DIRECT_TAPS], weights_y[MAX_DIRECT_TAPS];
+    WpTaps x = even_taps(radius_x, weights_x), y = even_taps(radius_y, weights_y);
+    backend->correlate(backend, &src, &dst, &x, &y, edge);
+}
+
+static const WpParam params[] = {
+    [RADIUS] = {.name = "radius",
+                .label = N_("Radius"),
+                .help = N_("The box reaches this many pixels to each side"),
+                .type = WP_PARAM_INT,
+                .fallback = "3",
+                .max = 5000,
+                .slider_max = 200,
+                .unit = "px"},
+    [RADIUS_Y] = {.name = "radius-y",
+                  .label = N_("Vertical radius"),
+                  .help = N_("A different radius for the vertical"),
+                  .type = WP_PARAM_INT,
+                  .follows = "radius",
+                  .max = 5000,
+                  .slider_max = 200,
+                  .unit = "px"},
+    [EDGE] = WP_EDGE_PARAM,
+    [SPACE] = WP_SPACE_PARAM("linear"),
+    {0},
+};
+
+const WpOp wp_op_box_blur = {
+    .name = "box-blur",
+    .label = N_("Box Blur"),
+    .help = N_("Replace each pixel with the mean of a rectangle around it"),
+    .params = params,
+    .arguments = (const char *const[]){"radius", NULL},
+    .cpu_nanoseconds = 14,
+    .apply = apply,
+};

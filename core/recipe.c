@@ -1,0 +1,183 @@
+#include "recipe.h"
+
+#include <json-glib/json-glib.h>
+
+#include "words.h"
+
+enum { STORED_FORMAT_VERSION = 1 };
+
+static void clear_step(void *step)
+{
+    wp_options_clear(&((WpStep *)step)->options);
+}
+
+static WpRecipe *recipe_new(void)
+{
+    WpRecipe *recipe = g_new0(WpRecipe, 1);
+    recipe->steps = g_array_new(FALSE, FALSE, sizeof(WpStep));
+    g_array_set_clear_func(recipe->steps, clear_step);
+    wp_options_init(&recipe->job, wp_job_params);
+    return recipe;
+}
+
+void wp_recipe_free(WpRecipe *recipe)
+{
+    if (!recipe)
+        return;
+    g_array_unref(recipe->steps);
+    wp_options_clear(&recipe->job);
+    g_free(recipe);
+}
+
+static WpStep *add_step(WpRecipe *recipe, const WpOp *op)
+{
+    WpStep step = {.op = op};
+    wp_options_init(&step.options, op->params);
+    g_array_append_val(recipe->steps, step);
+    return wp_recipe_step(recipe, recipe->steps->len - 1);
+}
+
+static void copy_values(const WpOptions *from, WpOptions *to)
+{
+    for (int i = 0; from->params[i].name; i++) {
+        g_free(to->values[i].text);
+        to->values[i] = from->values[i];
+        to->values[i].text = g_strdup(from->values[i].text);
+    }
+}
+
+WpRecipe *wp_recipe_copy(const WpRecipe *recipe)
+{
+    WpRecipe *copy = recipe_new();
+    copy_values(&recipe->job, &copy->job);
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        copy_values(&step->options, &add_step(copy, step->op)->options);
+    }
+    return copy;
+}
+
+static char *list_steps(void)
+{
+    GString *names = g_string_new(NULL);
+    for (int i = 0; wp_ops[i]; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", wp_ops[i]->name);
+    return g_string_free(names, FALSE);
+}
+
+static void refuse_option(const WpStep *step, const char *word, GError **error)
+{
+    g_autofree char *of_job = wp_params_list_names(wp_job_params);
+    if (!step) {
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                    _("%s: unknown option. A step's options follow its name, and the job takes %s"),
+                    word, of_job);
+        return;
+    }
+    g_autofree char *of_step = wp_params_list_names(step->op->params);
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                _("%s: unknown option. %s takes %s, and the job takes %s"), word, step->op->name,
+                of_step, of_job);
+}
+
+/* Sets an option of the job, or of `step`, which is NULL before the first one. */
+static bool set_option(WpRecipe *recipe, WpStep *step, const char *word, GError **error)
+{
+    g_auto(GStrv) pair = g_strsplit(word, "=", 2);
+    WpOptions *owners[] = {&recipe->job, step ? &step->options : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(owners) && owners[i]; i++) {
+        int index = wp_params_find(owners[i]->params, pair[0]);
+        if (index >= 0)
+            return wp_options_set(owners[i], index, pair[1], error);
+    }
+    refuse_option(step, word, error);
+    return false;
+}
+
+WpRecipe *wp_recipe_from_words(const char *const *words, GError **error)
+{
+    g_autoptr(WpRecipe) recipe = recipe_new();
+    g_autofree char *steps = list_steps();
+    WpStep *step = NULL;
+    for (; *words; words++) {
+        const WpOp *op = wp_op_find(*words);
+        if (op) {
+            step = add_step(recipe, op);
+        } else if (!strchr(*words, '=')) {
+            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                        _("%s: unknown step. The steps are %s, and options are written key=value"),
+                        *words, steps);
+            return NULL;
+        } else if (!set_option(recipe, step, *words, error)) {
+            return NULL;
+        }
+    }
+    if (!step) {
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The recipe has no step. The steps are %s"),
+                    steps);
+        return NULL;
+    }
+    return g_steal_pointer(&recipe);
+}
+
+WpRecipe *wp_recipe_parse(const char *text, GError **error)
+{
+    g_auto(GStrv) words = wp_words_split(text, error);
+    return words ? wp_recipe_from_words((const char *const *)words, error) : NULL;
+}
+
+WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *options,
+                           GError **error)
+{
+    g_autoptr(WpRecipe) recipe = recipe_new();
+    WpStep *step = add_step(recipe, op);
+    for (int i = 0; arguments && op->arguments[i]; i++) {
+        int index = wp_params_find(op->params, op->arguments[i]);
+        g_autofree char *text =
+            wp_value_to_text(&op->params[index], &(WpValue){.number = arguments[i]});
+        if (!wp_options_set(&step->options, index, text, error))
+            return NULL;
+    }
+
+    g_auto(GStrv) words = wp_words_split(options, error);
+    if (!words)
+        return NULL;
+    for (char **word = words; *word; word++) {
+        if (!strchr(*word, '=')) {
+            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                        _("%s: options are written key=value, with quotes around spaces. For "
+                          "several steps, use plug-in-warpaint-run"),
+                        *word);
+            return NULL;
+        }
+        if (!set_option(recipe, step, *word, error))
+            return NULL;
+    }
+    return g_steal_pointer(&recipe);
+}
+
+char *wp_recipe_steps_to_text(const WpRecipe *recipe)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        g_string_append_printf(text, "%s%s", i ? " " : "", step->op->name);
+        for (int k = 0; step->op->params[k].name; k++) {
+            const WpParam *param = &step->op->params[k];
+            g_autofree char *value = wp_value_to_text(param, &step->options.values[k]);
+            g_string_append_printf(text, " %s=", param->name);
+            wp_words_append_quoted(text, value);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *wp_recipe_to_stored(const WpRecipe *recipe)
+{
+    g_autofree char *steps = wp_recipe_steps_to_text(recipe);
+    g_autoptr(JsonObject) object = json_object_new();
+    json_object_set_int_member(object, "version", STORED_FORMAT_VERSION);
+    json_object_set_string_member(object, "recipe", steps);
+    g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
+    return json_to_string(root, FALSE);
+}

@@ -1,0 +1,25 @@
+/* The JSON report of a call. docs/scripting.md describes its fields. */
+#pragma once
+
+#include "runner.h"
+
+typedef enum { WP_PHASE_READ, WP_PHASE_COMPUTE, WP_PHASE_WRITE, WP_PHASE_COUNT } WpPhase;
+
+typedef struct WpReport WpReport;
+
+/* Starts the clock. */
+WpReport *wp_report_new(void);
+void wp_report_free(WpReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpReport, wp_report_free)
+
+/* Books the time since the last call to `phase`. */
+void wp_report_lap(WpReport *report, WpPhase phase);
+
+/* `layer` is -1 where none was made. */
+void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result);
+
+char *wp_report_to_json(const WpReport *report);
+
+/* Says before the work starts whether a report could be saved at `path`. */
+bool wp_report_check_path(const char *path, GError **error);
+bool wp_report_save(const WpReport *report, const char *path, GError **error);
