@@ -1,0 +1,168 @@
+#include "outputs.h"
+
+#include "tiles.h"
+
+#define RECIPE_PARASITE "warpaint-recipe"
+
+static char *name_layer(const WpSource *source, const WpRecipe *recipe)
+{
+    const char *chosen = recipe->job.values[WP_JOB_NAME].text;
+    if (chosen)
+        return g_strdup(chosen);
+    GString *name = g_string_new(source->name);
+    for (guint i = 0; i < recipe->steps->len; i++)
+        g_string_append_printf(name, "%s%s", i ? ", " : " – ",
+                               _(wp_recipe_step(recipe, i)->op->label));
+    return g_string_free(name, FALSE);
+}
+
+static gint32 new_layer(const WpSource *source, const WpResult *result)
+{
+    bool alpha = result->image->format.has_alpha;
+    GimpImageType type = gimp_image_base_type(source->image) == GIMP_GRAY
+                             ? (alpha ? GIMP_GRAYA_IMAGE : GIMP_GRAY_IMAGE)
+                             : (alpha ? GIMP_RGBA_IMAGE : GIMP_RGB_IMAGE);
+    g_autofree char *name = name_layer(source, result->recipe);
+    gint32 layer = gimp_layer_new(source->image, name, source->area.width, source->area.height,
+                                  type, 100, GIMP_LAYER_MODE_NORMAL);
+
+    g_autofree char *recipe = wp_recipe_to_stored(result->recipe);
+    GimpParasite *parasite = gimp_parasite_new(RECIPE_PARASITE, GIMP_PARASITE_PERSISTENT,
+                                               (guint32)strlen(recipe) + 1, recipe);
+    gimp_item_attach_parasite(layer, parasite);
+    gimp_parasite_free(parasite);
+    return layer;
+}
+
+static void copy_blending(gint32 from, gint32 to)
+{
+    gimp_layer_set_opacity(to, gimp_layer_get_opacity(from));
+    GimpLayerMode mode = gimp_layer_get_mode(from);
+    if (mode == GIMP_LAYER_MODE_PASS_THROUGH) /* which only groups can have */
+        return;
+    gimp_layer_set_mode(to, mode);
+    gimp_layer_set_blend_space(to, gimp_layer_get_blend_space(from));
+    gimp_layer_set_composite_space(to, gimp_layer_get_composite_space(from));
+    gimp_layer_set_composite_mode(to, gimp_layer_get_composite_mode(from));
+}
+
+static bool copy_mask(gint32 from, gint32 to, GError **error)
+{
+    gint32 mask = gimp_layer_get_mask(from);
+    if (mask < 0)
+        return true;
+    g_autoptr(WpImage) pixels = wp_tiles_read(mask, WP_NO_PROGRESS, error);
+    if (!pixels)
+        return false;
+    gint32 copy = gimp_layer_create_mask(to, GIMP_ADD_MASK_WHITE);
+    gimp_layer_add_mask(to, copy);
+    wp_tiles_write(copy, false, pixels, WP_NO_PROGRESS);
+    gimp_layer_set_apply_mask(to, gimp_layer_get_apply_mask(from));
+    gimp_layer_set_edit_mask(to, FALSE);
+    return true;
+}
+
+static bool covers_what_is_below(gint32 layer)
+{
+    GimpLayerMode mode = gimp_layer_get_mode(layer);
+    return (mode == GIMP_LAYER_MODE_NORMAL || mode == GIMP_LAYER_MODE_NORMAL_LEGACY) &&
+           gimp_layer_get_opacity(layer) >= 100 &&
+           (gimp_layer_get_mask(layer) < 0 || !gimp_layer_get_apply_mask(layer));
+}
+
+static bool should_hide(const WpSource *source, gint32 layer, const WpResult *result)
+{
+    const WpOptions *job = &result->recipe->job;
+    if (source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL)
+        return false;
+    if (!job->values[WP_JOB_HIDE_SOURCE].is_auto)
+        return wp_options_int(job, WP_JOB_HIDE_SOURCE);
+    return wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_ABOVE &&
+           (!covers_what_is_below(layer) || wp_image_shows_through(source->pixels, result->image));
+}
+
+bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
+                     WpProgress progress, GError **error)
+{
+    const WpOptions *job = &result->recipe->job;
+    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
+    *output = (WpOutput){.source = source, .layer = -1};
+    if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, job))
+        output->unsent = g_steal_pointer(&result->image);
+    else if (target == WP_TARGET_REPLACE)
+        wp_tiles_write(source->drawable, true, result->image, progress);
+    if (target != WP_TARGET_LAYER)
+        return true;
+
+    output->layer = new_layer(source, result);
+    wp_tiles_write(output->layer, false, result->image, progress);
+    if (source->kind == WP_KIND_LAYER) {
+        copy_blending(source->layer, output->layer);
+        if (!copy_mask(source->layer, output->layer, error))
+            return false;
+    }
+    output->hides_source = should_hide(source, output->layer, result);
+    return true;
+}
+
+static void insert_layer(const WpOutput *output, bool below)
+{
+    const WpSource *source = output->source;
+    int count = 0;
+    g_autofree gint32 *top_level = gimp_image_get_layers(source->image, &count);
+    gint32 parent = 0;
+    int position = below ? count : 0;
+    if (source->layer >= 0) {
+        parent = MAX(0, gimp_item_get_parent(source->layer));
+        position = gimp_image_get_item_position(source->image, source->layer) + below;
+    }
+    gimp_layer_set_offsets(output->layer, source->area.x, source->area.y);
+    gimp_image_insert_layer(source->image, output->layer, parent, position);
+
+    if (output->hides_source && source->kind == WP_KIND_LAYER)
+        gimp_item_set_visible(source->layer, FALSE);
+    for (int i = 0; output->hides_source && source->kind == WP_KIND_MERGED && i < count; i++)
+        gimp_item_set_visible(top_level[i], FALSE);
+}
+
+/* GIMP applies the selection and the locks as it merges. */
+static void replace_pixels(WpOutput *output)
+{
+    const WpSource *source = output->source;
+    if (output->unsent)
+        wp_tiles_write(source->drawable, true, output->unsent, WP_NO_PROGRESS);
+    g_clear_pointer(&output->unsent, wp_image_free);
+    gimp_drawable_merge_shadow(source->drawable, TRUE);
+    gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
+}
+
+void wp_outputs_commit(GArray *outputs, const WpOptions *job)
+{
+    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
+    if (target == WP_TARGET_NONE)
+        return;
+
+    const WpSource *first = g_array_index(outputs, WpOutput, 0).source;
+    gimp_image_undo_group_start(first->image);
+    if (wp_source_needs_rgb(first, job))
+        gimp_image_convert_rgb(first->image);
+    for (guint i = 0; i < outputs->len; i++) {
+        WpOutput *output = &g_array_index(outputs, WpOutput, i);
+        if (target == WP_TARGET_REPLACE)
+            replace_pixels(output);
+        else
+            insert_layer(output, wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_BELOW);
+    }
+    gimp_image_undo_group_end(first->image);
+}
+
+/* GIMP drops the shadow buffers itself when the call ends. */
+void wp_outputs_discard(GArray *outputs)
+{
+    for (guint i = 0; i < outputs->len; i++) {
+        WpOutput *output = &g_array_index(outputs, WpOutput, i);
+        if (output->layer >= 0)
+            gimp_item_delete(output->layer);
+        g_clear_pointer(&output->unsent, wp_image_free);
+    }
+}

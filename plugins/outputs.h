@@ -1,0 +1,22 @@
+/* Results go to GIMP in two stages. Staging sends the pixels to where they do not show yet: a loose
+ * layer or a shadow buffer. So an error or a Cancel leaves the image as it was, and committing is
+ * one short undo step. */
+#pragma once
+
+#include "runner.h"
+#include "sources.h"
+
+typedef struct {
+    const WpSource *source;
+    gint32 layer; /* the new one, or -1 */
+    bool hides_source;
+    WpImage *unsent; /* pixels for an indexed layer, which wait for its conversion */
+} WpOutput;
+
+/* Needs the source's pixels, and may take the result's. */
+bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
+                     WpProgress progress, GError **error);
+
+/* These take an array of WpOutput. */
+void wp_outputs_commit(GArray *outputs, const WpOptions *job);
+void wp_outputs_discard(GArray *outputs);

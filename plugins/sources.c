@@ -1,0 +1,205 @@
+#include "sources.h"
+
+#include "tiles.h"
+
+static WpSource describe_drawable(gint32 drawable)
+{
+    WpSource source = {.kind = WP_KIND_CHANNEL,
+                       .image = gimp_item_get_image(drawable),
+                       .drawable = drawable,
+                       .layer = -1,
+                       .name = gimp_item_get_name(drawable),
+                       .area.width = gimp_drawable_width(drawable),
+                       .area.height = gimp_drawable_height(drawable)};
+    gimp_drawable_offsets(drawable, &source.area.x, &source.area.y);
+    if (gimp_item_is_layer(drawable)) {
+        source.kind = WP_KIND_LAYER;
+        source.layer = drawable;
+    } else if (gimp_item_is_layer_mask(drawable)) {
+        source.kind = WP_KIND_MASK;
+        source.layer = gimp_layer_from_mask(drawable);
+    }
+    return source;
+}
+
+static WpSource describe_merged(gint32 image)
+{
+    return (WpSource){.kind = WP_KIND_MERGED,
+                      .image = image,
+                      .drawable = -1,
+                      .layer = -1,
+                      .name = g_strdup(_("Visible")),
+                      .area = {0, 0, gimp_image_width(image), gimp_image_height(image)}};
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): groups nest */
+static void add_visible_layers(GArray *sources, const gint32 *layers, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!gimp_item_get_visible(layers[i]) || gimp_layer_is_floating_sel(layers[i]))
+            continue;
+        if (gimp_item_is_group(layers[i])) {
+            int members = 0;
+            g_autofree gint32 *children = gimp_item_get_children(layers[i], &members);
+            add_visible_layers(sources, children, members);
+        } else {
+            WpSource source = describe_drawable(layers[i]);
+            g_array_append_val(sources, source);
+        }
+    }
+}
+
+/* The PDB has no such question, but it refuses to measure the selection on a loose drawable. */
+static bool is_attached(gint32 drawable)
+{
+    int x1, y1, x2, y2;
+    gimp_drawable_mask_bounds(drawable, &x1, &y1, &x2, &y2);
+    return gimp_get_pdb_status() == GIMP_PDB_SUCCESS;
+}
+
+static bool check_arguments(gint32 image, gint32 drawable, GError **error)
+{
+    if (!gimp_image_is_valid(image))
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("There is no image %d"), image);
+    else if (!gimp_item_is_valid(drawable) || !gimp_item_is_drawable(drawable))
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                    _("There is no drawable %d: pass a layer, a mask or a channel"), drawable);
+    else if (gimp_item_get_image(drawable) != image || !is_attached(drawable))
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("Drawable %d is not part of image %d"),
+                    drawable, image);
+    else
+        return true;
+    return false;
+}
+
+/* A lock on a group holds for its members, and one on a layer for its mask. */
+static bool is_locked(const WpSource *source)
+{
+    for (gint32 item = source->layer >= 0 ? source->layer : source->drawable; item >= 0;
+         item = gimp_item_get_parent(item))
+        if (gimp_item_get_lock_content(item))
+            return true;
+    return false;
+}
+
+bool wp_source_needs_rgb(const WpSource *source, const WpOptions *job)
+{
+    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
+    return gimp_image_base_type(source->image) == GIMP_INDEXED &&
+           (target == WP_TARGET_LAYER ||
+            (target == WP_TARGET_REPLACE && source->kind == WP_KIND_LAYER));
+}
+
+static const char *find_obstacle(const WpSource *source, const WpOptions *job)
+{
+    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
+    bool is_layer = source->kind == WP_KIND_LAYER;
+    if (target == WP_TARGET_REPLACE && source->kind == WP_KIND_MERGED)
+        return _("source=merged has no pixels of its own to replace; use target=layer");
+    if (target == WP_TARGET_REPLACE && is_layer && gimp_item_is_group(source->layer))
+        return _("a group has no pixels of its own to replace; use target=layer");
+    if (target == WP_TARGET_REPLACE && is_locked(source))
+        return _("its pixels are locked; unlock them, or use target=layer");
+    if (target == WP_TARGET_LAYER && is_layer && gimp_layer_is_floating_sel(source->layer))
+        return _("no layer can go above a floating selection; anchor it, or use target=replace");
+    if (wp_source_needs_rgb(source, job) && !wp_options_int(job, WP_JOB_CONVERT))
+        return _("an indexed image cannot hold the result; add convert=yes to turn it into RGB");
+    return NULL;
+}
+
+void wp_source_drop_pixels(WpSource *source)
+{
+    g_clear_pointer(&source->pixels, wp_image_free);
+    g_clear_pointer(&source->selection, wp_image_free);
+}
+
+static void clear_source(void *source)
+{
+    wp_source_drop_pixels(source);
+    g_free(((WpSource *)source)->name);
+}
+
+GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GError **error)
+{
+    if (!check_arguments(image, drawable, error))
+        return NULL;
+
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(WpSource));
+    g_array_set_clear_func(sources, clear_source);
+    WpSourceChoice choice = wp_options_int(job, WP_JOB_SOURCE);
+    if (choice == WP_SOURCE_LAYERS) {
+        int count = 0;
+        g_autofree gint32 *layers = gimp_image_get_layers(image, &count);
+        add_visible_layers(sources, layers, count);
+    } else {
+        WpSource source =
+            choice == WP_SOURCE_MERGED ? describe_merged(image) : describe_drawable(drawable);
+        g_array_append_val(sources, source);
+    }
+    if (sources->len == 0) {
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                            _("source=layers: no layer is visible"));
+        return NULL;
+    }
+
+    for (guint i = 0; i < sources->len; i++) {
+        const WpSource *source = &g_array_index(sources, WpSource, i);
+        const char *obstacle = find_obstacle(source, job);
+        if (obstacle) {
+            g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "\"%s\": %s", source->name, obstacle);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&sources);
+}
+
+static WpImage *read_merged(gint32 image, WpProgress progress, GError **error)
+{
+    gint32 copy = gimp_layer_new_from_visible(image, image, "merged");
+    WpImage *pixels = wp_tiles_read(copy, progress, error);
+    gimp_item_delete(copy);
+    return pixels;
+}
+
+bool wp_source_read(WpSource *source, WpProgress progress, GError **error)
+{
+    bool is_selection = source->drawable == gimp_image_get_selection(source->image);
+    if (!is_selection && !gimp_selection_is_empty(source->image)) {
+        source->selection = wp_tiles_read_selection(source->image, source->area, error);
+        if (!source->selection || wp_image_is_blank(source->selection))
+            return source->selection != NULL;
+    }
+    source->pixels = source->kind == WP_KIND_MERGED
+                         ? read_merged(source->image, progress, error)
+                         : wp_tiles_read(source->drawable, progress, error);
+    return source->pixels != NULL;
+}
+
+/* What GIMP shields from any filter: a locked alpha, and channels switched off in their dialog. */
+static unsigned locked_channels(const WpSource *source)
+{
+    gint32 image = source->image;
+    GimpImageBaseType type = gimp_image_base_type(image);
+    unsigned locked = 0;
+    if (type == GIMP_GRAY && !gimp_image_get_component_active(image, GIMP_CHANNEL_GRAY))
+        locked = WP_RED | WP_GREEN | WP_BLUE;
+    for (int c = 0; type == GIMP_RGB && c < 3; c++)
+        if (!gimp_image_get_component_active(image, GIMP_CHANNEL_RED + c))
+            locked |= WP_RED << c;
+
+    /* The PDB tells of the alpha channel's switch only in RGB images. */
+    bool alpha_off =
+        type == GIMP_RGB && !gimp_image_get_component_active(image, GIMP_CHANNEL_ALPHA);
+    if (source->pixels->format.has_alpha && (alpha_off || gimp_layer_get_lock_alpha(source->layer)))
+        locked |= WP_ALPHA;
+    return locked;
+}
+
+WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
+{
+    return (WpInput){.image = source->pixels,
+                     .selection = source->selection,
+                     .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
+                     .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER,
+                     .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL};
+}

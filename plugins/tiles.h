@@ -1,0 +1,14 @@
+/* Moving pixels between GIMP and the core. */
+#pragma once
+
+#include "image.h"
+#include "progress.h"
+
+/* An indexed drawable comes back as 8-bit RGB, through its colour map. */
+WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error);
+
+/* The image's selection over an area of the canvas; nothing outside the canvas is selected. */
+WpImage *wp_tiles_read_selection(gint32 image, GeglRectangle area, GError **error);
+
+/* `image` has the drawable's size and precision. Grey fills all colours of an RGB drawable. */
+void wp_tiles_write(gint32 drawable, bool shadow, const WpImage *image, WpProgress progress);
