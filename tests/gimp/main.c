@@ -1,0 +1,78 @@
+/* A plug-in that runs the integration tests from inside GIMP. in-gimp.sh starts it. */
+#include <stdio.h>
+
+#include "fixtures.h"
+
+static void query(void)
+{
+    static const GimpParamDef arguments[] = {
+        {GIMP_PDB_INT32, "run-mode", "The run mode"},
+        {GIMP_PDB_STRING, "suite", "cpu, cuda or window"},
+    };
+    gimp_install_procedure("test-warpaint", "Test Warpaint", "", "", "", "", NULL, NULL,
+                           GIMP_PLUGIN, G_N_ELEMENTS(arguments), 0, arguments, NULL);
+}
+
+static char *missing_gpu;
+
+static void test_gpu_is_there(void)
+{
+    skip_without_gpu(missing_gpu);
+}
+
+/* Returns why there is no GPU, or NULL. */
+static char *find_missing_gpu(void)
+{
+    int count = 0;
+    GimpParam *values = gimp_run_procedure("plug-in-warpaint-info", &count, GIMP_PDB_INT32,
+                                           GIMP_RUN_NONINTERACTIVE, GIMP_PDB_END);
+    g_auto(Answer) info = answer_of(values, count);
+    g_assert_true(g_str_has_prefix(info.text, "Warpaint " WP_VERSION));
+    const char *reason = strstr(info.text, "The GPU is not in use");
+    return reason ? g_strchomp(g_strdup(reason)) : NULL;
+}
+
+static void test_cuda_never_falls_back(void)
+{
+    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(3), 1);
+    gint32 layer = new_image_with(pixels);
+    assert_refused(gimp_item_get_image(layer), layer, "blur device=cuda", "*CUDA*");
+}
+
+static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const GimpParam *arguments,
+                int *value_count, GimpParam **values)
+{
+    static GimpParam status = {GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
+    *values = &status;
+    *value_count = 1;
+    gegl_init(NULL, NULL);
+    gimp_plugin_enable_precision();
+    gimp_plugin_set_pdb_error_handler(GIMP_PDB_ERROR_HANDLER_PLUGIN);
+
+    int argc = 2;
+    char **argv = (char *[]){"test-warpaint", "--keep-going", NULL};
+    g_set_prgname(NULL);
+    g_test_init(&argc, &argv, NULL);
+
+    const char *suite = arguments[1].data.d_string;
+    test_device = g_str_equal(suite, "cuda") ? "cuda" : "cpu";
+    missing_gpu = find_missing_gpu();
+    if (g_str_equal(suite, "window")) {
+        add_window_tests();
+    } else if (g_str_equal(suite, "cuda") && missing_gpu) {
+        g_test_add_func("/gimp/gpu-is-there", test_gpu_is_there);
+        g_test_add_func("/gimp/cuda-never-falls-back", test_cuda_never_falls_back);
+    } else {
+        add_filter_tests();
+        add_layer_tests();
+        add_error_tests();
+    }
+
+    /* GIMP's exit status says nothing, so the script looks for this line. */
+    if (g_test_run() == 0)
+        g_print("# all passed\n");
+}
+
+const GimpPlugInInfo PLUG_IN_INFO = {NULL, NULL, query, run};
+
+MAIN()

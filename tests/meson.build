@@ -1,0 +1,53 @@
+support = declare_dependency(
+  link_with: static_library(
+    'support', 'support/devices.c', 'support/reference.c', 'support/samples.c',
+    dependencies: core,
+  ),
+  include_directories: 'support',
+  dependencies: core,
+)
+
+# Numbers must read the same where the decimal mark is a comma.
+localedef = find_program('localedef', required: false)
+german = []
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+  german = custom_target(
+    output: 'de_DE.UTF-8',
+    command: [localedef, '-i', 'de_DE', '-f', 'UTF-8', '@OUTPUT@'],
+  )
+endif
+
+foreach name : ['filters', 'promises', 'recipe', 'runner']
+  test(
+    name,
+    executable('test-' + name, 'core/test-@0@.c'.format(name), dependencies: support),
+    args: '--keep-going',
+    depends: [cuda_targets, german],
+    env: {'LOCPATH': meson.current_build_dir()},
+    protocol: 'tap',
+    suite: 'core',
+    timeout: 1200,
+  )
+endforeach
+
+executable('bench', 'bench/bench.c', dependencies: support)
+
+if gimp.found()
+  test_plugin = executable(
+    'test-warpaint',
+    'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-errors.c', 'gimp/test-filters.c',
+    'gimp/test-layers.c', 'gimp/test-window.c',
+    dependencies: [support, gimp],
+  )
+  foreach suite : ['cpu', 'cuda', 'window']
+    test(
+      suite,
+      find_program('gimp/in-gimp.sh'),
+      args: [meson.project_build_root(), suite],
+      depends: [plugin, test_plugin, cuda_targets],
+      protocol: 'tap',
+      suite: 'gimp',
+      timeout: 1200,
+    )
+  endforeach
+endif

@@ -1,0 +1,114 @@
+#include "devices.h"
+
+#include "cpu/cpu.h"
+
+enum { GPU = -1, TEST_THREADS = 3 };
+
+typedef struct {
+    DeviceTest *test;
+    int kernel_rank; /* or GPU */
+} Entry;
+
+char *built_module_folder(void)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    return g_canonicalize_filename("../../cuda", program);
+}
+
+void skip_without_gpu(const char *reason)
+{
+    if (g_getenv("WARPAINT_REQUIRE_GPU"))
+        g_test_fail_printf("WARPAINT_REQUIRE_GPU is set. %s", reason);
+    else
+        g_test_skip(reason);
+}
+
+static void *(*real_alloc)(WpBackend *self, size_t bytes);
+
+/* All ones is a NaN, so a pixel that nothing wrote cannot pass for a result. */
+static void *poisoned_alloc(WpBackend *self, size_t bytes)
+{
+    void *pixels = real_alloc(self, bytes);
+    if (pixels && self->uses_host_memory) {
+        memset(pixels, 0xff, bytes);
+    } else if (pixels) {
+        g_autofree void *poison = memset(g_malloc(bytes), 0xff, bytes);
+        WpView all = {pixels, (int)bytes, 1, format_of(WP_U8, WP_LINEAR, 1), WP_LINEAR, false};
+        self->upload(self, poison, &all);
+    }
+    return pixels;
+}
+
+static void run_entry(const void *data)
+{
+    const Entry *entry = data;
+    g_autofree char *folder = built_module_folder();
+    g_autoptr(WpEngine) engine = wp_engine_new(folder);
+    g_autoptr(GError) error = NULL;
+    Device device = {engine, "cuda", "NVIDIA"};
+    WpBackend *backend = NULL;
+
+    if (entry->kernel_rank == GPU) {
+        backend = wp_engine_gpu(engine, 0, &error);
+        if (error) {
+            skip_without_gpu(error->message);
+            return;
+        }
+    } else {
+        const WpCpuKernels *kernels = wp_cpu_kernels(entry->kernel_rank);
+        backend = wp_cpu_new(kernels, TEST_THREADS);
+        wp_engine_set_cpu(engine, backend);
+        device = (Device){engine, "cpu", kernels->name};
+    }
+    real_alloc = backend->alloc;
+    backend->alloc = poisoned_alloc;
+    entry->test(&device);
+}
+
+static void add_entry(const char *prefix, const char *name, Entry entry)
+{
+    g_autofree char *path = g_strdup_printf("/%s/%s", prefix, name);
+    g_test_add_data_func_full(path, g_memdup2(&entry, sizeof entry), run_entry, g_free);
+}
+
+void add_test_on_gpu(const char *name, DeviceTest *test)
+{
+    add_entry("cuda", name, (Entry){test, GPU});
+}
+
+void add_test_on_each_device(const char *name, DeviceTest *test)
+{
+    for (int rank = 0; wp_cpu_kernels(rank); rank++) {
+        g_autofree char *prefix = g_strconcat("cpu-", wp_cpu_kernels(rank)->name, NULL);
+        add_entry(prefix, name, (Entry){test, rank});
+    }
+    add_test_on_gpu(name, test);
+}
+
+WpResult *run_input(Device *device, const char *steps, WpInput input)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, &error);
+    g_assert_no_error(error);
+    WpResult *result = wp_run(device->engine, recipe, &input, NULL, &error);
+    g_assert_no_error(error);
+    g_assert_cmpstr(result->device, ==, device->kind);
+    g_assert_nonnull(strstr(result->device_name, device->name));
+    return result;
+}
+
+WpImage *run_steps(Device *device, const char *steps, const WpImage *image)
+{
+    g_autoptr(WpResult) result = run_input(device, steps, (WpInput){.image = image});
+    return g_steal_pointer(&result->image);
+}
+
+void check_problem(Device *device, Problem problem, const char *method)
+{
+    WpInput input = {.image = problem.image, .selection = problem.selection};
+    g_autoptr(WpResult) result = run_input(device, problem.steps, input);
+    if (method)
+        g_assert_cmpstr(wp_recipe_step(result->recipe, 0)->method, ==, method);
+    assert_matches_reference(problem, result->image);
+}

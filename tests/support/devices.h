@@ -1,0 +1,30 @@
+/* Running a test on every back end. */
+#pragma once
+
+#include "reference.h"
+#include "runner.h"
+
+typedef struct {
+    WpEngine *engine;
+    const char *kind; /* "cpu" or "cuda" */
+    const char *name; /* part of what the back end calls itself */
+} Device;
+
+typedef void DeviceTest(Device *device);
+
+/* Adds /cpu-ISA/NAME for each instruction set of this processor, and /cuda/NAME. */
+void add_test_on_each_device(const char *name, DeviceTest *test);
+void add_test_on_gpu(const char *name, DeviceTest *test);
+
+/* The folder of this build's CUDA module, wherever the build has been moved. */
+char *built_module_folder(void);
+
+/* Skips the test, or fails it where WARPAINT_REQUIRE_GPU is set. */
+void skip_without_gpu(const char *reason);
+
+/* Asserts that the steps succeed, and that `device` ran them. */
+WpResult *run_input(Device *device, const char *steps, WpInput input);
+WpImage *run_steps(Device *device, const char *steps, const WpImage *image);
+
+/* Compares with the reference, and the first step's method with `method` unless that is NULL. */
+void check_problem(Device *device, Problem problem, const char *method);

@@ -1,0 +1,25 @@
+/* Making test images and reading them in float64, with none of the core's conversions. */
+#pragma once
+
+#include "image.h"
+
+typedef struct {
+    double v[4]; /* straight RGBA; grey fills all three colours */
+} Color;
+
+WpFormat format_of(WpComponent component, WpSpace space, int channels);
+
+Color sample_get(const WpImage *image, int x, int y);
+void sample_set(WpImage *image, int x, int y, Color color);
+
+/* How far storing can move a value. */
+double sample_rounding(WpComponent component, double value);
+
+WpImage *image_filled(int width, int height, WpFormat format, Color color);
+void image_fill_box(WpImage *image, int left, int top, int width, int height, Color color);
+
+/* Seeded noise over flat patches, with clear, opaque and soft areas. Floating-point images run
+ * from -0.5 to 4. */
+WpImage *image_noise(int width, int height, WpFormat format, guint32 seed);
+
+void assert_same_pixels(const WpImage *a, const WpImage *b);
