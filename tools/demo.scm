@@ -1,0 +1,24 @@
+; Runs each filter on the profile's file "photo", and saves what comes out in its "results".
+(define (warpaint-demo)
+  (let* ((photo (string-append gimp-directory "/photo"))
+         (image (car (gimp-file-load RUN-NONINTERACTIVE photo photo)))
+         (layer (car (gimp-image-get-active-layer image)))
+         ; On a picture this small device=auto would not start the GPU, so ask whether it works.
+         (options (catch "device=cpu"
+                    (plug-in-warpaint-sobel RUN-NONINTERACTIVE image layer "device=cuda target=none")
+                    "device=cuda")))
+
+    (define (save drawable name)
+      (let ((path (string-append gimp-directory "/results/" name)))
+        (gimp-file-save RUN-NONINTERACTIVE image drawable path path)))
+
+    (define (keep name result)
+      (gimp-message (string-append "demo: " name " " (cadr result)))
+      (save (car result) (string-append name ".png")))
+
+    (gimp-message (car (plug-in-warpaint-info RUN-NONINTERACTIVE)))
+    (keep "blur" (plug-in-warpaint-blur RUN-NONINTERACTIVE image layer 10 options))
+    (keep "box-blur" (plug-in-warpaint-box-blur RUN-NONINTERACTIVE image layer 10 options))
+    (keep "sobel" (plug-in-warpaint-sobel RUN-NONINTERACTIVE image layer options))
+    (save layer "warpaint-demo.xcf")
+    (gimp-image-delete image)))
