@@ -82,12 +82,12 @@ char *wp_call(WpEngine *engine, gint32 image, gint32 drawable, const WpRecipe *r
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(WpOutput));
     Call call = {engine, recipe, report, outputs};
     if (!stage_all(&call, sources, error) ||
-        (report_path && !wp_report_save(report, report_path, error))) {
+        (report_path && !wp_report_save(report, report_path, error)) ||
+        !wp_outputs_commit(outputs, &recipe->job, error)) {
         wp_outputs_discard(outputs);
         return NULL;
     }
 
-    wp_outputs_commit(outputs, &recipe->job);
     *layer = g_array_index(outputs, WpOutput, 0).layer;
     return wp_report_to_json(report);
 }

@@ -105,7 +105,7 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
     return true;
 }
 
-static void insert_layer(const WpOutput *output, bool below)
+static bool insert_layer(const WpOutput *output, bool below)
 {
     const WpSource *source = output->source;
     int count = 0;
@@ -117,43 +117,46 @@ static void insert_layer(const WpOutput *output, bool below)
         position = gimp_image_get_item_position(source->image, source->layer) + below;
     }
     gimp_layer_set_offsets(output->layer, source->area.x, source->area.y);
-    gimp_image_insert_layer(source->image, output->layer, parent, position);
+    if (!gimp_image_insert_layer(source->image, output->layer, parent, position))
+        return false;
 
     if (output->hides_source && source->kind == WP_KIND_LAYER)
         gimp_item_set_visible(source->layer, FALSE);
     for (int i = 0; output->hides_source && source->kind == WP_KIND_MERGED && i < count; i++)
         gimp_item_set_visible(top_level[i], FALSE);
+    return true;
 }
 
 /* GIMP applies the selection and the locks as it merges. */
-static void replace_pixels(WpOutput *output)
+static bool replace_pixels(WpOutput *output)
 {
     const WpSource *source = output->source;
     if (output->unsent)
         wp_tiles_write(source->drawable, true, output->unsent, WP_NO_PROGRESS);
     g_clear_pointer(&output->unsent, wp_image_free);
-    gimp_drawable_merge_shadow(source->drawable, TRUE);
-    gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
+    return gimp_drawable_merge_shadow(source->drawable, TRUE) &&
+           gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
 }
 
-void wp_outputs_commit(GArray *outputs, const WpOptions *job)
+bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error)
 {
     WpTarget target = wp_options_int(job, WP_JOB_TARGET);
     if (target == WP_TARGET_NONE)
-        return;
+        return true;
 
     const WpSource *first = g_array_index(outputs, WpOutput, 0).source;
+    bool below = wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_BELOW;
     gimp_image_undo_group_start(first->image);
-    if (wp_source_needs_rgb(first, job))
-        gimp_image_convert_rgb(first->image);
-    for (guint i = 0; i < outputs->len; i++) {
+    bool done = !wp_source_needs_rgb(first, job) || gimp_image_convert_rgb(first->image);
+    for (guint i = 0; done && i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
-        if (target == WP_TARGET_REPLACE)
-            replace_pixels(output);
-        else
-            insert_layer(output, wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_BELOW);
+        done = target == WP_TARGET_REPLACE ? replace_pixels(output) : insert_layer(output, below);
     }
+    /* The user can still lock or delete layers while a filter runs. */
+    if (!done)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, gimp_get_pdb_error());
     gimp_image_undo_group_end(first->image);
+    return done;
 }
 
 /* GIMP drops the shadow buffers itself when the call ends. */

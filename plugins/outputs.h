@@ -18,5 +18,5 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
                      WpProgress progress, GError **error);
 
 /* These take an array of WpOutput. */
-void wp_outputs_commit(GArray *outputs, const WpOptions *job);
+bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error);
 void wp_outputs_discard(GArray *outputs);

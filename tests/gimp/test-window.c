@@ -58,7 +58,8 @@ static void test_a_call_is_one_step(void)
 }
 
 typedef struct {
-    double cancel_at, reached;
+    double interrupt_at, reached;
+    void (*interrupt)(void);
     int updates;
 } Watcher;
 
@@ -90,11 +91,11 @@ static void watch(double fraction, void *data)
 {
     Watcher *watcher = data;
     g_assert_cmpfloat(fraction, >=, watcher->reached);
-    bool due = watcher->reached < watcher->cancel_at && fraction >= watcher->cancel_at;
+    bool due = watcher->reached < watcher->interrupt_at && fraction >= watcher->interrupt_at;
     watcher->reached = fraction;
     watcher->updates++;
     if (due)
-        end_plug_in();
+        watcher->interrupt();
 }
 
 static GimpPDBStatusType run_watched(gint32 layer, const char *recipe, Watcher *watcher)
@@ -109,7 +110,7 @@ static GimpPDBStatusType run_watched(gint32 layer, const char *recipe, Watcher *
 
 static void test_progress(void)
 {
-    Watcher watcher = {.cancel_at = INFINITY};
+    Watcher watcher = {.interrupt_at = INFINITY};
     g_autoptr(WpImage) pixels = image_noise(600, 600, SRGB8(4), 1);
     g_assert_cmpint(run_watched(new_image_with(pixels), "blur", &watcher), ==, GIMP_PDB_SUCCESS);
     g_assert_cmpfloat(watcher.reached, ==, 1);
@@ -123,7 +124,7 @@ static void test_cancel(void)
     gint32 layer = new_image_with(pixels), image = gimp_item_get_image(layer);
     gimp_image_clean_all(image);
     for (int i = 0; i < 4; i++) {
-        Watcher watcher = {.cancel_at = i < 2 ? 0.1 : 0.8};
+        Watcher watcher = {.interrupt_at = i < 2 ? 0.1 : 0.8, .interrupt = end_plug_in};
         g_assert_cmpint(run_watched(layer, recipes[i % 2], &watcher), !=, GIMP_PDB_SUCCESS);
         g_assert_cmpint(count_layers(image), ==, 1);
         g_assert_false(gimp_image_is_dirty(image));
@@ -131,9 +132,27 @@ static void test_cancel(void)
     }
 }
 
+static gint32 layer_to_lock;
+
+static void lock_layer(void)
+{
+    gimp_item_set_lock_content(layer_to_lock, TRUE);
+}
+
+static void test_locking_meanwhile_is_an_error(void)
+{
+    g_autoptr(WpImage) pixels = image_noise(600, 600, SRGB8(4), 1);
+    layer_to_lock = new_image_with(pixels);
+    Watcher watcher = {.interrupt_at = 0.5, .interrupt = lock_layer};
+    g_assert_cmpint(run_watched(layer_to_lock, "blur target=replace", &watcher), ==,
+                    GIMP_PDB_CALLING_ERROR);
+    assert_pixels(layer_to_lock, pixels);
+}
+
 void add_window_tests(void)
 {
     g_test_add_func("/gimp/a-call-is-one-undo-step", test_a_call_is_one_step);
     g_test_add_func("/gimp/progress", test_progress);
     g_test_add_func("/gimp/cancel", test_cancel);
+    g_test_add_func("/gimp/locking-meanwhile", test_locking_meanwhile_is_an_error);
 }
