@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "cpu/kernels.h"
 #include "error.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, ALPHA_RUN = 256 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, HALF_ONE = 0x3c00 };
 
 void *wp_pixels_alloc(size_t bytes, GError **error)
 {
@@ -46,30 +45,77 @@ void wp_image_free(WpImage *image)
     g_free(image);
 }
 
+/* Inlined for each size of component, so that the comparisons become single instructions. */
+WP_INLINE bool alpha_shows_through(const WpImage *below, const WpImage *above, size_t size,
+                                   const void *opaque)
+{
+    static const guint64 clear = 0;
+    WpView view = wp_image_view(above);
+    size_t step = wp_format_bytes(view.format), end = wp_view_bytes(&view);
+    for (size_t at = step - size; at < end; at += step)
+        if (memcmp(above->pixels + at, opaque, size) != 0 &&
+            memcmp(below->pixels + at, &clear, size) != 0)
+            return true;
+    return false;
+}
+
 bool wp_image_shows_through(const WpImage *below, const WpImage *above)
 {
     if (!above->format.has_alpha)
         return false;
-
-    const WpCpuKernels *kernels = wp_cpu_best_kernels();
-    WpView lower = wp_image_view(below), upper = wp_image_view(above);
-    WpPixel cover[ALPHA_RUN], covered[ALPHA_RUN];
-    for (int y = 0; y < above->height; y++) {
-        for (int x = 0; x < above->width; x += ALPHA_RUN) {
-            int count = MIN(ALPHA_RUN, above->width - x);
-            kernels->load(&upper, 4, x, y, count, (float *)cover);
-            kernels->load(&lower, 4, x, y, count, (float *)covered);
-            for (int i = 0; i < count; i++)
-                if (cover[i].a < 1.0f && covered[i].a > 0.0f)
-                    return true;
-        }
+    switch (above->format.component) {
+    case WP_U8:
+        return alpha_shows_through(below, above, 1, &(guint8){G_MAXUINT8});
+    case WP_U16:
+        return alpha_shows_through(below, above, 2, &(guint16){G_MAXUINT16});
+    case WP_U32:
+        return alpha_shows_through(below, above, 4, &(guint32){G_MAXUINT32});
+    case WP_HALF:
+        return alpha_shows_through(below, above, 2, &(guint16){HALF_ONE});
+    case WP_FLOAT:
+        return alpha_shows_through(below, above, 4, &(float){1});
+    default:
+        return alpha_shows_through(below, above, 8, &(double){1});
     }
-    return false;
 }
 
-bool wp_image_is_blank(const WpImage *image)
+static bool is_blank(const WpImage *image, int x, int y, int count)
 {
-    WpView view = wp_image_view(image);
-    return image->pixels[0] == 0 &&
-           memcmp(image->pixels, image->pixels + 1, wp_view_bytes(&view) - 1) == 0;
+    const guint8 *first = wp_image_at(image, x, y);
+    size_t bytes = count * wp_format_bytes(image->format);
+    return count == 0 || (*first == 0 && memcmp(first, first + 1, bytes - 1) == 0);
+}
+
+WpRect wp_image_bounds(const WpImage *image)
+{
+    int left = image->width, right = 0, top = image->height, bottom = 0;
+    for (int y = 0; y < image->height; y++) {
+        if (is_blank(image, 0, y, image->width))
+            continue;
+        top = MIN(top, y);
+        bottom = y + 1;
+        if (!is_blank(image, 0, y, left))
+            for (left = 0; is_blank(image, left, y, 1);)
+                left++;
+        if (!is_blank(image, right, y, image->width - right))
+            for (right = image->width; is_blank(image, right - 1, y, 1);)
+                right--;
+    }
+    return top < bottom ? (WpRect){left, top, right - left, bottom - top} : (WpRect){0};
+}
+
+WpImage *wp_image_crop(const WpImage *image, WpRect area, GError **error)
+{
+    WpImage *part = wp_image_new(area.width, area.height, image->format, error);
+    for (int y = 0; part && y < area.height; y++)
+        memcpy(wp_image_at(part, 0, y), wp_image_at(image, area.x, area.y + y),
+               area.width * wp_format_bytes(image->format));
+    return part;
+}
+
+void wp_image_paste(WpImage *image, const WpImage *part, int x, int y)
+{
+    for (int row = 0; row < part->height; row++)
+        memcpy(wp_image_at(image, x, y + row), wp_image_at(part, 0, row),
+               part->width * wp_format_bytes(part->format));
 }

@@ -31,11 +31,20 @@ static inline WpView wp_image_view(const WpImage *image)
                     image->format, image->format.space, false};
 }
 
-/* Whether any pixel of `below` is visible through `above`, which has the same size. */
+/* Whether any pixel of `below` is visible through `above`, which has its size and format. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);
 
-/* Whether every byte is zero. */
-bool wp_image_is_blank(const WpImage *image);
+typedef struct {
+    int x, y, width, height;
+} WpRect;
+
+/* The box around the pixels that are not all zero bytes; it is empty where there are none. */
+WpRect wp_image_bounds(const WpImage *image);
+
+WpImage *wp_image_crop(const WpImage *image, WpRect area, GError **error);
+
+/* `part` has the same format, and lies within `image` with its corner at (x, y). */
+void wp_image_paste(WpImage *image, const WpImage *part, int x, int y);
 
 /* Memory for pixels, aligned for any vector. Release it with free(). */
 void *wp_pixels_alloc(size_t bytes, GError **error);

@@ -166,7 +166,7 @@ bool wp_source_read(WpSource *source, WpProgress progress, GError **error)
     bool is_selection = source->drawable == gimp_image_get_selection(source->image);
     if (!is_selection && !gimp_selection_is_empty(source->image)) {
         source->selection = wp_tiles_read_selection(source->image, source->area, error);
-        if (!source->selection || wp_image_is_blank(source->selection))
+        if (!source->selection || wp_image_bounds(source->selection).width == 0)
             return source->selection != NULL;
     }
     source->pixels = source->kind == WP_KIND_MERGED

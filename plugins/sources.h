@@ -12,7 +12,7 @@ typedef struct {
     gint32 drawable; /* -1 for WP_KIND_MERGED */
     gint32 layer;    /* the layer itself, or a mask's layer; else -1 */
     char *name;
-    GeglRectangle area; /* on the canvas */
+    WpRect area; /* on the canvas */
     WpImage *pixels, *selection;
 } WpSource;
 

@@ -38,21 +38,21 @@ static bool find_format(gint32 drawable, WpFormat *format, GError **error)
     return false;
 }
 
-static GeglRectangle tile_area(const GimpTile *tile, int column, int row)
+static WpRect tile_area(const GimpTile *tile, int column, int row)
 {
-    return (GeglRectangle){column * (int)gimp_tile_width(), row * (int)gimp_tile_height(),
-                           (int)tile->ewidth, (int)tile->eheight};
+    return (WpRect){column * (int)gimp_tile_width(), row * (int)gimp_tile_height(),
+                    (int)tile->ewidth, (int)tile->eheight};
 }
 
 /* Copies `wanted`, in the drawable's coordinates, into an image whose corner is at (left, top). */
-static void read_area(gint32 drawable, GeglRectangle wanted, WpImage *image, int left, int top,
+static void read_area(gint32 drawable, WpRect wanted, WpImage *image, int left, int top,
                       WpProgress progress)
 {
     GimpDrawable *tiles = gimp_drawable_get(drawable);
     for (int row = 0; row < (int)tiles->ntile_rows; row++) {
         for (int column = 0; column < (int)tiles->ntile_cols; column++) {
             GimpTile *tile = gimp_drawable_get_tile(tiles, FALSE, row, column);
-            GeglRectangle area = tile_area(tile, column, row), part;
+            WpRect area = tile_area(tile, column, row), part;
             if (!gimp_rectangle_intersect(area.x, area.y, area.width, area.height, wanted.x,
                                           wanted.y, wanted.width, wanted.height, &part.x, &part.y,
                                           &part.width, &part.height))
@@ -100,7 +100,7 @@ WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error)
     WpFormat format;
     if (!find_format(drawable, &format, error))
         return NULL;
-    GeglRectangle all = {0, 0, gimp_drawable_width(drawable), gimp_drawable_height(drawable)};
+    WpRect all = {0, 0, gimp_drawable_width(drawable), gimp_drawable_height(drawable)};
     g_autoptr(WpImage) image = wp_image_new(all.width, all.height, format, error);
     if (!image)
         return NULL;
@@ -110,7 +110,7 @@ WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error)
     return g_steal_pointer(&image);
 }
 
-WpImage *wp_tiles_read_selection(gint32 image, GeglRectangle area, GError **error)
+WpImage *wp_tiles_read_selection(gint32 image, WpRect area, GError **error)
 {
     gint32 channel = gimp_image_get_selection(image);
     WpFormat format;
@@ -124,7 +124,7 @@ WpImage *wp_tiles_read_selection(gint32 image, GeglRectangle area, GError **erro
 
     gboolean any = FALSE;
     int x1 = 0, y1 = 0, x2 = 0, y2 = 0;
-    GeglRectangle part;
+    WpRect part;
     gimp_selection_bounds(image, &any, &x1, &y1, &x2, &y2);
     if (gimp_rectangle_intersect(x1, y1, x2 - x1, y2 - y1, area.x, area.y, area.width, area.height,
                                  &part.x, &part.y, &part.width, &part.height))
@@ -132,7 +132,7 @@ WpImage *wp_tiles_read_selection(gint32 image, GeglRectangle area, GError **erro
     return selection;
 }
 
-static void fill_tile(GimpTile *tile, GeglRectangle area, const WpImage *image)
+static void fill_tile(GimpTile *tile, WpRect area, const WpImage *image)
 {
     size_t bytes = wp_format_bytes(image->format), copies = tile->bpp / bytes;
     for (int y = 0; y < area.height; y++) {

@@ -8,7 +8,7 @@
 WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error);
 
 /* The image's selection over an area of the canvas; nothing outside the canvas is selected. */
-WpImage *wp_tiles_read_selection(gint32 image, GeglRectangle area, GError **error);
+WpImage *wp_tiles_read_selection(gint32 image, WpRect area, GError **error);
 
 /* `image` has the drawable's size and precision. Grey fills all colours of an RGB drawable. */
 void wp_tiles_write(gint32 drawable, bool shadow, const WpImage *image, WpProgress progress);

@@ -6,8 +6,6 @@
 #include <pmmintrin.h>
 #endif
 
-#include "image.h"
-
 typedef struct {
     WpBackend base;
     int threads;
@@ -33,7 +31,7 @@ static void take_tiles(Work *work)
     for (gint64 index = work->next_tile++; index < work->count; index = work->next_tile++) {
         if (g_cancellable_is_cancelled(work->cancellable))
             return;
-        WpTile tile = {.x = (int)(index % work->columns) * tiling->tile_width,
+        WpRect tile = {.x = (int)(index % work->columns) * tiling->tile_width,
                        .y = (int)(index / work->columns) * tiling->tile_height};
         tile.width = MIN(tiling->tile_width, tiling->width - tile.x);
         tile.height = MIN(tiling->tile_height, tiling->height - tile.y);

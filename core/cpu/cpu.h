@@ -1,19 +1,16 @@
 /* The CPU back end: threads that share out the tiles of an image. */
 #pragma once
 
+#include "image.h"
 #include "kernels.h"
 
 WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads);
 
 typedef struct {
-    int x, y, width, height;
-} WpTile;
-
-typedef struct {
     int width, height;           /* of the whole area */
     int tile_width, tile_height; /* at most */
     size_t scratch_floats;       /* for each thread */
-    void (*run)(const void *task, WpTile tile, float *scratch);
+    void (*run)(const void *task, WpRect tile, float *scratch);
     const void *task;
 } WpTiling;
 

@@ -3,12 +3,8 @@
 
 #include "backend.h"
 
-/* Converts `count` pixels of a row to floats, as the view sees them. */
-typedef void WpCpuLoadFunc(const WpView *view, int lanes, int x, int y, int count, float *out);
-
 typedef struct {
     const char *name;
-    WpCpuLoadFunc *load;
     void (*install)(WpBackend *backend); /* fills in the primitives */
 } WpCpuKernels;
 

@@ -98,10 +98,12 @@ static void test_hide_source(void)
                  {"blur hide-source=yes", false, true},
                  {"blur source=merged", false, false},
                  {"blur source=merged", true, true}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    for (size_t n = 0; n < G_N_ELEMENTS(cases) * (WP_DOUBLE + 1); n++) {
+        size_t i = n % G_N_ELEMENTS(cases);
+        WpComponent component = (WpComponent)(n / G_N_ELEMENTS(cases));
         Color around = {{0, 0, 1, !cases[i].cut_out}};
         g_autoptr(WpImage) pixels =
-            image_filled(300, 40, format_of(WP_FLOAT, WP_LINEAR, 4), around);
+            image_filled(300, 40, format_of(component, WP_LINEAR, 4), around);
         image_fill_box(pixels, 270, 10, 20, 20, (Color){{1, 0, 0, 1}});
         gint32 source = new_image_with(pixels);
         g_assert_true(gimp_item_get_visible(run_recipe(source, cases[i].recipe)));

@@ -63,7 +63,7 @@ WP_INLINE void row_means(const Task *task, int lanes, const float *row, float *o
                     out + x * lanes);
 }
 
-static void across_tile(const void *data, WpTile tile, float *row)
+static void across_tile(const void *data, WpRect tile, float *row)
 {
     const Task *task = data;
     for (int y = tile.y; y < tile.y + tile.height; y++) {
@@ -76,7 +76,7 @@ static void across_tile(const void *data, WpTile tile, float *row)
     }
 }
 
-static void down_tile(const void *data, WpTile tile, float *means)
+static void down_tile(const void *data, WpRect tile, float *means)
 {
     const Task *task = data;
     Line line = {(const float *)wp_view_at(task->src, tile.x, 0),

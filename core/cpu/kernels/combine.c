@@ -14,7 +14,7 @@ typedef struct {
     bool keeps_bytes[TILE_WIDTH];
 } Rows;
 
-static void combine_tile(const void *data, WpTile tile, float *scratch)
+static void combine_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
     Rows *rows = (Rows *)scratch;

@@ -63,7 +63,7 @@ static void sum_down(const Task *task, const float *ring, int top, int floats, f
     }
 }
 
-static void correlate_tile(const void *data, WpTile tile, float *scratch)
+static void correlate_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
     float *out = scratch;

@@ -30,7 +30,7 @@ WP_INLINE WpGradient showing(WpGradient how, WpGradientShow show)
     return how;
 }
 
-static void gradient_tile(const void *data, WpTile tile, float *scratch)
+static void gradient_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
     WpGradient how = task->how;

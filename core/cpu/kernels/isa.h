@@ -53,8 +53,9 @@ void wp_components_write(WpComponent type, const float *in, int count, void *out
 void wp_row_premultiply(WpPixel *pixels, int count);
 void wp_row_unpremultiply(const WpPixel *in, int count, WpPixel *out);
 
-/* Rows of floats are aligned to a pixel, which is `lanes` floats. */
-WpCpuLoadFunc wp_row_load;
+/* These convert as the view says. Rows of floats are aligned to a pixel, which is `lanes` floats.
+ */
+void wp_row_load(const WpView *view, int lanes, int x, int y, int count, float *out);
 void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const float *in);
 
 /* As wp_row_load(), for pixels that may lie outside the view. */

@@ -35,7 +35,7 @@ static void scatter_row(const float *restrict row, int floats, WpSpline spline, 
     }
 }
 
-static void reduce_down_tile(const void *data, WpTile tile, float *ring)
+static void reduce_down_tile(const void *data, WpRect tile, float *ring)
 {
     const Task *task = data;
     float *row = ring + RING_FLOATS;
@@ -56,7 +56,7 @@ static void reduce_down_tile(const void *data, WpTile tile, float *ring)
 }
 
 /* The same walk along a row, where the four sums fit in registers. */
-WP_INLINE void reduce_row(const float *row, const WpSpline *splines, int lanes, WpTile tile,
+WP_INLINE void reduce_row(const float *row, const WpSpline *splines, int lanes, WpRect tile,
                           float *out)
 {
     float sums[4][4] = {0};
@@ -79,7 +79,7 @@ static int fine_span(WpGrid grid, int first, int samples)
     return wp_grid_first_fine(grid, first + samples + 1) - wp_grid_first_fine(grid, first - 2);
 }
 
-static void reduce_across_tile(const void *data, WpTile tile, float *row)
+static void reduce_across_tile(const void *data, WpRect tile, float *row)
 {
     const Task *task = data;
     int first = wp_grid_first_fine(task->x, tile.x - 2);
@@ -137,7 +137,7 @@ typedef struct {
 } ExpandScratch;
 
 /* One row of the source, at the tile's own resolution across. */
-static void load_expanded(const Task *task, WpTile tile, int y, ExpandScratch *scratch, float *out)
+static void load_expanded(const Task *task, WpRect tile, int y, ExpandScratch *scratch, float *out)
 {
     if (!task->x.coarse_length) {
         wp_row_load_extended(task->src, task->edge, tile.x, y, tile.width, out);
@@ -161,7 +161,7 @@ static void blend_rows(float *ring, WpSpline spline, int floats, float *restrict
         out[f] = w[0] * a[f] + w[1] * b[f] + w[2] * c[f] + w[3] * d[f];
 }
 
-static void expand_tile(const void *data, WpTile tile, float *memory)
+static void expand_tile(const void *data, WpRect tile, float *memory)
 {
     const Task *task = data;
     ExpandScratch *scratch = (ExpandScratch *)memory;

@@ -10,4 +10,4 @@ static void install(WpBackend *backend)
     backend->gradient = wp_cpu_gradient;
 }
 
-const WpCpuKernels wp_kernels = {G_STRINGIFY(WP_ISA), wp_row_load, install};
+const WpCpuKernels wp_kernels = {G_STRINGIFY(WP_ISA), install};
