@@ -51,7 +51,7 @@ static int fold_offset(int offset, int length, WpEdge edge)
 
 static WpTaps make_taps(double sigma, double kurtosis, double tail, int length, WpEdge edge)
 {
-    int radius = (int)ceil(6 * sigma);
+    int radius = wp_gaussian_reach(sigma);
     double sum = bell(0, sigma, kurtosis);
     for (int i = 1; i <= radius; i++)
         sum += 2 * bell(i, sigma, kurtosis);

@@ -15,6 +15,12 @@ typedef struct {
     const char *method;      /* for the report: set by an operation that has several */
 } WpCall;
 
+/* How far, in pixels, an input pixel can affect the output. */
+typedef struct {
+    int x, y;
+    bool wraps; /* also around the border, to the far side */
+} WpReach;
+
 typedef struct {
     const char *name;
     const char *label;
@@ -22,6 +28,7 @@ typedef struct {
     const WpParam *params;
     const char *const *arguments; /* the parameters that its procedure takes before `options` */
     double cpu_nanoseconds;       /* a rough cost a pixel on one thread, for device=auto */
+    WpReach (*reach)(const WpOptions *options);
     void (*apply)(WpCall *call);
 } WpOp;
 

@@ -2,6 +2,7 @@
 
 #include <json-glib/json-glib.h>
 
+#include "image.h"
 #include "words.h"
 
 enum { STORED_FORMAT_VERSION = 1 };
@@ -154,6 +155,18 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
             return NULL;
     }
     return g_steal_pointer(&recipe);
+}
+
+WpReach wp_recipe_reach(const WpRecipe *recipe)
+{
+    WpReach total = {0};
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        WpReach reach = step->op->reach(&step->options);
+        total = (WpReach){MIN(total.x + reach.x, WP_MAX_SIDE), MIN(total.y + reach.y, WP_MAX_SIDE),
+                          total.wraps || reach.wraps};
+    }
+    return total;
 }
 
 char *wp_recipe_steps_to_text(const WpRecipe *recipe)

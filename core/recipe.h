@@ -34,6 +34,8 @@ static inline WpStep *wp_recipe_step(const WpRecipe *recipe, guint index)
     return &g_array_index(recipe->steps, WpStep, index);
 }
 
+WpReach wp_recipe_reach(const WpRecipe *recipe);
+
 /* The steps with every option spelt out, so that later defaults cannot change their meaning. */
 char *wp_recipe_steps_to_text(const WpRecipe *recipe);
 

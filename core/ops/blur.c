@@ -35,6 +35,13 @@ static void apply(WpCall *call)
     call->method = inside ? smooth_inside(call, &src, &dst) : smooth(call, &src, &dst);
 }
 
+static WpReach reach(const WpOptions *options)
+{
+    return (WpReach){wp_gaussian_reach(wp_options_number(options, SIGMA)),
+                     wp_gaussian_reach(wp_options_number(options, SIGMA_Y)),
+                     wp_options_int(options, EDGE) == WP_EDGE_WRAP};
+}
+
 static const WpParam params[] = {
     [SIGMA] = {.name = "sigma",
                .label = N_("Size"),
@@ -69,5 +76,6 @@ const WpOp wp_op_blur = {
     .params = params,
     .arguments = (const char *const[]){"sigma", NULL},
     .cpu_nanoseconds = 12,
+    .reach = reach,
     .apply = apply,
 };

@@ -32,6 +32,12 @@ static void apply(WpCall *call)
     backend->correlate(backend, &src, &dst, &x, &y, edge);
 }
 
+static WpReach reach(const WpOptions *options)
+{
+    return (WpReach){wp_options_int(options, RADIUS), wp_options_int(options, RADIUS_Y),
+                     wp_options_int(options, EDGE) == WP_EDGE_WRAP};
+}
+
 static const WpParam params[] = {
     [RADIUS] = {.name = "radius",
                 .label = N_("Radius"),
@@ -61,5 +67,6 @@ const WpOp wp_op_box_blur = {
     .params = params,
     .arguments = (const char *const[]){"radius", NULL},
     .cpu_nanoseconds = 14,
+    .reach = reach,
     .apply = apply,
 };

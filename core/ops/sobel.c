@@ -55,6 +55,12 @@ static void apply(WpCall *call)
                      (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 
+static WpReach reach(const WpOptions *options)
+{
+    int pixels = 1 + wp_gaussian_reach(wp_options_number(options, SIGMA));
+    return (WpReach){pixels, pixels, wp_options_int(options, EDGE) == WP_EDGE_WRAP};
+}
+
 static const WpChoice operators[] = {
     [SOBEL] = {"sobel", N_("Sobel")},
     [SCHARR] = {"scharr", N_("Scharr")},
@@ -122,5 +128,6 @@ const WpOp wp_op_sobel = {
     .params = params,
     .arguments = (const char *const[]){NULL},
     .cpu_nanoseconds = 6,
+    .reach = reach,
     .apply = apply,
 };

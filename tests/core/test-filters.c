@@ -185,6 +185,29 @@ static void test_selections(Device *device)
     }
 }
 
+/* Only the surroundings of a small selection are computed, which must not show. */
+static void test_small_selections(Device *device)
+{
+    static const char *const recipes[] = {"blur sigma=2 sigma-y=6",
+                                          "blur sigma=3 inside=yes",
+                                          "box-blur radius=14 radius-y=2",
+                                          "sobel",
+                                          "sobel sigma=2",
+                                          "box-blur radius=9 box-blur radius=5"};
+    static const int corners[][2] = {{0, 0}, {150, 80}, {290, 3}, {2, 193}};
+    g_autoptr(WpImage) image = image_noise(300, 200, format_of(WP_FLOAT, WP_LINEAR, 3), 1);
+    for (size_t c = 0; c < G_N_ELEMENTS(corners); c++) {
+        g_autoptr(WpImage) selection =
+            image_filled(300, 200, format_of(WP_U16, WP_LINEAR, 1), (Color){0});
+        image_fill_box(selection, corners[c][0] + 3, corners[c][1], 4, 7, (Color){{1}});
+        image_fill_box(selection, corners[c][0], corners[c][1] + 2, 10, 2, (Color){{1}});
+        for (size_t i = 0; i < G_N_ELEMENTS(recipes) * G_N_ELEMENTS(edges); i++) {
+            g_autofree char *steps = g_strdup_printf("%s edge=%s", recipes[i / 4], edges[i % 4]);
+            check_problem(device, (Problem){image, selection, steps}, NULL);
+        }
+    }
+}
+
 /* An image that takes several launches. It repeats a small one, so its result must repeat too. */
 static void test_large_image(Device *device)
 {
@@ -224,6 +247,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("sobel-options", test_sobel_options);
     add_test_on_each_device("several-steps", test_several_steps);
     add_test_on_each_device("selections", test_selections);
+    add_test_on_each_device("small-selections", test_small_selections);
     add_test_on_gpu("large-image", test_large_image);
     return g_test_run();
 }
