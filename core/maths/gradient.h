@@ -19,12 +19,18 @@ WP_INLINE float wp_hypot(float x, float y)
     return sqrtf(x * scale * (x * scale) + y * scale * (y * scale)) * undo;
 }
 
+/* From 0 to 1, and 0 at the origin. Unlike atan2f it has no branches, so loops over it are
+ * vectorised. The polynomial is a Chebyshev fit for the first eighth of a turn, good to 1e-7. */
 WP_INLINE float wp_share_of_turn(float x, float y)
 {
-    if (x == 0.0f && y == 0.0f)
-        return 0.0f;
-    float turn = atan2f(y, x) * 0.15915494f;
-    return turn < 0.0f ? turn + 1.0f : turn;
+    bool steep = fabsf(y) > fabsf(x);
+    float rise = fabsf(steep ? x : y), run = fabsf(steep ? y : x);
+    float t = run == 0.0f ? 0.0f : rise / run, u = t * t;
+    float high = -0.0214547319f + u * (0.0133278827f + u * (-0.00587259924f + u * 0.00124546429f));
+    float turn = t * (0.159154836f + u * (-0.0530405724f + u * (0.0316397992f + u * high)));
+    turn = steep ? 0.25f - turn : turn;
+    turn = x < 0.0f ? 0.5f - turn : turn;
+    return y < 0.0f ? 1.0f - turn : turn;
 }
 
 /* One channel's result from its eight neighbours. Differences come first, so that flat areas

@@ -52,7 +52,7 @@ static void gradient_tile(const void *data, WpRect tile, float *scratch)
         else if (how.show == WP_SHOW_Y)
             gradient_row(showing(how, WP_SHOW_Y), rows, lanes, floats, out);
         else
-            gradient_row(how, rows, lanes, floats, out);
+            gradient_row(showing(how, WP_SHOW_DIRECTION), rows, lanes, floats, out);
         wp_row_store(task->dst, lanes, tile.x, tile.y + i - 2, tile.width, out);
     }
 }
