@@ -49,20 +49,31 @@ cuda_targets += custom_target(
 )
 
 # What the benchmark compares with. It is never installed.
-toolkit = import('fs').parent(import('fs').parent(nvcc.full_path()))
-has_npp = cc.has_header(
-  'nppi_filtering_functions.h', args: '-I' + toolkit / 'include',
-) and cc.find_library('nppif', dirs: toolkit / 'lib64', required: false).found()
+fs = import('fs')
+npp = get_option('npp_dir')
+if npp == ''
+  npp = fs.parent(fs.parent(nvcc.full_path()))
+endif
+has_npp = fs.exists(npp / 'include/nppi_filtering_functions.h')
+npp_flags = []
+if has_npp
+  # NVIDIA's wheel has the libraries only under their versioned names.
+  release = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split('.')[0]
+  npp_flags = ['-l:libnppif.so.' + release, '-l:libnppc.so.' + release]
+  foreach folder : [npp / 'lib', npp / 'lib64']
+    npp_flags += ['-L' + folder, '-Xlinker=-rpath,' + folder]
+  endforeach
+endif
 
 peers_object = custom_target(
   input: 'peers/peers.cu',
   output: 'peers.o',
   depfile: 'peers.d',
-  command: nvcc_compile + ['-DWP_HAS_NPP=@0@'.format(has_npp.to_int())],
+  command: nvcc_compile + ['-DWP_HAS_NPP=@0@'.format(has_npp.to_int()), '-I' + npp / 'include'],
 )
 cuda_targets += custom_target(
   input: peers_object,
   output: 'libwarpaint-peers.so',
-  command: nvcc_link + (has_npp ? ['-lnppif', '-lnppc'] : []),
+  command: nvcc_link + npp_flags,
   build_by_default: true,
 )
