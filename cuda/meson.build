@@ -13,6 +13,7 @@ nvcc_flags = defines + [
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
   '-ftz=true', '-prec-div=false', '-prec-sqrt=false', '-Xfatbin=-compress-all',
   '-I' + meson.project_source_root() / 'core',
+  '-include', meson.current_source_dir() / 'prelude.cuh',
   '-isystem', glib.get_variable('includedir') / 'glib-2.0',
   '-isystem', glib.get_variable('libdir') / 'glib-2.0/include',
   '-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1]),
