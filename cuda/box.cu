@@ -12,6 +12,7 @@ namespace
 {
 
 constexpr int CHUNK = 16;
+constexpr int BATCH = 8; // loads in flight while the middle is summed
 constexpr int COLUMNS = 32, CHUNKS_A_TILE = 4;
 constexpr int THREADS = COLUMNS * CHUNKS_A_TILE, ROWS = CHUNK * CHUNKS_A_TILE;
 
@@ -36,9 +37,15 @@ __device__ __forceinline__ typename Codec::Pixel sum_rows(const Codec &src, int 
 {
     typename Codec::Pixel sum = {};
     size_t at = src.index(x, from);
-#pragma unroll 4
-    for (int y = from; y < to; y++, at += src.width)
-        sum += src.decode(src.fetch(at));
+    for (int y = from; y < to; y += BATCH) {
+        typename Codec::Raw raw[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++, at += src.width)
+            raw[i] = y + i < to ? src.fetch(at) : typename Codec::Raw{};
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            sum += src.decode(raw[i]);
+    }
     return sum;
 }
 
