@@ -15,6 +15,7 @@ constexpr int CHUNK = 16;
 constexpr int BATCH = 8; // loads in flight while the middle is summed
 constexpr int COLUMNS = 32, CHUNKS_A_TILE = 4;
 constexpr int THREADS = COLUMNS * CHUNKS_A_TILE, ROWS = CHUNK * CHUNKS_A_TILE;
+constexpr int RESIDENT_BLOCKS = 5; // leaves a thread the registers for a whole chunk
 
 template <class In>
 __global__ void __launch_bounds__(THREADS) sum_chunks(Tiles tiles, In src, LanesOf<In> sums)
@@ -117,19 +118,22 @@ __device__ __forceinline__ Pixel sum_windows(const Pyramid<In> &column, int x, i
         return {};
     }
 
-    // This tail is another block's head. Reading both before the middle lets them meet in the
-    // cache.
+    // This tail is another block's head; read before the middle, they meet in the cache.
     typename In::Raw head[CHUNK], tail[CHUNK - 1];
     fetch_column(src, x, start, edge, head);
     Pixel sum = {};
 #pragma unroll
-    for (int i = CHUNK - 1; i >= 0; i--)
-        sums[i] = sum += src.decode(head[i]);
+    for (int i = CHUNK - 1; i >= 0; i--) {
+        sum += src.decode(head[i]);
+        sums[i] = sum;
+    }
     fetch_column(src, x, start + window, edge, tail);
     sum = {};
 #pragma unroll
-    for (int i = 1; i < CHUNK; i++)
-        sums[i] += sum += src.decode(tail[i - 1]);
+    for (int i = 1; i < CHUNK; i++) {
+        sum += src.decode(tail[i - 1]);
+        sums[i] += sum;
+    }
     return column.sum(x, start + CHUNK, start + window, edge);
 }
 
@@ -141,7 +145,7 @@ __host__ __device__ int first_output(int radius)
 
 // With `next_chunks`, it also sums the result's chunks, which saves the next pass a read.
 template <class In, class Out>
-__global__ void __launch_bounds__(THREADS, 5)
+__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     box_down(Tiles tiles, Pyramid<In> column, Out dst, LanesOf<In> next_chunks, int radius,
              WpEdge edge)
 {

@@ -9,6 +9,7 @@ namespace
 constexpr int THREADS = 256;
 constexpr int RUN = 8;    // outputs a thread
 constexpr int STAGE = 64; // taps that shared memory serves at a time
+// A block takes more tiles only while that leaves enough blocks to even out the load.
 constexpr int BLOCKS_A_MULTIPROCESSOR = 6, MAX_TILES_A_BLOCK = 8;
 
 // A tile is a few lines along the axis, side by side.
