@@ -208,6 +208,15 @@ static void test_small_selections(Device *device)
     }
 }
 
+/* From a few megapixels on, a block of the two-pass kernel takes several tiles in turn. */
+static void test_several_tiles_a_block(Device *device)
+{
+    g_autoptr(WpImage) color = image_noise(2311, 1609, format_of(WP_U8, WP_PERCEPTUAL, 4), 1);
+    g_autoptr(WpImage) gray = image_noise(1609, 2311, format_of(WP_FLOAT, WP_LINEAR, 1), 2);
+    check_problem(device, (Problem){color, NULL, "box-blur radius=2 radius-y=5"}, "direct");
+    check_problem(device, (Problem){gray, NULL, "blur sigma=1 sigma-y=0.5 edge=mirror"}, "direct");
+}
+
 /* An image that takes several launches. It repeats a small one, so its result must repeat too. */
 static void test_large_image(Device *device)
 {
@@ -248,6 +257,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("several-steps", test_several_steps);
     add_test_on_each_device("selections", test_selections);
     add_test_on_each_device("small-selections", test_small_selections);
+    add_test_on_gpu("several-tiles-a-block", test_several_tiles_a_block);
     add_test_on_gpu("large-image", test_large_image);
     return g_test_run();
 }
