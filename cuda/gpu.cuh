@@ -42,7 +42,7 @@ WpReduceFunc reduce;
 WpExpandFunc expand;
 WpGradientFunc gradient;
 
-// Correlates in one pass where the taps and formats allow it, and says whether they did.
+// Correlates in one pass where the taps allow it, and says whether they did.
 bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
                      const WpTaps &y, WpEdge edge);
 

@@ -1,6 +1,4 @@
 /* The procedures give the right pixels on every kind of drawable. */
-#include <glib/gstdio.h>
-
 #include "fixtures.h"
 
 static void test_every_precision(void)
