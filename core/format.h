@@ -46,6 +46,12 @@ WP_INLINE size_t wp_view_bytes(const WpView *view)
     return (size_t)view->width * (size_t)view->height * wp_format_bytes(view->format);
 }
 
+WP_INLINE uint8_t *wp_view_at(const WpView *view, int x, int y)
+{
+    size_t index = (size_t)y * (size_t)view->width + (size_t)x;
+    return (uint8_t *)view->pixels + index * wp_format_bytes(view->format);
+}
+
 WP_INLINE WpView wp_view_in(WpView view, WpSpace space)
 {
     view.space = space;

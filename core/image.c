@@ -33,8 +33,7 @@ WpImage *wp_image_new(int width, int height, WpFormat format, GError **error)
         return NULL;
     }
     WpImage image = {NULL, width, height, format};
-    WpView view = wp_image_view(&image);
-    image.pixels = wp_pixels_alloc(wp_view_bytes(&view), error);
+    image.pixels = wp_pixels_alloc(wp_image_bytes(&image), error);
     return image.pixels ? g_memdup2(&image, sizeof image) : NULL;
 }
 
@@ -50,8 +49,7 @@ WP_INLINE bool alpha_shows_through(const WpImage *below, const WpImage *above, s
                                    const void *opaque)
 {
     static const guint64 clear = 0;
-    WpView view = wp_image_view(above);
-    size_t step = wp_format_bytes(view.format), end = wp_view_bytes(&view);
+    size_t step = wp_format_bytes(above->format), end = wp_image_bytes(above);
     for (size_t at = step - size; at < end; at += step)
         if (memcmp(above->pixels + at, opaque, size) != 0 &&
             memcmp(below->pixels + at, &clear, size) != 0)

@@ -18,17 +18,23 @@ WpImage *wp_image_new(int width, int height, WpFormat format, GError **error);
 void wp_image_free(WpImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpImage, wp_image_free)
 
-static inline guint8 *wp_image_at(const WpImage *image, int x, int y)
-{
-    size_t index = (size_t)y * (size_t)image->width + (size_t)x;
-    return image->pixels + index * wp_format_bytes(image->format);
-}
-
 /* The image as the CPU back end reads it, with no change of space. */
 static inline WpView wp_image_view(const WpImage *image)
 {
     return (WpView){image->pixels, image->width,        image->height,
                     image->format, image->format.space, false};
+}
+
+static inline guint8 *wp_image_at(const WpImage *image, int x, int y)
+{
+    WpView view = wp_image_view(image);
+    return wp_view_at(&view, x, y);
+}
+
+static inline size_t wp_image_bytes(const WpImage *image)
+{
+    WpView view = wp_image_view(image);
+    return wp_view_bytes(&view);
 }
 
 /* Whether any pixel of `below` is visible through `above`, which has its size and format. */

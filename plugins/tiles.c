@@ -119,8 +119,7 @@ WpImage *wp_tiles_read_selection(gint32 image, WpRect area, GError **error)
     WpImage *selection = wp_image_new(area.width, area.height, format, error);
     if (!selection)
         return NULL;
-    WpView view = wp_image_view(selection);
-    memset(selection->pixels, 0, wp_view_bytes(&view));
+    memset(selection->pixels, 0, wp_image_bytes(selection));
 
     gboolean any = FALSE;
     int x1 = 0, y1 = 0, x2 = 0, y2 = 0;

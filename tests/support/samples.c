@@ -139,6 +139,5 @@ WpImage *image_noise(int width, int height, WpFormat format, guint32 seed)
 
 void assert_same_pixels(const WpImage *a, const WpImage *b)
 {
-    WpView first = wp_image_view(a), second = wp_image_view(b);
-    g_assert_cmpmem(a->pixels, wp_view_bytes(&first), b->pixels, wp_view_bytes(&second));
+    g_assert_cmpmem(a->pixels, wp_image_bytes(a), b->pixels, wp_image_bytes(b));
 }

@@ -41,20 +41,13 @@ static inline int wp_round_up(int value, int multiple)
     return (value + multiple - 1) / multiple * multiple;
 }
 
-static inline guint8 *wp_view_at(const WpView *view, int x, int y)
-{
-    size_t index = (size_t)y * (size_t)view->width + (size_t)x;
-    return (guint8 *)view->pixels + index * wp_format_bytes(view->format);
-}
-
 void wp_components_read(WpComponent type, const void *in, int count, float *out);
 void wp_components_write(WpComponent type, const float *in, int count, void *out);
 
 void wp_row_premultiply(WpPixel *pixels, int count);
 void wp_row_unpremultiply(const WpPixel *in, int count, WpPixel *out);
 
-/* These convert as the view says. Rows of floats are aligned to a pixel, which is `lanes` floats.
- */
+/* These convert as the view says. Rows of floats are aligned to a pixel of `lanes` floats. */
 void wp_row_load(const WpView *view, int lanes, int x, int y, int count, float *out);
 void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const float *in);
 
