@@ -7,7 +7,9 @@
 #include "format.h"
 #include "maths/combine.h"
 #include "maths/edge.h"
+#include "maths/fft.h"
 #include "maths/gradient.h"
+#include "maths/peak.h"
 #include "maths/spline.h"
 
 typedef enum { WP_AXIS_X, WP_AXIS_Y } WpAxis;
@@ -19,16 +21,59 @@ typedef struct {
     int anchor;
 } WpTaps;
 
+/* The same in two dimensions. The anchor may lie outside the weights. */
+typedef struct {
+    const float *weights;
+    int width, height, pitch;
+    int anchor_x, anchor_y;
+} WpDenseTaps;
+
+/* Longer sums would lose accuracy in floats, and take too long for one launch. */
+enum { WP_DENSE_MAX_SIDE = 96 };
+
+typedef enum { WP_METHOD_AUTO, WP_METHOD_DIRECT, WP_METHOD_SEPARABLE, WP_METHOD_FFT } WpMethod;
+
+/* A convolution, as far as its cost goes. */
+typedef struct {
+    WpMethod method;
+    double values; /* lanes in all frames; for the FFT, complex cells times their lengths' cost */
+    int frames, lanes;
+    int width, height;  /* of the kernel */
+    double start_share; /* how much of any start-up this work has to pay for */
+} WpWorkload;
+
+/* A length that the FFT does well, and the cost of a cell along it, beside the best length's 1.
+ * Lists rise, and end with a length of 0. */
+typedef struct {
+    int length;
+    float cost;
+} WpFftLength;
+
+typedef struct {
+    const WpFftLength *across, *down;
+    float other_cost;   /* of a cell's moving and multiplying, in the same unit */
+    int copies;         /* of a batch in memory, counting the library's work area */
+    size_t batch_bytes; /* beyond this a batch gets no faster */
+} WpFftTraits;
+
 typedef struct WpBackend WpBackend;
 
 /* The primitives. Source and destination do not overlap, and have the same number of lanes except
- * in `combine`. */
+ * in `combine`, which may also write to one of its inputs. */
 
 typedef void WpCombineFunc(WpBackend *self, WpCombine how, const WpView *inputs, int count,
                            const WpView *dst);
 
 typedef void WpCorrelateFunc(WpBackend *self, const WpView *src, const WpView *dst, const WpTaps *x,
                              const WpTaps *y, WpEdge edge);
+
+/* Of a stack, with at most WP_DENSE_MAX_SIDE taps each way. */
+typedef void WpDenseFunc(WpBackend *self, const WpView *src, const WpView *dst, int frames,
+                         WpDenseTaps taps, WpEdge edge);
+
+/* The same through the FFT. Wild values count as 0, and set their frame's entry of `wild`. */
+typedef void WpFftFunc(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan,
+                       WpDenseTaps taps, WpEdge edge, bool *wild);
 
 /* The mean of a window, from additions alone: no value outside it can disturb it. */
 typedef void WpBoxFunc(WpBackend *self, const WpView *src, const WpView *dst, int radius_x,
@@ -45,6 +90,16 @@ typedef void WpExpandFunc(WpBackend *self, const WpView *src, const WpView *dst,
 /* Of each colour; alpha is copied. */
 typedef void WpGradientFunc(WpBackend *self, const WpView *src, const WpView *dst, WpGradient how,
                             WpEdge edge);
+
+/* Fills in the sky's cells, from a plane of floats. */
+typedef void WpMeasureSkyFunc(WpBackend *self, const float *values, WpSky sky);
+
+/* Takes the sky away, as wp_sky_clean() does. */
+typedef void WpCleanFunc(WpBackend *self, const float *values, WpSky sky, float support,
+                         float *cleaned);
+
+/* Appends the WpPeaks to an array in host memory, in no fixed order. */
+typedef void WpPeaksFunc(WpBackend *self, const WpPeakSearch *search, GArray *peaks);
 
 /* Calls may return before their work is done, but take effect in order.
  *
@@ -65,13 +120,24 @@ struct WpBackend {
     void (*upload)(WpBackend *self, const void *host, const WpView *dst);
     void (*download)(WpBackend *self, const WpView *src, void *host);
     void (*wait)(WpBackend *self);
+    size_t (*spare_memory)(WpBackend *self);        /* what an operation may plan on using */
+    size_t (*conversion_bytes)(const WpView *view); /* what a primitive needs to read or write it */
+
+    double (*seconds)(WpBackend *self, WpWorkload work);
+    bool (*start_fft)(WpBackend *self, GError **error); /* fails where its library is missing */
+    const WpFftTraits *fft_traits;
 
     WpCombineFunc *combine;
     WpCorrelateFunc *correlate;
+    WpDenseFunc *dense;
+    WpFftFunc *fft;
     WpBoxFunc *box;
     WpReduceFunc *reduce;
     WpExpandFunc *expand;
     WpGradientFunc *gradient;
+    WpMeasureSkyFunc *measure_sky;
+    WpCleanFunc *clean;
+    WpPeaksFunc *peaks;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */
@@ -114,6 +180,13 @@ static inline WpBuffer wp_buffer_new(WpBackend *backend, WpView shape)
     return buffer;
 }
 
+/* For what is no image: `rows` times `floats` floats' worth of memory. */
+static inline WpBuffer wp_buffer_new_floats(WpBackend *backend, int floats, int rows)
+{
+    WpView shape = {NULL, floats, rows, {WP_FLOAT, WP_LINEAR, 1, false}, WP_LINEAR, false};
+    return wp_buffer_new(backend, shape);
+}
+
 static inline WpBuffer wp_buffer_borrow(WpView view)
 {
     WpBuffer buffer = {view, NULL};
@@ -133,6 +206,16 @@ static inline void wp_buffer_replace(WpBuffer *current, WpBuffer next)
 {
     wp_buffer_clear(current);
     *current = next;
+}
+
+/* Pixels of the host as the back end can read them, copied if need be. */
+static inline WpBuffer wp_buffer_from_host(WpBackend *backend, WpView host)
+{
+    if (backend->uses_host_memory)
+        return wp_buffer_borrow(host);
+    WpBuffer buffer = wp_buffer_new(backend, host);
+    backend->upload(backend, host.pixels, &buffer.view);
+    return buffer;
 }
 
 /* What the CUDA module exports, under the name `wp_cuda_module`. */

@@ -5,6 +5,10 @@
 
 typedef enum { WP_U8, WP_U16, WP_U32, WP_HALF, WP_FLOAT, WP_DOUBLE } WpComponent;
 
+typedef struct {
+    int x, y, width, height;
+} WpRect;
+
 /* Channels are interleaved, with straight alpha last. */
 typedef struct {
     WpComponent component;
@@ -71,6 +75,24 @@ WP_INLINE WpView wp_view_floats(WpView like)
     like.format.component = WP_FLOAT;
     like.format.space = like.space;
     return like;
+}
+
+/* The shape of a view that holds one float a pixel. */
+WP_INLINE WpView wp_view_gray(WpView like)
+{
+    WpView view = wp_view_floats(like);
+    view.format.colors = 1;
+    view.format.has_alpha = view.premultiplied = false;
+    return view;
+}
+
+/* A stack is a view that holds `frames` images of one size, each below the one before. */
+WP_INLINE WpView wp_view_frame(WpView stack, int frames, int index)
+{
+    stack.height /= frames;
+    if (stack.pixels)
+        stack.pixels = wp_view_at(&stack, 0, index * stack.height);
+    return stack;
 }
 
 /* The shape of a view that holds lanes just as they are computed, for use between passes. */

@@ -40,10 +40,6 @@ static inline size_t wp_image_bytes(const WpImage *image)
 /* Whether any pixel of `below` is visible through `above`, which has its size and format. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);
 
-typedef struct {
-    int x, y, width, height;
-} WpRect;
-
 /* The box around the pixels that are not all zero bytes; it is empty where there are none. */
 WpRect wp_image_bounds(const WpImage *image);
 

@@ -75,7 +75,8 @@ const WpParam wp_job_params[] = {
                         .fallback = "no"},
     [WP_JOB_REPORT] = {.name = "report",
                        .label = N_("Report file"),
-                       .help = N_("A file for the JSON report"),
+                       .help = N_(
+                           "A file for the report: JSON, or the list alone where it ends in .csv"),
                        .type = WP_PARAM_TEXT},
     {0},
 };

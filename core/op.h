@@ -9,10 +9,15 @@
 /* What an operation gets to work on. Both views have straight alpha and the step's space. */
 typedef struct {
     WpBackend *backend;
-    const WpOptions *options;
-    WpView input, output;
+    WpOptions *options; /* the operation resolves any `auto` */
+    WpView input;
+    WpView output; /* a drawing step's sheet; it has no pixels where only the list is wanted */
     const WpView *selection; /* NULL where everything is selected */
+    int frames;              /* in each view; 1 unless the operation takes stacks */
+    double start_share;      /* these frames' share of the user's whole call */
+    WpComponent precision;   /* of the pixels that the recipe began with */
     const char *method;      /* for the report: set by an operation that has several */
+    GArray *list;            /* of doubles: the operation appends what it finds, row by row */
 } WpCall;
 
 /* How far, in pixels, an input pixel can affect the output. */
@@ -27,7 +32,16 @@ typedef struct {
     const char *help;
     const WpParam *params;
     const char *const *arguments; /* the parameters that its procedure takes before `options` */
-    double cpu_nanoseconds;       /* a rough cost a pixel on one thread, for device=auto */
+    bool draws;                   /* on a transparent sheet, where a filter makes a new image */
+    bool takes_stacks;
+    const char *list;           /* the name of what it finds, if anything */
+    const char *const *columns; /* of that list */
+
+    /* For device=auto: a rough cost a pixel on one thread, or else an estimate for any back end. */
+    double cpu_nanoseconds;
+    double (*seconds)(const WpCall *call);
+
+    bool (*check)(const WpOptions *options, GError **error); /* may be NULL */
     WpReach (*reach)(const WpOptions *options);
     void (*apply)(WpCall *call);
 } WpOp;
@@ -36,6 +50,11 @@ typedef struct {
 extern const WpOp *const wp_ops[];
 
 const WpOp *wp_op_find(const char *name);
+
+static inline guint wp_op_count_columns(const WpOp *op)
+{
+    return g_strv_length((char **)op->columns);
+}
 
 /* The choices of `space`: the two WpSpaces, and this one. */
 enum { WP_SPACE_STORED = WP_PERCEPTUAL + 1 };

@@ -5,6 +5,8 @@
 
 #include "error.h"
 
+enum { CHARACTERS_IN_ERRORS = 200 };
+
 static const WpChoice booleans[] = {{"no", N_("No")}, {"yes", N_("Yes")}, {0}};
 
 static const WpChoice *choices_of(const WpParam *param)
@@ -48,6 +50,22 @@ static bool parse_device(const char *text, WpValue *value)
     return cpu || numbered || g_str_equal(text, "cuda");
 }
 
+static bool parse_color(const char *text, WpValue *value)
+{
+    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1])
+        return false;
+    guint64 bits = g_ascii_strtoull(text + 1, NULL, 16);
+    value->number = (double)(digits == 6 ? bits << 8 | 0xff : bits);
+    return true;
+}
+
+static char *color_to_text(guint32 bits)
+{
+    return (bits & 0xff) == 0xff ? g_strdup_printf("#%06x", bits >> 8)
+                                 : g_strdup_printf("#%08x", bits);
+}
+
 static bool parse(const WpParam *param, const char *text, WpValue *value)
 {
     value->is_auto = param->allows_auto && g_str_equal(text, "auto");
@@ -63,6 +81,8 @@ static bool parse(const WpParam *param, const char *text, WpValue *value)
         return parse_choice(choices_of(param), text, value);
     case WP_PARAM_DEVICE:
         return parse_device(text, value);
+    case WP_PARAM_COLOR:
+        return parse_color(text, value);
     default:
         value->text = *text ? g_strdup(text) : NULL;
         return true;
@@ -91,11 +111,27 @@ void wp_options_init(WpOptions *options, const WpParam *params)
     update_followers(options);
 }
 
+static void clear_value(WpValue *value)
+{
+    g_free(value->text);
+    wp_kernel_unref(value->kernel);
+}
+
 void wp_options_clear(WpOptions *options)
 {
     for (int i = 0; options->params[i].name; i++)
-        g_free(options->values[i].text);
+        clear_value(&options->values[i]);
     g_clear_pointer(&options->values, g_free);
+}
+
+void wp_options_copy(const WpOptions *from, WpOptions *to)
+{
+    for (int i = 0; from->params[i].name; i++) {
+        clear_value(&to->values[i]);
+        to->values[i] = from->values[i];
+        to->values[i].text = g_strdup(from->values[i].text);
+        wp_kernel_ref(to->values[i].kernel);
+    }
 }
 
 int wp_params_find(const WpParam *params, const char *name)
@@ -123,9 +159,26 @@ bool wp_options_set(WpOptions *options, int index, const char *text, GError **er
                     param->name, allowed, comma ? _(", written with a decimal point") : "");
         return false;
     }
-    g_free(options->values[index].text);
+    clear_value(&options->values[index]);
     options->values[index] = value;
     update_followers(options);
+    return true;
+}
+
+bool wp_options_load(WpOptions *options, const WpLayerReader *layers, GError **error)
+{
+    for (int i = 0; options->params[i].name; i++) {
+        WpValue *value = &options->values[i];
+        if (options->params[i].type != WP_PARAM_KERNEL || !value->text || value->kernel)
+            continue;
+        value->kernel = wp_kernel_load(value->text, layers, error);
+        if (!value->kernel) {
+            g_autofree char *text =
+                wp_value_to_short_text(&options->params[i], value, CHARACTERS_IN_ERRORS);
+            g_prefix_error(error, "%s=%s: ", options->params[i].name, text);
+            return false;
+        }
+    }
     return true;
 }
 
@@ -144,9 +197,20 @@ char *wp_value_to_text(const WpParam *param, const WpValue *value)
     case WP_PARAM_DEVICE:
         return value->number == WP_DEVICE_CPU ? g_strdup("cpu")
                                               : g_strdup_printf("cuda:%d", (int)value->number);
+    case WP_PARAM_COLOR:
+        return color_to_text((guint32)value->number);
     default:
         return g_strdup(value->text ? value->text : "");
     }
+}
+
+char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int characters)
+{
+    g_autofree char *text = wp_value_to_text(param, value);
+    if (g_utf8_strlen(text, -1) <= characters)
+        return g_steal_pointer(&text);
+    *g_utf8_offset_to_pointer(text, characters) = '\0';
+    return g_strconcat(text, "…", NULL);
 }
 
 char *wp_param_describe_values(const WpParam *param)
@@ -160,6 +224,11 @@ char *wp_param_describe_values(const WpParam *param)
         }
     } else if (param->type == WP_PARAM_DEVICE) {
         g_string_append(text, _("cpu, cuda or cuda:N"));
+    } else if (param->type == WP_PARAM_COLOR) {
+        g_string_append(text, _("#rrggbb or #rrggbbaa"));
+    } else if (param->type == WP_PARAM_KERNEL) {
+        g_autofree char *forms = wp_kernel_describe_forms();
+        g_string_append(text, forms);
     } else if (param->type == WP_PARAM_TEXT) {
         g_string_append(text, _("any text"));
     } else {

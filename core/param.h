@@ -1,8 +1,7 @@
 /* Parameter tables: the one declaration from which parsing, help and reports follow. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "kernel/kernel.h"
 
 typedef enum {
     WP_PARAM_FLOAT,
@@ -11,6 +10,8 @@ typedef enum {
     WP_PARAM_CHOICE,
     WP_PARAM_TEXT,
     WP_PARAM_DEVICE, /* auto, cpu, cuda or cuda:N */
+    WP_PARAM_COLOR,  /* the number is 0xRRGGBBAA, in sRGB */
+    WP_PARAM_KERNEL, /* text, until wp_options_load() has run */
 } WpParamType;
 
 typedef struct {
@@ -38,7 +39,8 @@ enum { WP_DEVICE_CPU = -1 };
 
 typedef struct {
     double number; /* also a boolean, or the index of a choice */
-    char *text;    /* of WP_PARAM_TEXT; NULL where there is none */
+    char *text;    /* of WP_PARAM_TEXT and WP_PARAM_KERNEL; NULL where there is none */
+    WpKernel *kernel;
     bool is_auto;
     bool given;
 } WpValue;
@@ -52,10 +54,23 @@ typedef struct {
 void wp_options_init(WpOptions *options, const WpParam *params);
 void wp_options_clear(WpOptions *options);
 
+/* Both have the same table. */
+void wp_options_copy(const WpOptions *from, WpOptions *to);
+
 /* Returns the entry's index, or -1. */
 int wp_params_find(const WpParam *params, const char *name);
 
 bool wp_options_set(WpOptions *options, int index, const char *text, GError **error);
+
+/* Reads the kernels that the options name. `layers` may be NULL. */
+bool wp_options_load(WpOptions *options, const WpLayerReader *layers, GError **error);
+
+/* Turns `auto` into the value that it came to, for the report. */
+static inline void wp_options_resolve(WpOptions *options, int index, double number)
+{
+    if (options->values[index].is_auto)
+        options->values[index] = (WpValue){.number = number};
+}
 
 static inline double wp_options_number(const WpOptions *options, int index)
 {
@@ -69,6 +84,9 @@ static inline int wp_options_int(const WpOptions *options, int index)
 
 /* The value as a recipe spells it, before quoting. */
 char *wp_value_to_text(const WpParam *param, const WpValue *value);
+
+/* The same cut short, since a kernel can run to millions of numbers. */
+char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int characters);
 
 /* What a parameter allows, such as "a number from 0 to 1500". */
 char *wp_param_describe_values(const WpParam *param);

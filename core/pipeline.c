@@ -1,17 +1,104 @@
 #include "pipeline.h"
 
-static WpBuffer place(WpBackend *backend, const WpImage *image)
+/* Every buffer holds the whole stack. */
+typedef struct {
+    WpBackend *backend;
+    WpStack stack;
+    const WpInput *input; /* the first; the others are like it */
+    WpBuffer source, selection;
+    WpBuffer output; /* has no pixels if only to report */
+    WpBuffer image;  /* what the next step looks at */
+    WpBuffer sheet;  /* what has been drawn since the last filter */
+    bool has_sheet;
+    bool selects, merges; /* what is left to do after the last step */
+} Run;
+
+static void run_clear(Run *run)
 {
-    WpView view = wp_image_view(image);
-    return backend->uses_host_memory ? wp_buffer_borrow(view) : wp_buffer_new(backend, view);
+    WpBuffer *buffers[] = {&run->source, &run->selection, &run->output, &run->image, &run->sheet};
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
+        wp_buffer_clear(buffers[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static bool merges_sheet(const WpRecipe *recipe)
+{
+    return wp_recipe_draws(recipe) &&
+           wp_options_int(&recipe->job, WP_JOB_TARGET) == WP_TARGET_REPLACE;
 }
 
-WpBuffer wp_pipeline_upload(WpBackend *backend, const WpImage *image)
+static WpFormat sheet_format(const WpRecipe *recipe, const WpInput *input)
 {
-    WpBuffer buffer = place(backend, image);
-    if (!backend->uses_host_memory)
-        backend->upload(backend, image->pixels, &buffer.view);
-    return buffer;
+    WpFormat format =
+        input->sheet.colors && !merges_sheet(recipe) ? input->sheet : input->image->format;
+    format.has_alpha = true;
+    return format;
+}
+
+WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input)
+{
+    return wp_recipe_draws(recipe) && !merges_sheet(recipe) ? sheet_format(recipe, input)
+                                                            : input->image->format;
+}
+
+static bool same_format(WpFormat a, WpFormat b)
+{
+    return a.component == b.component && a.space == b.space && a.colors == b.colors &&
+           a.has_alpha == b.has_alpha;
+}
+
+static bool same_shape(const WpImage *a, const WpImage *b)
+{
+    return a && b
+               ? a->width == b->width && a->height == b->height && same_format(a->format, b->format)
+               : a == b;
+}
+
+bool wp_inputs_stack(const WpInput *a, const WpInput *b)
+{
+    return same_shape(a->image, b->image) && same_shape(a->selection, b->selection) &&
+           same_format(a->sheet, b->sheet) && a->locked == b->locked &&
+           a->caller_selects == b->caller_selects && a->is_mask == b->is_mask;
+}
+
+static WpView frame_of(const Run *run, const WpBuffer *buffer, int index)
+{
+    return wp_view_frame(buffer->view, run->stack.count, index);
+}
+
+/* Room for the stack, whose first frame is `image`. */
+static WpBuffer place(const Run *run, const WpImage *image)
+{
+    WpView view = wp_image_view(image);
+    view.height *= run->stack.count;
+    return run->backend->uses_host_memory ? wp_buffer_borrow(view)
+                                          : wp_buffer_new(run->backend, view);
+}
+
+static void bring_in(Run *run)
+{
+    WpBackend *backend = run->backend;
+    run->source = place(run, run->input->image);
+    if (run->stack.frames->result)
+        run->output = place(run, run->stack.frames->result);
+    if (run->input->selection)
+        run->selection = place(run, run->input->selection);
+    run->image = wp_buffer_borrow(run->source.view);
+
+    for (int i = 0; !backend->uses_host_memory && i < run->stack.count; i++) {
+        const WpInput *input = &run->stack.frames[i].input;
+        backend->upload(backend, input->image->pixels, (WpView[]){frame_of(run, &run->source, i)});
+        if (input->selection)
+            backend->upload(backend, input->selection->pixels,
+                            (WpView[]){frame_of(run, &run->selection, i)});
+    }
+}
+
+static void bring_out(const Run *run)
+{
+    for (int i = 0; !run->backend->uses_host_memory && i < run->stack.count; i++)
+        run->backend->download(run->backend, (WpView[]){frame_of(run, &run->output, i)},
+                               run->stack.frames[i].result->pixels);
 }
 
 static WpValue *space_option(const WpStep *step)
@@ -35,70 +122,161 @@ static void default_to_stored(WpRecipe *recipe)
     }
 }
 
-void wp_pipeline_step(WpBackend *backend, WpStep *step, WpSpace stored, WpView input, WpView output,
-                      const WpView *selection)
+void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
 {
-    WpSpace space = step_space(step, stored);
-    WpCall call = {.backend = backend,
-                   .options = &step->options,
-                   .input = wp_view_in(input, space),
-                   .output = wp_view_in(output, space),
-                   .selection = selection};
+    g_clear_pointer(&step->list, g_array_unref);
+    if (step->op->list)
+        call.list = step->list = g_array_new(FALSE, FALSE, sizeof(double));
+    call.options = &step->options;
+    call.input.space = call.output.space = step_space(step, stored);
     step->op->apply(&call);
     step->method = call.method;
 }
 
-static void apply_selection(WpBackend *backend, WpView filtered, const WpView *selection,
-                            WpView source, unsigned locked, WpView result)
+static void apply_step(const Run *run, guint index, const WpBuffer *dst)
 {
-    /* A soft selection mixes light, as in GIMP. Locks alone must not round through the curve. */
-    WpSpace space = selection ? WP_LINEAR : source.space;
-    WpView inputs[] = {wp_view_in(filtered, space), selection ? *selection : source,
-                       wp_view_in(source, space)};
-    WpCombine how = {selection ? WP_COMBINE_SELECT : WP_COMBINE_KEEP, locked};
-    result.space = space;
-    backend->combine(backend, how, inputs, selection ? 3 : 2, &result);
+    WpStep *first = wp_recipe_step(run->stack.frames->recipe, index);
+    int calls = first->op->takes_stacks ? 1 : run->stack.count;
+    for (int i = 0; i < run->stack.count; i++) {
+        WpStep *step = wp_recipe_step(run->stack.frames[i].recipe, index);
+        if (i >= calls) {
+            wp_options_copy(&first->options, &step->options);
+            step->method = first->method;
+            continue;
+        }
+        WpView selection = wp_view_frame(run->selection.view, calls, i);
+        wp_pipeline_step(step, run->input->image->format.space,
+                         (WpCall){.backend = run->backend,
+                                  .input = wp_view_frame(run->image.view, calls, i),
+                                  .output = wp_view_frame(dst->view, calls, i),
+                                  .selection = run->input->selection ? &selection : NULL,
+                                  .frames = run->stack.count / calls,
+                                  .start_share = run->stack.start_share / calls,
+                                  .precision = run->input->image->format.component});
+    }
 }
 
-static void enqueue(WpBackend *backend, WpRecipe *recipe, const WpInput *input, WpImage *result,
-                    const WpMonitor *monitor)
+/* Layers mix light, as in GIMP. */
+static void mix(WpBackend *backend, WpCombineKind kind, WpView first, WpView second, WpView dst)
 {
-    WpSpace stored = input->image->format.space;
-    bool selects = !input->caller_selects && (input->selection || input->locked);
-    g_auto(WpBuffer) source = wp_pipeline_upload(backend, input->image);
-    g_auto(WpBuffer) output = place(backend, result);
-    g_auto(WpBuffer) mask = {0};
-    if (input->selection)
-        mask = wp_pipeline_upload(backend, input->selection);
-    const WpView *selection = input->selection ? &mask.view : NULL;
+    dst.space = WP_LINEAR;
+    backend->combine(backend, (WpCombine){.kind = kind},
+                     (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)}, 2,
+                     &dst);
+}
 
-    g_auto(WpBuffer) current = wp_buffer_borrow(source.view);
-    guint count = recipe->steps->len;
-    for (guint i = 0; i < count; i++) {
-        WpStep *step = wp_recipe_step(recipe, i);
-        WpView floats = wp_view_floats(wp_view_in(source.view, step_space(step, stored)));
-        bool is_final = i + 1 == count && !selects;
-        WpBuffer next = is_final ? wp_buffer_borrow(output.view) : wp_buffer_new(backend, floats);
-        wp_pipeline_step(backend, step, stored, current.view, next.view, selection);
-        wp_buffer_replace(&current, next);
+/* The last step writes the result itself, where nothing follows it. */
+static WpBuffer step_output(const Run *run, guint index, WpView like)
+{
+    const WpRecipe *recipe = run->stack.frames->recipe;
+    if (index + 1 == recipe->steps->len && run->output.view.pixels && !run->selects &&
+        !run->merges && !run->has_sheet)
+        return wp_buffer_borrow(run->output.view);
+    WpSpace space = step_space(wp_recipe_step(recipe, index), run->input->image->format.space);
+    return wp_buffer_new(run->backend, wp_view_floats(wp_view_in(like, space)));
+}
+
+static void filter(Run *run, guint index)
+{
+    if (run->has_sheet) {
+        wp_buffer_replace(&run->image, run->sheet);
+        run->sheet = (WpBuffer){0};
+        run->has_sheet = false;
+    }
+    WpBuffer next = step_output(run, index, run->image.view);
+    apply_step(run, index, &next);
+    wp_buffer_replace(&run->image, next);
+}
+
+static bool filter_follows(const WpRecipe *recipe, guint index)
+{
+    while (++index < recipe->steps->len)
+        if (!wp_recipe_step(recipe, index)->op->draws)
+            return true;
+    return false;
+}
+
+static void draw(Run *run, guint index)
+{
+    const WpFrame *frame = run->stack.frames;
+    if (!frame->result && !filter_follows(frame->recipe, index)) {
+        apply_step(run, index, &(WpBuffer){0});
+        return;
+    }
+    WpView like = run->image.view;
+    like.format = sheet_format(frame->recipe, run->input);
+    WpBuffer next = step_output(run, index, like);
+    apply_step(run, index, &next);
+    if (run->has_sheet)
+        mix(run->backend, WP_COMBINE_OVER, next.view, run->sheet.view, next.view);
+    wp_buffer_replace(&run->sheet, next);
+    run->has_sheet = true;
+}
+
+static void finish_sheet(const Run *run)
+{
+    WpView sheet = run->has_sheet ? run->sheet.view : run->image.view, output = run->output.view;
+    if (run->selects)
+        mix(run->backend, WP_COMBINE_MASK, sheet, run->selection.view,
+            run->merges ? sheet : output);
+    if (run->merges)
+        mix(run->backend, WP_COMBINE_MERGE, sheet, run->source.view, output);
+    if (!run->selects && !run->merges && sheet.pixels != output.pixels)
+        run->backend->combine(run->backend, (WpCombine){.kind = WP_COMBINE_COPY},
+                              (WpView[]){wp_view_in(sheet, output.space)}, 1, &output);
+}
+
+static void finish_filter(const Run *run)
+{
+    /* A soft selection mixes light. Locks alone must not round through the curve. */
+    bool soft = run->input->selection != NULL;
+    WpView source = run->source.view;
+    WpSpace space = soft ? WP_LINEAR : source.space;
+    WpView inputs[] = {wp_view_in(run->image.view, space), soft ? run->selection.view : source,
+                       wp_view_in(source, space)};
+    WpCombine how = {.kind = soft ? WP_COMBINE_SELECT : WP_COMBINE_KEEP,
+                     .locked = run->input->locked};
+    run->backend->combine(run->backend, how, inputs, soft ? 3 : 2,
+                          (WpView[]){wp_view_in(run->output.view, space)});
+}
+
+static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
+{
+    const WpRecipe *recipe = stack.frames->recipe;
+    const WpInput *input = &stack.frames->input;
+    bool draws = wp_recipe_draws(recipe);
+    g_auto(Run) run = {.backend = backend,
+                       .stack = stack,
+                       .input = input,
+                       .selects = !input->caller_selects &&
+                                  (input->selection || (input->locked && !draws)),
+                       .merges = merges_sheet(recipe)};
+    bring_in(&run);
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        if (wp_recipe_step(recipe, i)->op->draws)
+            draw(&run, i);
+        else
+            filter(&run, i);
         if (monitor->progress)
-            monitor->progress((i + 1.0) / count, monitor->data);
+            monitor->progress((i + 1.0) / recipe->steps->len, monitor->data);
     }
 
-    if (selects)
-        apply_selection(backend, current.view, selection, source.view, input->locked, output.view);
-    if (!backend->uses_host_memory)
-        backend->download(backend, &output.view, result->pixels);
+    if (!stack.frames->result)
+        return;
+    if (draws)
+        finish_sheet(&run);
+    else if (run.selects)
+        finish_filter(&run);
+    bring_out(&run);
 }
 
-bool wp_pipeline_run(WpBackend *backend, WpRecipe *recipe, const WpInput *input, WpImage *result,
-                     const WpMonitor *monitor, GError **error)
+bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error)
 {
-    if (input->is_mask)
-        default_to_stored(recipe);
-    backend->memory_limit = (size_t)wp_options_int(&recipe->job, WP_JOB_MEMORY) << 20;
+    for (int i = 0; stack.frames->input.is_mask && i < stack.count; i++)
+        default_to_stored(stack.frames[i].recipe);
+    backend->memory_limit = (size_t)wp_options_int(&stack.frames->recipe->job, WP_JOB_MEMORY) << 20;
     backend->cancellable = monitor->cancellable;
-    enqueue(backend, recipe, input, result, monitor);
+    enqueue(backend, stack, monitor);
     bool done = wp_backend_finish(backend, error);
     backend->cancellable = NULL;
     return done;

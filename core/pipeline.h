@@ -1,4 +1,4 @@
-/* Takes one image through a recipe's steps on one back end. */
+/* Takes a stack of like images through a recipe's steps on one back end. */
 #pragma once
 
 #include "image.h"
@@ -10,6 +10,7 @@ typedef struct {
     unsigned locked;          /* WpChannels that must keep their values */
     bool caller_selects;      /* the caller applies `selection` and `locked` to the result */
     bool is_mask;             /* it holds coverage, not light, so `space` defaults to stored */
+    WpFormat sheet;           /* of a drawn layer; left empty, it is the image's with alpha */
 } WpInput;
 
 /* Either member may be NULL. `progress` gets values from 0 to 1, on the calling thread. */
@@ -19,13 +20,24 @@ typedef struct {
     void *data;
 } WpMonitor;
 
-/* Fills `result`, which has the input's size and format, and notes in `recipe` what was decided. */
-bool wp_pipeline_run(WpBackend *backend, WpRecipe *recipe, const WpInput *input, WpImage *result,
-                     const WpMonitor *monitor, GError **error);
+typedef struct {
+    WpInput input;
+    WpRecipe *recipe; /* prepared, and the frame's own: it takes what was decided and found */
+    WpImage *result;  /* of the input's size, in wp_result_format(); NULL if only to report */
+} WpFrame;
 
-/* The image in the back end's memory, copied there if need be. */
-WpBuffer wp_pipeline_upload(WpBackend *backend, const WpImage *image);
+typedef struct {
+    const WpFrame *frames;
+    int count;          /* 1 on a back end that uses host memory */
+    double start_share; /* these frames' share of the user's whole call */
+} WpStack;
 
-/* One step on pixels that are already there. */
-void wp_pipeline_step(WpBackend *backend, WpStep *step, WpSpace stored, WpView input, WpView output,
-                      const WpView *selection);
+WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input);
+
+/* Whether two inputs can be frames of one stack. */
+bool wp_inputs_stack(const WpInput *a, const WpInput *b);
+
+bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error);
+
+/* One step on pixels that are already there. It completes `call`, whose views are as stored. */
+void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call);

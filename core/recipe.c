@@ -7,9 +7,11 @@
 
 enum { STORED_FORMAT_VERSION = 1 };
 
-static void clear_step(void *step)
+static void clear_step(void *data)
 {
-    wp_options_clear(&((WpStep *)step)->options);
+    WpStep *step = data;
+    wp_options_clear(&step->options);
+    g_clear_pointer(&step->list, g_array_unref);
 }
 
 static WpRecipe *recipe_new(void)
@@ -38,22 +40,13 @@ static WpStep *add_step(WpRecipe *recipe, const WpOp *op)
     return wp_recipe_step(recipe, recipe->steps->len - 1);
 }
 
-static void copy_values(const WpOptions *from, WpOptions *to)
-{
-    for (int i = 0; from->params[i].name; i++) {
-        g_free(to->values[i].text);
-        to->values[i] = from->values[i];
-        to->values[i].text = g_strdup(from->values[i].text);
-    }
-}
-
 WpRecipe *wp_recipe_copy(const WpRecipe *recipe)
 {
     WpRecipe *copy = recipe_new();
-    copy_values(&recipe->job, &copy->job);
+    wp_options_copy(&recipe->job, &copy->job);
     for (guint i = 0; i < recipe->steps->len; i++) {
         const WpStep *step = wp_recipe_step(recipe, i);
-        copy_values(&step->options, &add_step(copy, step->op)->options);
+        wp_options_copy(&step->options, &add_step(copy, step->op)->options);
     }
     return copy;
 }
@@ -134,8 +127,10 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
     WpStep *step = add_step(recipe, op);
     for (int i = 0; arguments && op->arguments[i]; i++) {
         int index = wp_params_find(op->params, op->arguments[i]);
+        if (op->params[index].type == WP_PARAM_KERNEL)
+            continue;
         g_autofree char *text =
-            wp_value_to_text(&op->params[index], &(WpValue){.number = arguments[i]});
+            wp_value_to_text(&op->params[index], &(WpValue){.number = *arguments++});
         if (!wp_options_set(&step->options, index, text, error))
             return NULL;
     }
@@ -155,6 +150,51 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
             return NULL;
     }
     return g_steal_pointer(&recipe);
+}
+
+bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *values,
+                          GError **error)
+{
+    WpOptions *options = &wp_recipe_step(recipe, 0)->options;
+    WpValue *value = &options->values[wp_params_find(options->params, "kernel")];
+    if (value->text) {
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                            _("The kernel is given twice; pass a count of 0 to use kernel="));
+        return false;
+    }
+    WpKernel *kernel = wp_kernel_from_array(width, count, values, error);
+    if (kernel)
+        *value = (WpValue){.text = wp_kernel_to_text(kernel), .kernel = kernel, .given = true};
+    else
+        g_prefix_error(error, _("The kernel's array: "));
+    return kernel != NULL;
+}
+
+bool wp_recipe_prepare(WpRecipe *recipe, const WpLayerReader *layers, GError **error)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        WpStep *step = wp_recipe_step(recipe, i);
+        if (!wp_options_load(&step->options, layers, error) ||
+            (step->op->check && !step->op->check(&step->options, error)))
+            return false;
+    }
+    return true;
+}
+
+bool wp_recipe_draws(const WpRecipe *recipe)
+{
+    for (guint i = 0; i < recipe->steps->len; i++)
+        if (wp_recipe_step(recipe, i)->op->draws)
+            return true;
+    return false;
+}
+
+const WpStep *wp_recipe_listing_step(const WpRecipe *recipe)
+{
+    for (guint i = recipe->steps->len; i-- > 0;)
+        if (wp_recipe_step(recipe, i)->op->list)
+            return wp_recipe_step(recipe, i);
+    return NULL;
 }
 
 WpReach wp_recipe_reach(const WpRecipe *recipe)

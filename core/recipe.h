@@ -8,6 +8,7 @@ typedef struct {
     const WpOp *op;
     WpOptions options;
     const char *method; /* once it has run, where the operation has several */
+    GArray *list;       /* once it has run, where the operation finds things */
 } WpStep;
 
 typedef struct {
@@ -20,10 +21,17 @@ WpRecipe *wp_recipe_parse(const char *text, GError **error);
 /* For words that are already apart, as on a command line. */
 WpRecipe *wp_recipe_from_words(const char *const *words, GError **error);
 
-/* One step: `arguments` has a number for each of the operation's own arguments, and `options`
- * holds nothing but key=value words. */
+/* One step: `arguments` has a number for each of the operation's own arguments but a kernel,
+ * and `options` holds nothing but key=value words. */
 WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *options,
                            GError **error);
+
+/* Gives the one step of such a recipe its kernel as an array, row by row. */
+bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *values,
+                          GError **error);
+
+/* Reads the kernels, and checks the options against each other. `layers` may be NULL. */
+bool wp_recipe_prepare(WpRecipe *recipe, const WpLayerReader *layers, GError **error);
 
 WpRecipe *wp_recipe_copy(const WpRecipe *recipe);
 void wp_recipe_free(WpRecipe *recipe);
@@ -34,6 +42,13 @@ static inline WpStep *wp_recipe_step(const WpRecipe *recipe, guint index)
     return &g_array_index(recipe->steps, WpStep, index);
 }
 
+/* Whether the result is a sheet rather than a filtered image. */
+bool wp_recipe_draws(const WpRecipe *recipe);
+
+/* The last step that makes a list, or NULL. */
+const WpStep *wp_recipe_listing_step(const WpRecipe *recipe);
+
+/* Of a prepared recipe. */
 WpReach wp_recipe_reach(const WpRecipe *recipe);
 
 /* The steps with every option spelt out, so that later defaults cannot change their meaning. */

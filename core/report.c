@@ -1,13 +1,12 @@
 #include "report.h"
 
-#include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
-#include <unistd.h>
 
-enum { REPORT_VERSION = 1 };
+enum { REPORT_VERSION = 1, MAX_KERNEL_CHARACTERS = 4096 };
 
 struct WpReport {
     JsonObject *root;
+    GString *csv;
     gint64 last_lap;
     gint64 microseconds[WP_PHASE_COUNT];
 };
@@ -27,6 +26,7 @@ WpReport *wp_report_new(void)
 {
     WpReport *report = g_new0(WpReport, 1);
     report->last_lap = g_get_monotonic_time();
+    report->csv = g_string_new(NULL);
     report->root = json_object_new();
     json_object_set_int_member(report->root, "version", REPORT_VERSION);
     json_object_set_null_member(report->root, "device");
@@ -40,8 +40,10 @@ WpReport *wp_report_new(void)
 
 void wp_report_free(WpReport *report)
 {
-    if (report)
-        json_object_unref(report->root);
+    if (!report)
+        return;
+    json_object_unref(report->root);
+    g_string_free(report->csv, TRUE);
     g_free(report);
 }
 
@@ -60,8 +62,48 @@ static void set_option(JsonObject *object, const WpParam *param, const WpValue *
     } else if (param->type == WP_PARAM_INT && !value->is_auto) {
         json_object_set_int_member(object, param->name, (gint64)value->number);
     } else {
-        g_autofree char *text = wp_value_to_text(param, value);
+        g_autofree char *text = wp_value_to_short_text(param, value, MAX_KERNEL_CHARACTERS);
         json_object_set_string_member(object, param->name, text);
+    }
+}
+
+static JsonArray *describe_list(const WpStep *step)
+{
+    JsonArray *rows = json_array_new();
+    for (guint at = 0; at < step->list->len;) {
+        JsonObject *row = json_object_new();
+        for (const char *const *column = step->op->columns; *column; column++)
+            json_object_set_double_member(row, *column, g_array_index(step->list, double, at++));
+        json_array_add_object_element(rows, row);
+    }
+    return rows;
+}
+
+/* A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. */
+static char *to_csv_text(const char *text)
+{
+    GString *cell = g_string_new(text);
+    g_string_replace(cell, "\"", "\"\"", 0);
+    char first = text[strspn(text, " \t\r\n")];
+    g_string_prepend(cell, first && strchr("=+-@", first) ? "\"'" : "\"");
+    return g_string_free(g_string_append_c(cell, '"'), FALSE);
+}
+
+static void append_csv(GString *csv, const char *source, const WpStep *step)
+{
+    if (csv->len == 0) {
+        g_autofree char *columns = g_strjoinv(",", (char **)step->op->columns);
+        g_string_printf(csv, "source,%s\n", columns);
+    }
+    g_autofree char *name = to_csv_text(source);
+    for (guint at = 0; at < step->list->len;) {
+        g_string_append(csv, name);
+        for (guint column = 0; column < wp_op_count_columns(step->op); column++) {
+            char number[G_ASCII_DTOSTR_BUF_SIZE];
+            g_ascii_formatd(number, sizeof number, "%.9g", g_array_index(step->list, double, at++));
+            g_string_append_printf(csv, ",%s", number);
+        }
+        g_string_append_c(csv, '\n');
     }
 }
 
@@ -73,6 +115,8 @@ static JsonObject *describe_step(const WpStep *step)
         set_option(object, &step->op->params[i], &step->options.values[i]);
     if (step->method)
         json_object_set_string_member(object, "method", step->method);
+    if (step->list)
+        json_object_set_array_member(object, step->op->list, describe_list(step));
     return object;
 }
 
@@ -92,6 +136,9 @@ void wp_report_add(WpReport *report, const char *source, int layer, const WpResu
     JsonArray *steps = json_array_new();
     for (guint i = 0; i < result->recipe->steps->len; i++)
         json_array_add_object_element(steps, describe_step(wp_recipe_step(result->recipe, i)));
+    const WpStep *listing = wp_recipe_listing_step(result->recipe);
+    if (listing)
+        append_csv(report->csv, source, listing);
 
     JsonObject *entry = json_object_new();
     json_object_set_string_member(entry, "source", source);
@@ -102,40 +149,13 @@ void wp_report_add(WpReport *report, const char *source, int layer, const WpResu
     note_device(report->root, result);
 }
 
-static char *to_json(const WpReport *report, bool pretty)
+char *wp_report_to_json(const WpReport *report, bool pretty)
 {
     g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), report->root);
     return json_to_string(node, pretty);
 }
 
-char *wp_report_to_json(const WpReport *report)
+char *wp_report_to_csv(const WpReport *report)
 {
-    return to_json(report, false);
-}
-
-bool wp_report_check_path(const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *lower_case = g_ascii_strdown(path, -1);
-    const char *cause = NULL;
-    if (g_str_has_suffix(lower_case, ".csv"))
-        cause = _("these steps make no list for a CSV file; name a .json file");
-    else if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        cause = _("this is a folder; name a file");
-    else if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        cause = _("its folder does not exist");
-    else if (g_access(folder, W_OK) != 0)
-        cause = _("its folder is not writable");
-    else if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        cause = _("this is not an ordinary file");
-    if (cause)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "report=%s: %s", path, cause);
-    return !cause;
-}
-
-bool wp_report_save(const WpReport *report, const char *path, GError **error)
-{
-    g_autofree char *json = to_json(report, true);
-    g_autofree char *text = g_strconcat(json, "\n", NULL);
-    return g_file_set_contents(path, text, -1, error);
+    return g_strdup(report->csv->str);
 }

@@ -1,4 +1,4 @@
-/* The JSON report of a call. docs/scripting.md describes its fields. */
+/* The report of a call. docs/scripting.md describes its fields. */
 #pragma once
 
 #include "runner.h"
@@ -18,8 +18,13 @@ void wp_report_lap(WpReport *report, WpPhase phase);
 /* `layer` is -1 where none was made. */
 void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result);
 
-char *wp_report_to_json(const WpReport *report);
+char *wp_report_to_json(const WpReport *report, bool pretty);
 
-/* Says before the work starts whether a report could be saved at `path`. */
-bool wp_report_check_path(const char *path, GError **error);
+/* The rows of the recipe's last list, each after the name of its source. */
+char *wp_report_to_csv(const WpReport *report);
+
+/* Says before the work starts whether the recipe's report, if it wants a file, could be saved. */
+bool wp_report_check_path(const WpRecipe *recipe, GError **error);
+
+/* As CSV where the name ends in .csv, and else as JSON. */
 bool wp_report_save(const WpReport *report, const char *path, GError **error);

@@ -1,15 +1,24 @@
 #include "runner.h"
 
-/* What the GPU costs before it computes anything. */
-#define CUDA_START_SECONDS 0.3
-#define CUDA_CALL_SECONDS 2e-4
-#define TRANSFER_BYTES_PER_SECOND 5e9
-
-/* Memory bandwidth, and two threads sharing a core, keep the CPU from scaling evenly. */
-#define THREAD_SCALING_EXPONENT 0.8
+#include "estimate.h"
 
 /* Beyond this share of the image, copying a part out and back costs more than it saves. */
 #define MAX_CROPPED_SHARE 0.5
+
+/* The part of an input that is computed. Where that is all of it, there are no copies. */
+typedef struct {
+    WpRect area;
+    WpImage *image, *selection;
+} Crop;
+
+typedef struct {
+    WpEngine *engine;
+    const WpMonitor *monitor;
+    WpBatch batch;
+    GArray *crops, *frames;
+    GPtrArray *results; /* they own the frames' recipes and results */
+    int done, running;  /* frames, for the progress */
+} Runner;
 
 void wp_result_free(WpResult *result)
 {
@@ -22,63 +31,84 @@ void wp_result_free(WpResult *result)
     g_free(result);
 }
 
-static bool gpu_finishes_first(const WpEngine *engine, const WpRecipe *recipe, const WpImage *image)
+static void show_progress(double fraction, void *data)
 {
-    double pixels = (double)image->width * image->height;
-    double cpu = 0;
-    for (guint i = 0; i < recipe->steps->len; i++)
-        cpu += wp_recipe_step(recipe, i)->op->cpu_nanoseconds * 1e-9 * pixels;
-    cpu *= wp_format_lanes(image->format) / 4.0;
-    cpu /= pow(g_get_num_processors(), THREAD_SCALING_EXPONENT);
-
-    double transfers = 2 * pixels * (double)wp_format_bytes(image->format);
-    double gpu = transfers / TRANSFER_BYTES_PER_SECOND +
-                 (wp_engine_gpu_is_open(engine) ? CUDA_CALL_SECONDS : CUDA_START_SECONDS);
-    return gpu < cpu;
+    const Runner *runner = data;
+    if (runner->monitor->progress)
+        runner->monitor->progress((runner->done + fraction * runner->running) / runner->batch.count,
+                                  runner->monitor->data);
 }
 
-static bool run_on(WpBackend *backend, const WpInput *input, const WpMonitor *monitor,
-                   WpResult *result, GError **error)
+static WpStack frames_from(const Runner *runner, int first, int count)
 {
-    if (!backend || !wp_pipeline_run(backend, result->recipe, input, result->image, monitor, error))
+    return (WpStack){&g_array_index(runner->frames, WpFrame, first), count,
+                     runner->batch.start_share * count / runner->batch.count};
+}
+
+static int count_alike(WpStack rest, int most)
+{
+    const WpInput *first = &rest.frames->input;
+    most = MIN(MIN(most, rest.count), WP_MAX_SIDE / first->image->height);
+    int count = 1;
+    while (count < most && wp_inputs_stack(first, &rest.frames[count].input))
+        count++;
+    return count;
+}
+
+/* A stack that does not fit the device's memory is halved. */
+static bool run_on(Runner *runner, WpBackend *backend, GError **error)
+{
+    if (!backend)
         return false;
-    result->device = backend->kind;
-    result->device_name = g_strdup(backend->name);
+    WpMonitor monitor = {runner->monitor->cancellable, show_progress, runner};
+    int total = runner->batch.count, most = backend->uses_host_memory ? 1 : total;
+    for (runner->done = 0; runner->done < total;) {
+        runner->running =
+            count_alike(frames_from(runner, runner->done, total - runner->done), most);
+        g_autoptr(GError) fault = NULL;
+        if (wp_pipeline_run(backend, frames_from(runner, runner->done, runner->running), &monitor,
+                            &fault)) {
+            runner->done += runner->running;
+        } else if (runner->running > 1 && g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY)) {
+            most = runner->running / 2;
+        } else {
+            g_propagate_error(error, g_steal_pointer(&fault));
+            return false;
+        }
+    }
+    for (int i = 0; i < total; i++) {
+        WpResult *result = runner->results->pdata[i];
+        result->device = backend->kind;
+        result->device_name = g_strdup(backend->name);
+    }
     return true;
 }
 
-static bool run_on_best(WpEngine *engine, const WpInput *input, const WpMonitor *monitor,
-                        WpResult *result, GError **error)
+static bool run_on_best(Runner *runner, GError **error)
 {
-    if (gpu_finishes_first(engine, result->recipe, input->image)) {
-        g_autoptr(GError) fault = NULL;
-        if (run_on(wp_engine_gpu(engine, 0, &fault), input, monitor, result, &fault))
+    WpEngine *engine = runner->engine;
+    WpBackend *cpu = wp_engine_cpu(engine);
+    WpStack all = frames_from(runner, 0, runner->batch.count);
+    g_autoptr(GError) fault = NULL;
+    if (wp_engine_gpu_is_open(engine) || wp_gpu_finishes_first(cpu, NULL, all)) {
+        WpBackend *gpu = wp_engine_gpu(engine, 0, &fault);
+        if (gpu && wp_gpu_finishes_first(cpu, gpu, all) && run_on(runner, gpu, &fault))
             return true;
-        result->notice = g_strdup(fault->message);
-    } else {
-        result->notice = g_strdup(_("The CPU finishes a job of this size first"));
     }
-    return run_on(wp_engine_cpu(engine), input, monitor, result, error);
+    for (int i = 0; i < all.count; i++)
+        ((WpResult *)runner->results->pdata[i])->notice =
+            g_strdup(fault ? fault->message : _("The CPU finishes a job of this size first"));
+    return run_on(runner, cpu, error);
 }
 
-static bool run_on_chosen(WpEngine *engine, const WpInput *input, const WpMonitor *monitor,
-                          WpResult *result, GError **error)
+static bool run_on_chosen(Runner *runner, const WpValue *device, GError **error)
 {
-    const WpValue *device = &result->recipe->job.values[WP_JOB_DEVICE];
     if (device->is_auto)
-        return run_on_best(engine, input, monitor, result, error);
+        return run_on_best(runner, error);
     WpBackend *backend = device->number == WP_DEVICE_CPU
-                             ? wp_engine_cpu(engine)
-                             : wp_engine_gpu(engine, (int)device->number, error);
-    return run_on(backend, input, monitor, result, error);
-}
-
-static bool run_whole(WpEngine *engine, const WpInput *input, const WpMonitor *monitor,
-                      WpResult *result, GError **error)
-{
-    const WpImage *source = input->image;
-    result->image = wp_image_new(source->width, source->height, source->format, error);
-    return result->image && run_on_chosen(engine, input, monitor, result, error);
+                             ? wp_engine_cpu(runner->engine)
+                             : wp_engine_gpu(runner->engine, (int)device->number, error);
+    return run_on(runner, backend, error);
 }
 
 static void widen(int *start, int *size, int reach, bool wraps, int length)
@@ -101,36 +131,77 @@ static WpRect area_that_matters(const WpRecipe *recipe, const WpInput *input)
     return area;
 }
 
-static bool run_part(WpEngine *engine, const WpInput *input, WpRect area, const WpMonitor *monitor,
-                     WpResult *result, GError **error)
+static void clear_crop(void *data)
 {
-    g_autoptr(WpImage) image = wp_image_crop(input->image, area, error);
-    g_autoptr(WpImage) selection = image ? wp_image_crop(input->selection, area, error) : NULL;
-    WpInput part = *input;
-    part.image = image;
-    part.selection = selection;
-    if (!selection || !run_whole(engine, &part, monitor, result, error))
+    Crop *crop = data;
+    wp_image_free(crop->image);
+    wp_image_free(crop->selection);
+}
+
+static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GError **error)
+{
+    Crop crop = {.area = area_that_matters(recipe, &input)};
+    double share =
+        (double)crop.area.width * crop.area.height / input.image->width / input.image->height;
+    bool crops = share < MAX_CROPPED_SHARE;
+    if (crops) {
+        input.image = crop.image = wp_image_crop(input.image, crop.area, error);
+        input.selection = crop.selection =
+            crop.image ? wp_image_crop(input.selection, crop.area, error) : NULL;
+    }
+    g_array_append_val(runner->crops, crop);
+    if (crops && !crop.selection)
         return false;
 
+    WpResult *result = g_new0(WpResult, 1);
+    g_ptr_array_add(runner->results, result);
+    result->recipe = wp_recipe_copy(recipe);
+    bool wants_pixels = wp_options_int(&recipe->job, WP_JOB_TARGET) != WP_TARGET_NONE;
+    if (wants_pixels)
+        result->image = wp_image_new(input.image->width, input.image->height,
+                                     wp_result_format(recipe, &input), error);
+    WpFrame frame = {input, result->recipe, result->image};
+    g_array_append_val(runner->frames, frame);
+    return !wants_pixels || result->image;
+}
+
+static bool uncrop(WpResult *result, const Crop *crop, const WpImage *whole, GError **error)
+{
+    if (!crop->image || !result->image)
+        return true;
     g_autoptr(WpImage) filtered = result->image;
-    result->image = wp_image_crop(input->image,
-                                  (WpRect){0, 0, input->image->width, input->image->height}, error);
+    result->image = wp_image_crop(whole, (WpRect){0, 0, whole->width, whole->height}, error);
     if (result->image)
-        wp_image_paste(result->image, filtered, area.x, area.y);
+        wp_image_paste(result->image, filtered, crop->area.x, crop->area.y);
     return result->image != NULL;
+}
+
+GPtrArray *wp_run_batch(WpEngine *engine, const WpRecipe *recipe, WpBatch batch,
+                        const WpMonitor *monitor, GError **error)
+{
+    static const WpMonitor unwatched = {0};
+    g_autoptr(WpRecipe) prepared = wp_recipe_copy(recipe);
+    g_autoptr(GArray) crops = g_array_new(FALSE, FALSE, sizeof(Crop));
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(WpFrame));
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)wp_result_free);
+    g_array_set_clear_func(crops, clear_crop);
+    Runner runner = {
+        engine, monitor ? monitor : &unwatched, batch, crops, frames, .results = results};
+
+    bool ok = wp_recipe_prepare(prepared, NULL, error);
+    for (int i = 0; ok && i < batch.count; i++)
+        ok = add_frame(&runner, prepared, batch.inputs[i], error);
+    ok = ok && run_on_chosen(&runner, &prepared->job.values[WP_JOB_DEVICE], error);
+    for (int i = 0; ok && i < batch.count; i++)
+        ok =
+            uncrop(results->pdata[i], &g_array_index(crops, Crop, i), batch.inputs[i].image, error);
+    return ok ? g_steal_pointer(&results) : NULL;
 }
 
 WpResult *wp_run(WpEngine *engine, const WpRecipe *recipe, const WpInput *input,
                  const WpMonitor *monitor, GError **error)
 {
-    static const WpMonitor unwatched = {0};
-    monitor = monitor ? monitor : &unwatched;
-    g_autoptr(WpResult) result = g_new0(WpResult, 1);
-    result->recipe = wp_recipe_copy(recipe);
-
-    WpRect area = area_that_matters(recipe, input);
-    double share = (double)area.width * area.height / input->image->width / input->image->height;
-    bool done = share < MAX_CROPPED_SHARE ? run_part(engine, input, area, monitor, result, error)
-                                          : run_whole(engine, input, monitor, result, error);
-    return done ? g_steal_pointer(&result) : NULL;
+    g_autoptr(GPtrArray) results =
+        wp_run_batch(engine, recipe, (WpBatch){input, 1, 1}, monitor, error);
+    return results ? g_ptr_array_steal_index(results, 0) : NULL;
 }

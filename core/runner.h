@@ -5,14 +5,24 @@
 #include "pipeline.h"
 
 typedef struct {
-    WpImage *image;   /* in the input's size and format */
-    WpRecipe *recipe; /* with its defaults resolved and its methods named */
+    WpImage *image;   /* of the input's size, in wp_result_format(); NULL with target=none */
+    WpRecipe *recipe; /* with its defaults resolved, its methods named and its lists filled */
     const char *device;
     char *device_name;
     char *notice; /* why device=auto went without the GPU; or NULL */
 } WpResult;
 
-/* `monitor` may be NULL. The input is never changed. */
+typedef struct {
+    const WpInput *inputs;
+    int count;
+    double start_share; /* their share of the user's whole call, where that comes in batches */
+} WpBatch;
+
+/* Returns a WpResult for each input. Neighbours that are alike share the GPU's launches.
+ * `monitor` may be NULL. The inputs are never changed. */
+GPtrArray *wp_run_batch(WpEngine *engine, const WpRecipe *recipe, WpBatch batch,
+                        const WpMonitor *monitor, GError **error);
+
 WpResult *wp_run(WpEngine *engine, const WpRecipe *recipe, const WpInput *input,
                  const WpMonitor *monitor, GError **error);
 

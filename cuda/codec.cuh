@@ -39,6 +39,7 @@ struct Plane {
 struct GrayFloats : Plane {
     using Pixel = float;
     using Raw = float;
+    static constexpr int BYTES = sizeof(float);
     using Plane::Plane;
 
     __device__ Raw fetch(size_t at) const
@@ -60,6 +61,7 @@ template <bool PLAIN>
 struct RgbaFloatsOf : Plane {
     using Pixel = WpPixel;
     using Raw = float4;
+    static constexpr int BYTES = sizeof(float4);
     using Plane::Plane;
 
     __device__ Raw fetch(size_t at) const
@@ -84,6 +86,7 @@ template <int CHANNELS>
 struct RgbBytes : Plane {
     using Pixel = WpPixel;
     using Raw = std::conditional_t<CHANNELS == 4, unsigned, uint3>;
+    static constexpr int BYTES = CHANNELS;
     using Plane::Plane;
 
     static __device__ float *levels()
@@ -148,6 +151,30 @@ template <class Codec>
 using LanesOf = std::conditional_t<std::is_same_v<typename Codec::Pixel, float>, GrayFloats,
                                    RgbaFloatsOf<true>>;
 
+// A codec whose pixel 0 is this many pixels further on.
+template <class Codec>
+__device__ __forceinline__ Codec moved(Codec codec, size_t pixels)
+{
+    codec.pixels = static_cast<char *>(codec.pixels) + pixels * Codec::BYTES;
+    return codec;
+}
+
+// With a constant for `rows`, the address takes one instruction.
+template <class Codec>
+__device__ __forceinline__ Codec below(Codec codec, int rows)
+{
+    codec.pixels = static_cast<char *>(codec.pixels) +
+                   static_cast<ptrdiff_t>(codec.width) * (rows * Codec::BYTES);
+    return codec;
+}
+
+// `stack` has the height of one frame.
+template <class Codec>
+__device__ __forceinline__ Codec frame_of(Codec stack, int frame)
+{
+    return moved(stack, stack.index(0, stack.height) * frame);
+}
+
 // For positions that may be WP_OUTSIDE.
 template <class Codec>
 __device__ __forceinline__ typename Codec::Raw fetch_or_zero(const Codec &src, int x, int y)
@@ -203,7 +230,9 @@ void with_codec(const WpView &view, Body body)
 
 inline void convert(Gpu &gpu, const WpView &src, const WpView &dst)
 {
-    combine(&gpu, {WP_COMBINE_COPY, 0}, &src, 1, &dst);
+    WpCombine copy = {};
+    copy.kind = WP_COMBINE_COPY;
+    combine(&gpu, copy, &src, 1, &dst);
 }
 
 inline Scratch lanes_unless(bool direct, Gpu &gpu, const WpView &view)

@@ -148,12 +148,15 @@ void launch_radius(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps
 
 } // namespace
 
+bool fuses(int across, int down)
+{
+    return across == down && across % 2 == 1 && across >= 3 && across / 2 <= MAX_RADIUS;
+}
+
 bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
                      const WpTaps &y, WpEdge edge)
 {
-    int radius = x.anchor;
-    if (radius < 1 || radius > MAX_RADIUS || y.anchor != radius || x.count != 2 * radius + 1 ||
-        y.count != x.count)
+    if (!fuses(x.count, y.count) || x.anchor != x.count / 2 || y.anchor != x.anchor)
         return false;
     reading_and_writing(gpu, src, dst,
                         [&](auto from, auto to) { launch_radius<1>(gpu, from, to, x, y, edge); });

@@ -131,8 +131,9 @@ struct Mover {
 };
 
 // A block does several tiles side by side, and loads each while it sums the one before.
-template <WpAxis AXIS, class In, class Out>
-__global__ void __launch_bounds__(THREADS, 2)
+// With LONG there are several stages. Each is summed apart, for accuracy.
+template <WpAxis AXIS, bool LONG, class In, class Out>
+__global__ void __launch_bounds__(THREADS, LONG && sizeof(typename In::Pixel) > 4 ? 1 : 2)
     correlate_axis(Tiles tiles, In src, Out dst, WpTaps taps, WpEdge edge, int lines_a_block)
 {
     using Pixel = typename In::Pixel;
@@ -163,7 +164,11 @@ __global__ void __launch_bounds__(THREADS, 2)
             const int next_line = last ? line + Shape::LINES : line;
             if (next_line < end)
                 mover.fetch(src, next_line, taps, last ? 0 : done + STAGE, edge, raw);
-            add_stage(run, tile.weights, count, sums);
+            Pixel part[RUN] = {};
+            add_stage(run, tile.weights, count, LONG ? part : sums);
+#pragma unroll
+            for (int o = 0; LONG && o < RUN; o++)
+                sums[o] += part[o];
             __syncthreads();
         }
 #pragma unroll
@@ -178,14 +183,9 @@ template <WpAxis AXIS, class In, class Out>
 void launch_axis(Gpu &gpu, In src, Out dst, WpTaps taps, WpEdge edge)
 {
     using Shape = Tile<typename In::Pixel, AXIS>;
-    Scratch weights(gpu,
-                    {nullptr, taps.count, 1, {WP_FLOAT, WP_LINEAR, 1, false}, WP_LINEAR, false});
-    if (!gpu.ready())
-        return;
-    gpu.check(cudaMemcpyAsync(weights.view.pixels, taps.weights, wp_view_bytes(&weights.view),
-                              cudaMemcpyHostToDevice, gpu.stream),
-              "copying");
-    taps.weights = static_cast<float *>(weights.view.pixels);
+    WpDenseTaps row = {taps.weights, taps.count, 1, taps.count, 0, 0};
+    Scratch weights(send_taps(gpu, row));
+    taps.weights = weights.as<float>();
 
     int spans = divide_up(Shape::ACROSS ? src.width : src.height, Shape::SPAN);
     int lines = Shape::ACROSS ? src.height : src.width;
@@ -196,7 +196,9 @@ void launch_axis(Gpu &gpu, In src, Out dst, WpTaps taps, WpEdge edge)
     int groups = divide_up(side_by_side, tiles_a_block),
         lines_a_block = tiles_a_block * Shape::LINES;
     int effort = Shape::SPAN * lines_a_block * divide_up(taps.count, STAGE);
-    launch(gpu, correlate_axis<AXIS, In, Out>,
+    launch(gpu,
+           taps.count > STAGE ? correlate_axis<AXIS, true, In, Out>
+                              : correlate_axis<AXIS, false, In, Out>,
            {Shape::ACROSS ? spans : groups, Shape::ACROSS ? groups : spans, THREADS, effort}, src,
            dst, taps, edge, lines_a_block);
 }

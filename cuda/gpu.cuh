@@ -9,6 +9,8 @@
 namespace wp
 {
 
+struct Cufft;
+
 struct Gpu : WpBackend {
     static constexpr int STAGES = 2;
     static constexpr size_t STAGE_BYTES = 4 << 20;
@@ -20,6 +22,8 @@ struct Gpu : WpBackend {
     size_t memory_used;
     char *staging; // pinned: STAGES parts of STAGE_BYTES
     cudaEvent_t stage_free[STAGES];
+    Cufft *cufft; // NULL until an FFT is wanted
+    double multiply_add_seconds, pass_seconds;
 
     // Notes a failure, unless there is an earlier one. Returns whether work may go on.
     bool check(cudaError_t status, const char *doing);
@@ -34,6 +38,7 @@ inline Gpu &gpu_of(WpBackend *backend)
 }
 
 void install_memory(Gpu &gpu);
+void install_costs(Gpu &gpu);
 
 WpCombineFunc combine;
 WpCorrelateFunc correlate;
@@ -41,6 +46,20 @@ WpBoxFunc box;
 WpReduceFunc reduce;
 WpExpandFunc expand;
 WpGradientFunc gradient;
+WpDenseFunc dense;
+WpFftFunc fft;
+WpMeasureSkyFunc measure_sky;
+WpCleanFunc clean;
+WpPeaksFunc peaks;
+
+// Copies the weights to the GPU, and points `taps` at them.
+WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);
+
+// How often the direct kernel loads a tile for this many taps.
+int dense_stages(int width, int height);
+
+// Whether centred taps of these counts take a single pass.
+bool fuses(int across, int down);
 
 // Correlates in one pass where the taps allow it, and says whether they did.
 bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
@@ -51,6 +70,12 @@ struct Scratch : WpBuffer {
     Scratch(Gpu &gpu, WpView shape) : WpBuffer(wp_buffer_new(&gpu, shape))
     {
     }
+    Scratch(Gpu &gpu, int floats, int rows) : WpBuffer(wp_buffer_new_floats(&gpu, floats, rows))
+    {
+    }
+    explicit Scratch(WpBuffer taken) : WpBuffer(taken)
+    {
+    }
     explicit Scratch(WpView borrowed) : WpBuffer(wp_buffer_borrow(borrowed))
     {
     }
@@ -59,6 +84,20 @@ struct Scratch : WpBuffer {
     ~Scratch()
     {
         wp_buffer_clear(this);
+    }
+
+    template <class T>
+    T *as() const
+    {
+        return static_cast<T *>(view.pixels);
+    }
+
+    void zero() const
+    {
+        if (owner && gpu_of(owner).ready())
+            gpu_of(owner).check(
+                cudaMemsetAsync(view.pixels, 0, wp_view_bytes(&view), gpu_of(owner).stream),
+                "clearing memory");
     }
 };
 

@@ -21,4 +21,15 @@ __device__ __forceinline__ WpPixel operator*(float weight, WpPixel p)
     return {weight * p.r, weight * p.g, weight * p.b, weight * p.a};
 }
 
+// `index` must be known when compiling, or the pixel leaves its registers.
+__device__ __forceinline__ float &lane(WpPixel &p, int index)
+{
+    return index == 0 ? p.r : index == 1 ? p.g : index == 2 ? p.b : p.a;
+}
+
+__device__ __forceinline__ float &lane(float &value, int)
+{
+    return value;
+}
+
 } // namespace wp

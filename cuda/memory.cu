@@ -36,6 +36,23 @@ void release(WpBackend *self, void *pixels, size_t bytes)
     gpu.check(cudaFreeAsync(pixels, gpu.stream), "releasing memory");
 }
 
+size_t spare_memory(WpBackend *self)
+{
+    // The display and cuFFT's own tables need some too.
+    constexpr size_t MARGIN = 128 << 20;
+    Gpu &gpu = gpu_of(self);
+    size_t free = 0, total = 0;
+    uint64_t pooled = 0;
+    if (!gpu.ready() || !gpu.check(cudaMemGetInfo(&free, &total), "reserving memory") ||
+        !gpu.check(cudaMemPoolGetAttribute(gpu.pool, cudaMemPoolAttrReservedMemCurrent, &pooled),
+                   "reserving memory"))
+        return 0;
+    size_t most = free - std::min(free, MARGIN) + pooled;
+    if (gpu.memory_limit)
+        most = std::min(most, gpu.memory_limit);
+    return most - std::min(most, gpu.memory_used);
+}
+
 // The part of a transfer that passes through one stage of the ring.
 struct Part {
     size_t offset, bytes;
@@ -96,10 +113,25 @@ void download(WpBackend *self, const WpView *src, void *host)
 
 } // namespace
 
+WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps)
+{
+    WpBuffer weights = wp_buffer_new_floats(&gpu, taps.width, taps.height);
+    const size_t row = taps.width * sizeof(float);
+    if (gpu.ready())
+        gpu.check(cudaMemcpy2DAsync(weights.view.pixels, row, taps.weights,
+                                    taps.pitch * sizeof(float), row, taps.height,
+                                    cudaMemcpyHostToDevice, gpu.stream),
+                  "copying");
+    taps.weights = static_cast<const float *>(weights.view.pixels);
+    taps.pitch = taps.width;
+    return weights;
+}
+
 void install_memory(Gpu &gpu)
 {
     gpu.alloc = alloc;
     gpu.release = release;
+    gpu.spare_memory = spare_memory;
     gpu.upload = upload;
     gpu.download = download;
 

@@ -8,6 +8,8 @@ if not nvcc.found()
   subdir_done()
 endif
 
+fs = import('fs')
+toolkit = fs.parent(fs.parent(nvcc.full_path()))
 architectures = get_option('gpu_architectures')
 nvcc_flags = defines + [
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
@@ -34,7 +36,8 @@ nvcc_link = [
 
 cuda_objects = []
 foreach name : [
-  'box', 'combine', 'correlate', 'correlate-fused', 'gradient', 'memory', 'module', 'resample',
+  'box', 'combine', 'correlate', 'correlate-fused', 'costs', 'cufft', 'dense', 'fft', 'gradient',
+  'memory', 'module', 'resample', 'stars',
 ]
   cuda_objects += custom_target(
     input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_compile,
@@ -44,16 +47,16 @@ endforeach
 cuda_targets += custom_target(
   input: cuda_objects,
   output: 'libwarpaint-cuda.so',
-  command: nvcc_link,
+  # cuFFT is opened by its name, and not every toolkit is on the loader's path.
+  command: nvcc_link + ['-Xlinker=-rpath,@0@/lib64:@0@/lib'.format(toolkit)],
   install: true,
   install_dir: plugin_folder,
 )
 
 # What the benchmark compares with. It is never installed.
-fs = import('fs')
 npp = get_option('npp_dir')
 if npp == ''
-  npp = fs.parent(fs.parent(nvcc.full_path()))
+  npp = toolkit
 endif
 has_npp = fs.exists(npp / 'include/nppi_filtering_functions.h')
 npp_flags = []

@@ -1,7 +1,7 @@
 // The module's entry points: finding a GPU and opening it as a back end.
 #include <glib/gi18n-lib.h>
 
-#include "gpu.cuh"
+#include "cufft.cuh"
 
 namespace wp
 {
@@ -61,6 +61,7 @@ void destroy(WpBackend *self)
     Gpu &gpu = gpu_of(self);
     if (gpu.stream) {
         cudaStreamSynchronize(gpu.stream);
+        close_cufft(gpu);
         cudaStreamDestroy(gpu.stream);
     }
     for (cudaEvent_t event : gpu.stage_free)
@@ -86,6 +87,7 @@ void start(Gpu &gpu)
                     _("CUDA cannot run: %s is too old. It needs a GeForce 16 or 20 series card, or "
                       "a later one"),
                     gpu.name);
+    install_costs(gpu);
     if (gpu.ready() &&
         gpu.check(cudaStreamCreateWithFlags(&gpu.stream, cudaStreamNonBlocking), "starting"))
         install_memory(gpu);
@@ -113,6 +115,12 @@ WpBackend *open(int index, GError **error)
     gpu->reduce = reduce;
     gpu->expand = expand;
     gpu->gradient = gradient;
+    gpu->dense = dense;
+    gpu->start_fft = start_fft;
+    gpu->fft = fft;
+    gpu->measure_sky = measure_sky;
+    gpu->clean = clean;
+    gpu->peaks = peaks;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);
@@ -134,6 +142,7 @@ bool describe(GString *text, GError **error)
     int driver = 0;
     if (cudaDriverGetVersion(&driver) == cudaSuccess && driver)
         append_version(text, _("Driver"), driver);
+    describe_cufft(text);
 
     int count = count_gpus(error);
     for (int i = 0; i < count; i++) {

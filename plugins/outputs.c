@@ -78,6 +78,7 @@ static bool should_hide(const WpSource *source, gint32 layer, const WpResult *re
     if (!job->values[WP_JOB_HIDE_SOURCE].is_auto)
         return wp_options_int(job, WP_JOB_HIDE_SOURCE);
     return wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_ABOVE &&
+           !wp_recipe_draws(result->recipe) &&
            (!covers_what_is_below(layer) || wp_image_shows_through(source->pixels, result->image));
 }
 
@@ -96,7 +97,7 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
 
     output->layer = new_layer(source, result);
     wp_tiles_write(output->layer, false, result->image, progress);
-    if (source->kind == WP_KIND_LAYER) {
+    if (source->kind == WP_KIND_LAYER && !wp_recipe_draws(result->recipe)) {
         copy_blending(source->layer, output->layer);
         if (!copy_mask(source->layer, output->layer, error))
             return false;

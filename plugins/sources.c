@@ -201,5 +201,18 @@ WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
                      .selection = source->selection,
                      .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
                      .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER,
-                     .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL};
+                     .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL,
+                     .sheet = wp_tiles_layer_format(source->image)};
+}
+
+WpImage *wp_sources_read_kernel(const char *name, void *image, GError **error)
+{
+    gint32 layer = gimp_image_get_layer_by_name(*(gint32 *)image, name);
+    if (layer < 0) {
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("the image has no such layer"));
+        return NULL;
+    }
+    bool fits =
+        wp_kernel_check_size(gimp_drawable_width(layer), gimp_drawable_height(layer), error);
+    return fits ? wp_tiles_read(layer, WP_NO_PROGRESS, error) : NULL;
 }

@@ -27,3 +27,6 @@ bool wp_source_read(WpSource *source, WpProgress progress, GError **error);
 void wp_source_drop_pixels(WpSource *source);
 
 WpInput wp_source_to_input(const WpSource *source, const WpOptions *job);
+
+/* For a WpLayerReader whose data points to an image's ID. */
+WpImage *wp_sources_read_kernel(const char *name, void *image, GError **error);

@@ -38,6 +38,15 @@ static bool find_format(gint32 drawable, WpFormat *format, GError **error)
     return false;
 }
 
+WpFormat wp_tiles_layer_format(gint32 image)
+{
+    /* Precisions count in hundreds, with 50 added for perceptual and a gap at 400. */
+    GimpPrecision precision = gimp_image_get_precision(image);
+    int component = (int)precision / 100 - (precision < GIMP_PRECISION_HALF_LINEAR ? 1 : 2);
+    return (WpFormat){(WpComponent)component, precision % 100 ? WP_PERCEPTUAL : WP_LINEAR,
+                      gimp_image_base_type(image) == GIMP_GRAY ? 1 : 3, true};
+}
+
 static WpRect tile_area(const GimpTile *tile, int column, int row)
 {
     return (WpRect){column * (int)gimp_tile_width(), row * (int)gimp_tile_height(),

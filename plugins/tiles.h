@@ -4,6 +4,9 @@
 #include "image.h"
 #include "progress.h"
 
+/* That of the image's layers with alpha; for an indexed image, what they become in RGB. */
+WpFormat wp_tiles_layer_format(gint32 image);
+
 /* An indexed drawable comes back as 8-bit RGB, through its colour map. */
 WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error);
 

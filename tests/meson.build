@@ -1,6 +1,7 @@
 support = declare_dependency(
   link_with: static_library(
-    'support', 'support/devices.c', 'support/reference.c', 'support/samples.c',
+    'support', 'support/devices.c', 'support/fields.c', 'support/kernels.c',
+    'support/picture.c', 'support/reference.c', 'support/reference-convolve.c', 'support/samples.c',
     dependencies: core,
   ),
   include_directories: 'support',
@@ -17,26 +18,34 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   )
 endif
 
-foreach name : ['filters', 'promises', 'recipe', 'runner']
+foreach name : [
+  'batch', 'convolve', 'filters', 'fuzz', 'kernel', 'promises', 'recipe', 'runner', 'sheets', 'stars',
+]
   test(
     name,
     executable('test-' + name, 'core/test-@0@.c'.format(name), dependencies: support),
     args: '--keep-going',
     depends: [cuda_targets, german],
     env: {'LOCPATH': meson.current_build_dir()},
+    workdir: meson.project_source_root(),
     protocol: 'tap',
     suite: 'core',
     timeout: 1200,
   )
 endforeach
 
-executable('bench', 'bench/bench.c', dependencies: support)
+executable(
+  'bench',
+  'bench/convolve.c', 'bench/filters.c', 'bench/main.c', 'bench/stars.c', 'bench/timing.c',
+  dependencies: support,
+)
+configure_file(input: 'bench/cupy_peer.py', output: 'cupy_peer.py', copy: true)
 
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
-    'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-errors.c', 'gimp/test-filters.c',
-    'gimp/test-layers.c', 'gimp/test-window.c',
+    'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-convolve.c', 'gimp/test-errors.c',
+    'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-stars.c', 'gimp/test-window.c',
     dependencies: [support, gimp],
   )
   foreach suite : ['cpu', 'cuda', 'window']

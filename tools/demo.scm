@@ -19,6 +19,8 @@
     (gimp-message (car (plug-in-warpaint-info RUN-NONINTERACTIVE)))
     (keep "blur" (plug-in-warpaint-blur RUN-NONINTERACTIVE image layer 10 options))
     (keep "box-blur" (plug-in-warpaint-box-blur RUN-NONINTERACTIVE image layer 10 options))
+    (keep "convolve" (plug-in-warpaint-convolve RUN-NONINTERACTIVE image layer 0 0 #()
+                                                (string-append "kernel=disc:12 " options)))
     (keep "sobel" (plug-in-warpaint-sobel RUN-NONINTERACTIVE image layer options))
     (save layer "warpaint-demo.xcf")
     (gimp-image-delete image)))

@@ -6,6 +6,12 @@
 #include <pmmintrin.h>
 #endif
 
+/* Memory bandwidth, and two threads sharing a core, keep the CPU from scaling evenly. */
+#define THREAD_SCALING_EXPONENT 0.8
+
+/* Enough for the largest kernel's FFT in colour. */
+#define SPARE_MEMORY ((size_t)2 << 30)
+
 typedef struct {
     WpBackend base;
     int threads;
@@ -91,6 +97,26 @@ static void release(G_GNUC_UNUSED WpBackend *self, void *pixels, G_GNUC_UNUSED s
     free(pixels);
 }
 
+static size_t spare_memory(G_GNUC_UNUSED WpBackend *self)
+{
+    return SPARE_MEMORY;
+}
+
+static size_t conversion_bytes(G_GNUC_UNUSED const WpView *view)
+{
+    return 0;
+}
+
+static bool start_fft(G_GNUC_UNUSED WpBackend *self, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
+double wp_cpu_speedup(WpBackend *backend)
+{
+    return pow(((Cpu *)backend)->threads, THREAD_SCALING_EXPONENT);
+}
+
 static void destroy(WpBackend *self)
 {
     Cpu *cpu = (Cpu *)self;
@@ -107,7 +133,10 @@ WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads)
                             .uses_host_memory = true,
                             .destroy = destroy,
                             .alloc = alloc,
-                            .release = release};
+                            .release = release,
+                            .spare_memory = spare_memory,
+                            .conversion_bytes = conversion_bytes,
+                            .start_fft = start_fft};
     kernels->install(&cpu->base);
     cpu->finished = g_async_queue_new();
     if (threads > 1)

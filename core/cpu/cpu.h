@@ -6,6 +6,9 @@
 
 WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads);
 
+/* How many threads' worth of work the back end does. */
+double wp_cpu_speedup(WpBackend *backend);
+
 typedef struct {
     int width, height;           /* of the whole area */
     int tile_width, tile_height; /* at most */

@@ -13,6 +13,15 @@ typedef enum {
     WP_COMBINE_WEIGH,     /* image, selection */
     WP_COMBINE_UNWEIGH,   /* weighed image, selection, sum of weights, original */
     WP_COMBINE_SELECT,    /* result, selection, original */
+    WP_COMBINE_ADD,       /* sums, sums */
+    WP_COMBINE_FIND_WILD, /* image: gives NaN where a lane is wild, and else 0 */
+    WP_COMBINE_OFFSET,    /* sums of straight colours, original */
+    WP_COMBINE_UNBLEND,   /* sums of premultiplied colours, whose alpha may pass 1 */
+    WP_COMBINE_MEASURE,   /* image: gives its luminance, or NaN where it is transparent */
+    WP_COMBINE_PAINT,     /* coverage */
+    WP_COMBINE_MASK,      /* sheet, selection */
+    WP_COMBINE_OVER,      /* sheet, sheet below */
+    WP_COMBINE_MERGE,     /* sheet, original */
 } WpCombineKind;
 
 typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
@@ -20,6 +29,8 @@ typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
 typedef struct {
     WpCombineKind kind;
     unsigned locked; /* for KEEP and SELECT: the WpChannels that keep the original's values */
+    float offset;    /* for OFFSET and UNBLEND */
+    WpPixel color;   /* for PAINT */
 } WpCombine;
 
 /* The weights are those of GIMP's built-in sRGB profile. */
@@ -50,6 +61,35 @@ WP_INLINE WpPixel wp_keep_channels(WpPixel p, WpPixel original, unsigned channel
                     channels & WP_BLUE ? original.b : p.b, channels & WP_ALPHA ? original.a : p.a);
 }
 
+WP_INLINE WpPixel wp_offset(WpPixel p, float offset, float alpha)
+{
+    return wp_pixel(p.r + offset, p.g + offset, p.b + offset, alpha);
+}
+
+/* Alpha is clamped first, so that a kernel which sums to 2 doubles opaque colours. */
+WP_INLINE WpPixel wp_unblend(WpPixel sums, float offset)
+{
+    sums.a = sums.a > 1.0f ? 1.0f : sums.a;
+    WpPixel p = wp_unpremultiply(sums);
+    return p.a == 0.0f ? p : wp_offset(p, offset, p.a);
+}
+
+WP_INLINE float wp_nan_if_wild(float value)
+{
+    return wp_is_wild(value) ? NAN : 0.0f;
+}
+
+WP_INLINE WpPixel wp_fade(WpPixel p, float share)
+{
+    return p.a * share > 0.0f ? wp_pixel(p.r, p.g, p.b, p.a * share) : wp_pixel(0, 0, 0, 0);
+}
+
+WP_INLINE WpPixel wp_over(WpPixel above, WpPixel below)
+{
+    return above.a > 0.0f ? wp_mix(below, wp_pixel(above.r, above.g, above.b, 1.0f), above.a)
+                          : below;
+}
+
 WP_INLINE WpPixel wp_combine(WpCombine how, const WpPixel in[WP_COMBINE_MAX_INPUTS])
 {
     switch (how.kind) {
@@ -65,14 +105,35 @@ WP_INLINE WpPixel wp_combine(WpCombine how, const WpPixel in[WP_COMBINE_MAX_INPU
         return in[1].r > 0.0f && in[2].r > 1e-30f ? wp_scale(in[0], 1.0f / in[2].r) : in[3];
     case WP_COMBINE_SELECT:
         return wp_keep_channels(wp_mix(in[2], in[0], in[1].r), in[2], how.locked);
+    case WP_COMBINE_ADD:
+        return wp_pixel(in[0].r + in[1].r, in[0].g + in[1].g, in[0].b + in[1].b, in[0].a + in[1].a);
+    case WP_COMBINE_FIND_WILD:
+        return wp_pixel(wp_nan_if_wild(in[0].r), wp_nan_if_wild(in[0].g), wp_nan_if_wild(in[0].b),
+                        wp_nan_if_wild(in[0].a));
+    case WP_COMBINE_OFFSET:
+        return wp_offset(in[0], how.offset, in[1].a);
+    case WP_COMBINE_UNBLEND:
+        return wp_unblend(in[0], how.offset);
+    case WP_COMBINE_MEASURE: {
+        float y = in[0].a > 0.0f ? wp_luminance(in[0]) : NAN;
+        return wp_pixel(y, y, y, 1.0f);
+    }
+    case WP_COMBINE_PAINT:
+        return wp_fade(how.color, in[0].r);
+    case WP_COMBINE_MASK:
+        return wp_fade(in[0], in[1].r);
+    case WP_COMBINE_OVER:
+    case WP_COMBINE_MERGE:
+        return wp_over(in[0], in[1]);
     default:
         return in[0];
     }
 }
 
 /* Whether the back end must copy the last input's bytes instead: a trip through floats would
- * round the unselected pixels of 32-bit and double images. */
+ * round the untouched pixels of 32-bit and double images. */
 WP_INLINE bool wp_combine_keeps_bytes(WpCombine how, const WpPixel in[WP_COMBINE_MAX_INPUTS])
 {
-    return how.kind == WP_COMBINE_SELECT && !(in[1].r > 0.0f);
+    return (how.kind == WP_COMBINE_SELECT && !(in[1].r > 0.0f)) ||
+           (how.kind == WP_COMBINE_MERGE && !(in[0].a > 0.0f));
 }

@@ -18,6 +18,12 @@ WP_INLINE WpPixel wp_pixel(float r, float g, float b, float a)
     return pixel;
 }
 
+/* A value that must not reach beyond a kernel: NaN, infinite, or large enough to overflow a sum. */
+WP_INLINE bool wp_is_wild(float value)
+{
+    return !(fabsf(value) <= 1e30f);
+}
+
 WP_INLINE WpPixel wp_premultiply(WpPixel p)
 {
     return wp_pixel(p.r * p.a, p.g * p.a, p.b * p.a, p.a);

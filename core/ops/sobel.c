@@ -51,7 +51,7 @@ static void apply(WpCall *call)
         smooth(backend, &image, sigma, edge);
     g_auto(WpBuffer) edges = wp_buffer_new(backend, image.view);
     backend->gradient(backend, &image.view, &edges.view, gradient, edge);
-    backend->combine(backend, (WpCombine){WP_COMBINE_KEEP, WP_ALPHA},
+    backend->combine(backend, (WpCombine){.kind = WP_COMBINE_KEEP, .locked = WP_ALPHA},
                      (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 

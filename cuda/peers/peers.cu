@@ -186,6 +186,20 @@ bool sobel(const WpPeerJob *job, int repeats)
            });
 }
 
+bool dense(const WpPeerJob *job, int repeats)
+{
+    int side = static_cast<int>(job->size);
+    const float *weights = to_device(std::vector<float>(job->kernel, job->kernel + side * side));
+    return repeat(repeats, [&] {
+        bool ok = true;
+        for (int i = 0; ok && i < job->frames; i++)
+            ok = npp(nppiFilterBorder_32f_C1R_Ctx, wp_view_frame(job->src, job->frames, i),
+                     wp_view_frame(job->dst, job->frames, i), weights, NppiSize{side, side},
+                     NppiPoint{side / 2, side / 2}, NPP_BORDER_REPLICATE);
+        return ok;
+    });
+}
+
 #endif
 
 } // namespace
@@ -199,6 +213,7 @@ extern "C" __attribute__((visibility("default"))) const WpPeer wp_peers[] = {
     {WP_PEER_BOX, "Box", box_plain},
     {WP_PEER_BOX, "BoxAdvanced", box_advanced},
     {WP_PEER_SOBEL, "SobelHoriz + SobelVert", sobel},
+    {WP_PEER_DENSE, "Filter", dense},
 #endif
     {},
 };

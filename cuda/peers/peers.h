@@ -3,13 +3,22 @@
 
 #include "backend.h"
 
-typedef enum { WP_PEER_COPY, WP_PEER_GAUSSIAN, WP_PEER_BOX, WP_PEER_SOBEL } WpPeerWork;
+typedef enum {
+    WP_PEER_COPY,
+    WP_PEER_GAUSSIAN,
+    WP_PEER_BOX,
+    WP_PEER_SOBEL,
+    WP_PEER_DENSE
+} WpPeerWork;
 
-/* RGBA pixels in GPU memory, 8-bit or float, with clamped edges. */
+/* Pixels in GPU memory, with clamped edges: a stack of float grey for WP_PEER_DENSE, and else RGBA
+ * in 8 bits or float. */
 typedef struct {
     WpView src, dst;
     WpView spare; /* between two passes; after Sobel it holds the other derivative */
-    double size;  /* sigma or radius */
+    double size;  /* sigma, radius, or the side of `kernel` */
+    const double *kernel;
+    int frames;
 } WpPeerJob;
 
 typedef struct {

@@ -88,8 +88,8 @@ static void test_quoting_round_trips(void)
 static void test_errors_name_the_word_and_what_is_allowed(void)
 {
     static const char *const cases[][2] = {
-        {"", "*no step*blur, box-blur, sobel*"},
-        {"blurr", "blurr: unknown step*blur, box-blur, sobel*"},
+        {"", "*no step*blur, box-blur, convolve, sobel, stars*"},
+        {"blurr", "blurr: unknown step*blur, box-blur, convolve, sobel, stars*"},
         {"blur sigma 3", "sigma: *key=value*"},
         {"blur radius=3", "radius=3: unknown option*sigma, sigma-y*device*"},
         {"blur =3", "=3: unknown option*"},
@@ -165,7 +165,8 @@ static void check_table(const WpParam *params)
         g_assert_true(param->label && param->help);
         g_assert_cmpfloat(param->slider_min, >=, param->min);
         g_assert_cmpfloat(param->slider_max, <=, param->max);
-        g_assert_true(param->fallback || param->follows || param->type == WP_PARAM_TEXT);
+        g_assert_true(param->fallback || param->follows || param->type == WP_PARAM_TEXT ||
+                      param->type == WP_PARAM_KERNEL);
         WpOptions options;
         wp_options_init(&options, params);
         if (param->fallback)

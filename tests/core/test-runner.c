@@ -89,17 +89,13 @@ static void test_missing_module_is_named(void)
     g_assert_true(g_pattern_match_simple("Warpaint *CPU*not in use*without CUDA*", info));
 }
 
-static WpBackend *backend_of(Device *device)
-{
-    return g_str_equal(device->kind, "cpu") ? wp_engine_cpu(device->engine)
-                                            : wp_engine_gpu(device->engine, 0, NULL);
-}
-
 static void test_any_allocation_may_fail(Device *device)
 {
-    const char *steps = "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4";
+    const char *steps = "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4 convolve "
+                        "kernel=disc:3 method=fft convolve kernel=motion:99,9 edge=mirror "
+                        "method=direct offset=1 stars snr=0 stars show=response";
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
-    g_autoptr(WpImage) image = image_noise(40, 30, format_of(WP_U16, WP_PERCEPTUAL, 3), 1);
+    g_autoptr(WpImage) image = image_noise(60, 30, format_of(WP_U16, WP_PERCEPTUAL, 3), 1);
     g_autoptr(WpImage) wanted = run_steps(device, steps, image);
     plant_fault(backend_of(device));
 
@@ -153,7 +149,7 @@ static void test_absent_gpu_is_named(Device *device)
     g_assert_null(run(device->engine, "blur device=cuda:200", image, NULL, &error));
     g_assert_true(g_str_has_prefix(error->message, "There is no GPU cuda:200"));
     g_autofree char *info = wp_engine_describe(device->engine);
-    g_assert_true(g_pattern_match_simple("*Driver: CUDA*cuda:0: NVIDIA*", info));
+    g_assert_true(g_pattern_match_simple("*Driver: CUDA*cuFFT: 1*cuda:0: NVIDIA*", info));
     g_assert_null(strstr(info, "not in use"));
 }
 
@@ -167,7 +163,7 @@ static void test_report(void)
     wp_report_add(report, "a \"b\"\n", 7, first);
     wp_report_add(report, "c", -1, second);
 
-    g_autofree char *text = wp_report_to_json(report);
+    g_autofree char *text = wp_report_to_json(report, false);
     g_autoptr(JsonNode) got = json_from_string(text, NULL);
     JsonObject *root = json_node_get_object(got);
     g_assert_cmpint(json_object_get_int_member(root, "version"), ==, 1);

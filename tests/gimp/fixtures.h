@@ -50,6 +50,8 @@ void assert_alike(gint32 a, gint32 b);
 #define SRGB8(channels) format_of(WP_U8, WP_PERCEPTUAL, channels)
 
 void add_filter_tests(void);
+void add_convolve_tests(void);
+void add_stars_tests(void);
 void add_layer_tests(void);
 void add_error_tests(void);
 void add_window_tests(void);

@@ -64,6 +64,8 @@ static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const G
         g_test_add_func("/gimp/cuda-never-falls-back", test_cuda_never_falls_back);
     } else {
         add_filter_tests();
+        add_convolve_tests();
+        add_stars_tests();
         add_layer_tests();
         add_error_tests();
     }

@@ -23,6 +23,22 @@ void skip_without_gpu(const char *reason)
         g_test_skip(reason);
 }
 
+char *find_real_file(const char *name)
+{
+    const char *folder = g_getenv("WARPAINT_TEST_DATA");
+    g_autofree char *path = g_build_filename(folder ? folder : "../shared/data", name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_canonicalize_filename(path, NULL);
+    g_test_skip_printf("There is no %s", path);
+    return NULL;
+}
+
+WpBackend *backend_of(Device *device)
+{
+    return g_str_equal(device->kind, "cpu") ? wp_engine_cpu(device->engine)
+                                            : wp_engine_gpu(device->engine, 0, NULL);
+}
+
 static void *(*real_alloc)(WpBackend *self, size_t bytes);
 
 /* All ones is a NaN, so a pixel that nothing wrote cannot pass for a result. */

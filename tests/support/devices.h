@@ -22,6 +22,12 @@ char *built_module_folder(void);
 /* Skips the test, or fails it where WARPAINT_REQUIRE_GPU is set. */
 void skip_without_gpu(const char *reason);
 
+/* A real file that is not part of the project, under WARPAINT_TEST_DATA or else ../shared/data. If
+ * it is missing, this skips the test and returns NULL. */
+char *find_real_file(const char *name);
+
+WpBackend *backend_of(Device *device);
+
 /* Asserts that the steps succeed, and that `device` ran them. */
 WpResult *run_input(Device *device, const char *steps, WpInput input);
 WpImage *run_steps(Device *device, const char *steps, const WpImage *image);

@@ -1,102 +1,6 @@
 #include "reference.h"
 
-/* The accuracy that docs/filters.md promises, as shares of the largest magnitude. */
-#define GAUSSIAN_ACCURACY 2e-4
-#define OTHER_ACCURACY 1e-5
-
-typedef struct {
-    int width, height;
-    bool has_alpha, linear;
-    Color *pixels;
-    double accuracy;  /* what the steps so far may be off by */
-    bool blurred;     /* errors count premultiplied */
-    Color *strengths; /* where the pixels are directions: how firmly each is defined */
-} Picture;
-
-static size_t area(const Picture *picture)
-{
-    return (size_t)picture->width * picture->height;
-}
-
-static Color *copy_pixels(const Picture *picture)
-{
-    return g_memdup2(picture->pixels, area(picture) * sizeof(Color));
-}
-
-static double recode(double value, bool from_linear, bool to_linear)
-{
-    if (from_linear == to_linear)
-        return value;
-    if (to_linear)
-        return value > 0.04045 ? pow((value + 0.055) / 1.055, 2.4) : value / 12.92;
-    return value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 : value * 12.92;
-}
-
-static void set_linear(Picture *picture, bool linear)
-{
-    for (size_t i = 0; i < area(picture); i++)
-        for (int c = 0; c < 3; c++)
-            picture->pixels[i].v[c] = recode(picture->pixels[i].v[c], picture->linear, linear);
-    picture->linear = linear;
-}
-
-static Picture read_picture(const WpImage *image)
-{
-    Picture picture = {.width = image->width,
-                       .height = image->height,
-                       .has_alpha = image->format.has_alpha,
-                       .linear = image->format.space == WP_LINEAR};
-    picture.pixels = g_new0(Color, area(&picture));
-    for (size_t i = 0; i < area(&picture); i++)
-        picture.pixels[i] = sample_get(image, (int)(i % image->width), (int)(i / image->width));
-    return picture;
-}
-
-static double largest_magnitude(const Picture *picture, bool premultiplied)
-{
-    double largest = 0;
-    for (size_t i = 0; i < area(picture); i++) {
-        const double *v = picture->pixels[i].v;
-        for (int c = 0; c < 3 + picture->has_alpha; c++)
-            largest = fmax(largest, fabs(premultiplied && c < 3 ? v[c] * v[3] : v[c]));
-    }
-    return largest;
-}
-
-/* A step's words, up to the next step. */
-typedef char *const *Step;
-
-static const char *word(Step step, const char *key, const char *fallback)
-{
-    for (step++; *step && strchr(*step, '='); step++)
-        if (g_str_has_prefix(*step, key) && (*step)[strlen(key)] == '=')
-            return *step + strlen(key) + 1;
-    return fallback;
-}
-
-static bool says(Step step, const char *key, const char *value)
-{
-    return g_str_equal(word(step, key, ""), value);
-}
-
-static double number(Step step, const char *key, double fallback)
-{
-    const char *text = word(step, key, NULL);
-    return text ? g_ascii_strtod(text, NULL) : fallback;
-}
-
-/* `edge` is the first letter of the mode. Returns -1 for nothing. */
-static int resolve(int at, int length, char edge)
-{
-    if (at >= 0 && at < length)
-        return at;
-    if (edge == 'z')
-        return -1;
-    if (edge == 'c')
-        return CLAMP(at, 0, length - 1);
-    int copy = (int)floor((double)at / length), within = at - copy * length;
-    return edge == 'm' && copy % 2 ? length - 1 - within : within;
-}
+#include "picture.h"
 
 static void filter_axis(Picture *picture, bool across, double size, bool gaussian, char edge)
 {
@@ -238,8 +142,8 @@ static void apply_step(Picture *picture, Step step, Problem problem)
     set_linear(picture, g_str_equal(space, "stored") ? problem.image->format.space == WP_LINEAR
                                                      : g_str_equal(space, "linear"));
     char edge = word(step, "edge", "clamp")[0];
-    if (is_sobel) {
-        sobel(picture, step, edge);
+    if (is_sobel || g_str_equal(*step, "convolve")) {
+        (is_sobel ? sobel : reference_convolve)(picture, step, edge);
         return;
     }
 

@@ -10,6 +10,8 @@ enum {
     MIN_TILE_HEIGHT = 256
 };
 
+enum { TAPS_A_SUM = 64 };
+
 typedef struct {
     const WpView *src, *dst;
     const WpTaps *x, *y;
@@ -22,13 +24,14 @@ typedef struct {
 static void sum_across(const Task *task, const float *in, int floats, float *out)
 {
     for (int i = 0; i < floats; i += BLOCK_FLOATS) {
-        WpVector sums[ACROSS_VECTORS] = {0};
         const float *at = in + i;
-        for (int k = 0; k < task->x->count; k++, at += task->lanes)
-            for (int v = 0; v < ACROSS_VECTORS; v++)
-                sums[v] += task->x->weights[k] * ((const WpVector *)at)[v];
-        for (int v = 0; v < ACROSS_VECTORS; v++)
-            ((WpVector *)(out + i))[v] = sums[v];
+        for (int start = 0; start < task->x->count; start += TAPS_A_SUM) {
+            WpVector sums[ACROSS_VECTORS] = {0};
+            for (int k = start; k < MIN(task->x->count, start + TAPS_A_SUM); k++, at += task->lanes)
+                for (int v = 0; v < ACROSS_VECTORS; v++)
+                    sums[v] += task->x->weights[k] * ((const WpVector *)at)[v];
+            wp_add_run(sums, ACROSS_VECTORS, start == 0, out + i);
+        }
     }
 }
 
@@ -49,17 +52,20 @@ static void sum_down(const Task *task, const float *ring, int top, int floats, f
     const float *weights = task->y->weights;
     int taps = task->y->count, rows = task->ring_rows, pitch = task->pitch;
     for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
-        WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
-        for (int k = 0, slot = top; k < rows; k++, slot = slot + 1 == rows ? 0 : slot + 1) {
-            const float *row = ring + (size_t)slot * pitch + i;
-            if (k >= DOWN_ROWS - 1 && k < taps)
-                add_row(sums, row, weights, k, 0, DOWN_ROWS);
-            else
-                add_row(sums, row, weights, k, k - taps + 1, k);
+        for (int start = 0, slot = top; start < rows; start += TAPS_A_SUM) {
+            WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
+            for (int k = start; k < MIN(rows, start + TAPS_A_SUM); k++) {
+                const float *row = ring + (size_t)slot * pitch + i;
+                if (k >= DOWN_ROWS - 1 && k < taps)
+                    add_row(sums, row, weights, k, 0, DOWN_ROWS);
+                else
+                    add_row(sums, row, weights, k, k - taps + 1, k);
+                slot = slot + 1 == rows ? 0 : slot + 1;
+            }
+#pragma GCC unroll 4
+            for (int o = 0; o < DOWN_ROWS; o++)
+                wp_add_run(sums[o], DOWN_VECTORS, start == 0, out + o * pitch + i);
         }
-        for (int o = 0; o < DOWN_ROWS; o++)
-            for (int v = 0; v < DOWN_VECTORS; v++)
-                ((WpVector *)(out + o * pitch + i))[v] = sums[o][v];
     }
 }
 

@@ -21,6 +21,13 @@
 #define wp_cpu_reduce WP_FOR_ISA(wp_cpu_reduce)
 #define wp_cpu_expand WP_FOR_ISA(wp_cpu_expand)
 #define wp_cpu_gradient WP_FOR_ISA(wp_cpu_gradient)
+#define wp_cpu_dense WP_FOR_ISA(wp_cpu_dense)
+#define wp_cpu_fft WP_FOR_ISA(wp_cpu_fft)
+#define wp_cpu_measure_sky WP_FOR_ISA(wp_cpu_measure_sky)
+#define wp_cpu_clean WP_FOR_ISA(wp_cpu_clean)
+#define wp_cpu_peaks WP_FOR_ISA(wp_cpu_peaks)
+#define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
+#define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
 /* WP_EACH_PIXEL lists f(first lane) for every pixel of a vector. */
 #if defined(__AVX512F__)
@@ -39,6 +46,17 @@ typedef float WpVector __attribute__((vector_size(WP_VECTOR_FLOATS * 4), aligned
 static inline int wp_round_up(int value, int multiple)
 {
     return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Long sums go in runs, for accuracy. This adds one to the totals, or starts them with it. */
+WP_INLINE void wp_add_run(const WpVector *sums, int count, bool is_first, float *totals)
+{
+    for (int v = 0; v < count; v++) {
+        WpVector total = sums[v];
+        if (!is_first)
+            total += ((WpVector *)totals)[v];
+        ((WpVector *)totals)[v] = total;
+    }
 }
 
 void wp_components_read(WpComponent type, const void *in, int count, float *out);
@@ -60,3 +78,11 @@ WpBoxFunc wp_cpu_box;
 WpReduceFunc wp_cpu_reduce;
 WpExpandFunc wp_cpu_expand;
 WpGradientFunc wp_cpu_gradient;
+WpDenseFunc wp_cpu_dense;
+WpFftFunc wp_cpu_fft;
+WpMeasureSkyFunc wp_cpu_measure_sky;
+WpCleanFunc wp_cpu_clean;
+WpPeaksFunc wp_cpu_peaks;
+
+double wp_cpu_seconds(WpBackend *self, WpWorkload work);
+extern const WpFftTraits wp_cpu_fft_traits;

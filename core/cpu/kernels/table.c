@@ -8,6 +8,13 @@ static void install(WpBackend *backend)
     backend->reduce = wp_cpu_reduce;
     backend->expand = wp_cpu_expand;
     backend->gradient = wp_cpu_gradient;
+    backend->dense = wp_cpu_dense;
+    backend->fft = wp_cpu_fft;
+    backend->measure_sky = wp_cpu_measure_sky;
+    backend->clean = wp_cpu_clean;
+    backend->peaks = wp_cpu_peaks;
+    backend->seconds = wp_cpu_seconds;
+    backend->fft_traits = &wp_cpu_fft_traits;
 }
 
 const WpCpuKernels wp_kernels = {G_STRINGIFY(WP_ISA), install};

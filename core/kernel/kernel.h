@@ -1,0 +1,48 @@
+/* A convolution kernel, and the ways in which users give one. docs/kernels.md describes them. */
+#pragma once
+
+#include "image.h"
+
+enum { WP_KERNEL_MAX_SIDE = 4095 };
+#define WP_KERNEL_MAX_WEIGHT 1e30
+
+/* It never changes once made, so the copies of a recipe share it. */
+typedef struct {
+    int width, height;
+    double *weights; /* row by row */
+    double sum;
+    double magnitude;     /* the sum of absolute values; never 0 */
+    double *row, *column; /* where the weights are their product; else NULL */
+} WpKernel;
+
+/* Takes over `weights`, also where it fails. */
+WpKernel *wp_kernel_new(int width, int height, double *weights, GError **error);
+WpKernel *wp_kernel_ref(WpKernel *kernel);
+void wp_kernel_unref(WpKernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpKernel, wp_kernel_unref)
+
+bool wp_kernel_check_size(int width, int height, GError **error);
+
+/* How a front end that has layers finds the pixels for `layer:NAME`. */
+typedef struct {
+    WpImage *(*read)(const char *name, void *data, GError **error);
+    void *data;
+} WpLayerReader;
+
+/* From the value of a `kernel` option. `layers` may be NULL. */
+WpKernel *wp_kernel_load(const char *text, const WpLayerReader *layers, GError **error);
+
+WpKernel *wp_kernel_from_array(int width, int count, const double *values, GError **error);
+
+/* The inline form, which reads back to the same weights. */
+char *wp_kernel_to_text(const WpKernel *kernel);
+
+WpKernel *wp_kernel_read_inline(const char *text, GError **error);
+WpKernel *wp_kernel_read_table(const char *bytes, size_t length, GError **error);
+
+/* `text` is a shape's name with its numbers, such as "disc:4". */
+WpKernel *wp_kernel_from_shape(const char *text, GError **error);
+WpKernel *wp_kernel_gaussian(double sigma);
+
+/* All that wp_kernel_load() takes, for help and errors. */
+char *wp_kernel_describe_forms(void);

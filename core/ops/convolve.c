@@ -1,0 +1,149 @@
+#include "convolution.h"
+#include "op.h"
+
+enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE };
+enum { ALPHA_AUTO, BLEND, KEEP };
+
+/* A sum under this share of the weights' magnitude is meant to be 0. */
+#define LEAST_SUM 0.01
+#define ROUNDING 1e-7
+
+static const WpChoice methods[] = {
+    [WP_METHOD_AUTO] = {"auto", N_("Fastest")},
+    [WP_METHOD_DIRECT] = {"direct", N_("Direct")},
+    [WP_METHOD_SEPARABLE] = {"separable", N_("Rows, then columns")},
+    [WP_METHOD_FFT] = {"fft", N_("FFT")},
+    {0},
+};
+
+static WpConvolution describe(const WpCall *call)
+{
+    const WpOptions *options = call->options;
+    const WpKernel *kernel = options->values[KERNEL].kernel;
+    bool divides =
+        wp_options_int(options, NORMALIZE) && fabs(kernel->sum) >= LEAST_SUM * kernel->magnitude;
+    return (WpConvolution){.kernel = kernel,
+                           .scale = divides ? 1 / kernel->sum : 1,
+                           .correlates = wp_options_int(options, CORRELATE),
+                           .edge = (WpEdge)wp_options_int(options, EDGE),
+                           .method = (WpMethod)wp_options_int(options, METHOD),
+                           .frames = call->frames,
+                           .start_share = call->start_share};
+}
+
+static void apply(WpCall *call)
+{
+    WpBackend *backend = call->backend;
+    WpConvolution how = describe(call);
+    double magnitude = how.kernel->magnitude * fabs(how.scale);
+    /* Without a negative weight, the two sums add up the same numbers. */
+    bool is_positive = how.kernel->sum * how.scale == magnitude;
+    if (wp_options_int(call->options, ALPHA) == ALPHA_AUTO)
+        call->options->values[ALPHA].number = is_positive ? BLEND : KEEP;
+
+    bool has_alpha = call->input.format.has_alpha;
+    bool blends = has_alpha && wp_options_int(call->options, ALPHA) == BLEND;
+    float offset = (float)wp_options_number(call->options, OFFSET);
+    WpView src = blends ? wp_view_premultiplied(call->input) : call->input;
+    if (offset == 0 && (!has_alpha || (blends && magnitude <= 1 + ROUNDING))) {
+        WpView dst = wp_view_premultiplied(call->output);
+        call->method = methods[wp_convolve(backend, &src, &dst, how)].word;
+        return;
+    }
+
+    g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
+    call->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
+    WpCombine finish = {.kind = blends ? WP_COMBINE_UNBLEND : WP_COMBINE_OFFSET, .offset = offset};
+    backend->combine(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
+                     &call->output);
+}
+
+static double seconds(const WpCall *call)
+{
+    return wp_convolve_seconds(call->backend, &call->input, describe(call));
+}
+
+static bool check(const WpOptions *options, GError **error)
+{
+    const WpKernel *kernel = options->values[KERNEL].kernel;
+    if (!kernel)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                            _("convolve needs a kernel, such as kernel=disc:5"));
+    else if (wp_options_int(options, METHOD) == WP_METHOD_SEPARABLE && !kernel->row)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                            _("method=separable: this kernel is not the product of a row and a "
+                              "column; use auto, direct or fft"));
+    else
+        return true;
+    return false;
+}
+
+static WpReach reach(const WpOptions *options)
+{
+    const WpKernel *kernel = options->values[KERNEL].kernel;
+    return (WpReach){kernel->width / 2, kernel->height / 2,
+                     wp_options_int(options, EDGE) == WP_EDGE_WRAP};
+}
+
+static const WpChoice alphas[] = {
+    [ALPHA_AUTO] = {"auto", N_("Automatic")},
+    [BLEND] = {"blend", N_("Blend")},
+    [KEEP] = {"keep", N_("Keep")},
+    {0},
+};
+
+static const WpParam params[] = {
+    [KERNEL] = {.name = "kernel",
+                .label = N_("Kernel"),
+                .help = N_("What a single point becomes"),
+                .type = WP_PARAM_KERNEL},
+    [NORMALIZE] = {.name = "normalize",
+                   .label = N_("Normalise"),
+                   .help = N_("Divide by the sum of the weights, unless that is close to 0"),
+                   .type = WP_PARAM_BOOL,
+                   .fallback = "yes"},
+    [OFFSET] = {.name = "offset",
+                .label = N_("Offset"),
+                .help = N_("Added to each colour; 1 is white"),
+                .type = WP_PARAM_FLOAT,
+                .fallback = "0",
+                .min = -1000000,
+                .max = 1000000,
+                .slider_min = -1,
+                .slider_max = 1},
+    [CORRELATE] = {.name = "correlate",
+                   .label = N_("Correlate"),
+                   .help =
+                       N_("Lay the kernel over the image as it is written, without flipping it"),
+                   .type = WP_PARAM_BOOL,
+                   .fallback = "no"},
+    [ALPHA] = {.name = "alpha",
+               .label = N_("Transparency"),
+               .help = N_("Convolve the alpha too, or keep it; auto keeps it where a weight is "
+                          "negative"),
+               .type = WP_PARAM_CHOICE,
+               .fallback = "auto",
+               .choices = alphas},
+    [METHOD] = {.name = "method",
+                .label = N_("Method"),
+                .help = N_("How to compute; all give the same result"),
+                .type = WP_PARAM_CHOICE,
+                .fallback = "auto",
+                .choices = methods},
+    [EDGE] = WP_EDGE_PARAM,
+    [SPACE] = WP_SPACE_PARAM("linear"),
+    {0},
+};
+
+const WpOp wp_op_convolve = {
+    .name = "convolve",
+    .label = N_("Convolve"),
+    .help = N_("Convolve with a kernel of any size"),
+    .params = params,
+    .arguments = (const char *const[]){"kernel", NULL},
+    .takes_stacks = true,
+    .seconds = seconds,
+    .check = check,
+    .reach = reach,
+    .apply = apply,
+};

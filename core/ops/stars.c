@@ -1,0 +1,174 @@
+#include "stars.h"
+#include "op.h"
+#include "overlay.h"
+
+enum { FWHM, KERNEL, SNR, MAX_STARS, MIN_SEPARATION, SHOW, COLOR, SPACE };
+enum { MARKS, RESPONSE };
+
+/* A ring leaves its star in view. On a large image it grows, to show when zoomed out. */
+#define RING_WIDTHS 2.0
+#define MIN_RING_RADIUS 5.0
+#define MIN_LINE_WIDTH 1.25
+#define LINE_WIDTH_SHARE (1 / 1500.0)
+#define RING_LINE_WIDTHS 4.0
+
+#define MAX_SEPARATION 10000
+
+typedef struct {
+    const GArray *stars;
+    double radius, line_width;
+} Marks;
+
+static void draw_rings(cairo_t *cairo, WpRect area, const void *data)
+{
+    const Marks *marks = data;
+    double reach = marks->radius + marks->line_width + 1;
+    cairo_set_line_width(cairo, marks->line_width);
+    for (guint i = 0; i < marks->stars->len; i++) {
+        WpStar star = g_array_index(marks->stars, WpStar, i);
+        if (star.x + reach < area.x || star.x - reach > area.x + area.width ||
+            star.y + reach < area.y || star.y - reach > area.y + area.height)
+            continue;
+        cairo_arc(cairo, star.x, star.y, marks->radius, 0, 2 * G_PI);
+        cairo_stroke(cairo);
+    }
+}
+
+static void mark(const WpCall *call, const GArray *stars, double fwhm)
+{
+    WpView sheet = call->output;
+    double line_width = MAX(MIN_LINE_WIDTH, LINE_WIDTH_SHARE * MIN(sheet.width, sheet.height));
+    double radius = fmax(fmax(MIN_RING_RADIUS, RING_WIDTHS * fwhm), RING_LINE_WIDTHS * line_width);
+    wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR),
+                    draw_rings, &(Marks){stars, radius, line_width});
+}
+
+static double half_a_level(WpComponent precision)
+{
+    return precision == WP_U8 ? 0.5 / UINT8_MAX : precision == WP_U16 ? 0.5 / UINT16_MAX : 0;
+}
+
+static void apply(WpCall *call)
+{
+    WpBackend *backend = call->backend;
+    WpOptions *options = call->options;
+    WpKernel *given = options->values[KERNEL].kernel;
+    double fwhm = given ? wp_stars_width(given) : wp_options_number(options, FWHM);
+    g_autoptr(WpKernel) kernel =
+        given ? wp_kernel_ref(given) : wp_kernel_gaussian(fwhm / WP_FWHM_SIGMAS);
+    wp_options_resolve(options, MIN_SEPARATION, CLAMP(round(100 * fwhm) / 100, 1, MAX_SEPARATION));
+
+    WpStarSearch search = {.kernel = kernel,
+                           .min_snr = wp_options_number(options, SNR),
+                           .min_separation = wp_options_number(options, MIN_SEPARATION),
+                           .max_stars = wp_options_int(options, MAX_STARS),
+                           .rounding = half_a_level(call->precision),
+                           .selection = call->selection,
+                           .start_share = call->start_share};
+    g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(WpStar));
+    g_auto(WpBuffer) response = wp_stars_find(backend, call->input, search, stars);
+    g_array_append_vals(call->list, stars->data, stars->len * (sizeof(WpStar) / sizeof(double)));
+
+    if (!call->output.pixels)
+        return;
+    if (wp_options_int(options, SHOW) == RESPONSE)
+        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &response.view, 1,
+                         &call->output);
+    else
+        mark(call, stars, fwhm);
+}
+
+static bool check(const WpOptions *options, GError **error)
+{
+    /* Where no weight is positive, the two sums add up the same numbers. */
+    const WpKernel *kernel = options->values[KERNEL].kernel;
+    if (!kernel || kernel->sum != -kernel->magnitude)
+        return true;
+    g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                        _("The kernel of stars is a star's image, so it needs a positive weight"));
+    return false;
+}
+
+/* The sky's cells depend on the whole image's size. */
+static WpReach reach(G_GNUC_UNUSED const WpOptions *options)
+{
+    return (WpReach){WP_MAX_SIDE, WP_MAX_SIDE, false};
+}
+
+static const WpChoice views[] = {
+    [MARKS] = {"marks", N_("Marks")},
+    [RESPONSE] = {"response", N_("Filter response")},
+    {0},
+};
+
+static const WpParam params[] = {
+    [FWHM] = {.name = "fwhm",
+              .label = N_("Star size"),
+              .help = N_("A star's full width at half its maximum, in pixels"),
+              .type = WP_PARAM_FLOAT,
+              .fallback = "3",
+              .min = 0.5,
+              .max = 1000,
+              .slider_min = 1,
+              .slider_max = 20,
+              .unit = "px"},
+    [KERNEL] = {.name = "kernel",
+                .label = N_("Kernel"),
+                .help = N_("A star's image, in place of the Gaussian of fwhm"),
+                .type = WP_PARAM_KERNEL},
+    [SNR] = {.name = "snr",
+             .label = N_("Threshold"),
+             .help = N_("The least signal-to-noise ratio"),
+             .type = WP_PARAM_FLOAT,
+             .fallback = "5",
+             .max = 1000000,
+             .slider_min = 2,
+             .slider_max = 100},
+    [MAX_STARS] = {.name = "max-stars",
+                   .label = N_("Most stars"),
+                   .help = N_("Keep only this many of the brightest"),
+                   .type = WP_PARAM_INT,
+                   .fallback = "1000",
+                   .min = 1,
+                   .max = 1000000,
+                   .slider_min = 1,
+                   .slider_max = 5000},
+    [MIN_SEPARATION] = {.name = "min-separation",
+                        .label = N_("Separation"),
+                        .help = N_("Of two stars that are closer, only the brighter counts; auto "
+                                   "is a star's width"),
+                        .type = WP_PARAM_FLOAT,
+                        .fallback = "auto",
+                        .max = MAX_SEPARATION,
+                        .slider_max = 100,
+                        .unit = "px",
+                        .allows_auto = true},
+    [SHOW] = {.name = "show",
+              .label = N_("Show"),
+              .help = N_("Rings around the stars, or the image in which they are sought"),
+              .type = WP_PARAM_CHOICE,
+              .fallback = "marks",
+              .choices = views},
+    [COLOR] = {.name = "color",
+               .label = N_("Colour"),
+               .help = N_("The marks' colour"),
+               .type = WP_PARAM_COLOR,
+               .fallback = "#ff0000"},
+    [SPACE] = WP_SPACE_PARAM("stored"),
+    {0},
+};
+
+const WpOp wp_op_stars = {
+    .name = "stars",
+    .label = N_("Find Stars"),
+    .help = N_("Find, measure and mark stars"),
+    .params = params,
+    .arguments = (const char *const[]){"fwhm", NULL},
+    .draws = true,
+    .list = "stars",
+    .columns = (const char *const[]){"x", "y", "flux", "snr", NULL},
+    .cpu_nanoseconds = 50,
+    .check = check,
+    .reach = reach,
+    .apply = apply,
+};

@@ -1,0 +1,53 @@
+/* What the benchmark's tables share. docs/performance.md explains their columns. */
+#pragma once
+
+#include <stdio.h>
+
+#include "../../cuda/peers/peers.h"
+#include "devices.h"
+
+enum { GPU_SAMPLES = 9, HOST_SAMPLES = 3 };
+
+typedef struct {
+    WpBackend *gpu; /* may be NULL */
+    WpBackend *one_thread, *all_threads;
+    const WpPeer *peers; /* the copy comes first */
+    gboolean kernels_only;
+    char *only;
+} Machine;
+
+bool row_is_wanted(const Machine *machine, const char *label);
+
+/* Runs something `repeats` times and waits for it. */
+typedef bool Timed(const void *data, int repeats);
+
+double median_ms(Timed *run, const void *data, int samples);
+
+typedef struct {
+    WpBackend *backend;
+    WpRecipe *recipe;     /* prepared, with one step */
+    const WpImage *image; /* for run_whole(), with `result` */
+    WpImage *result;
+    WpView src, dst; /* for run_kernels(), with `frames` */
+    int frames;
+} Job;
+
+/* These take a Job. */
+Timed run_kernels, run_whole;
+
+typedef struct {
+    const WpPeer *peer;
+    WpPeerJob job;
+} PeerRun;
+
+/* This takes a PeerRun. */
+Timed run_peer;
+
+void download(WpBackend *gpu, WpView view, WpImage *image);
+
+/* A dash stands for 0. */
+void print_cell(double value, int decimals);
+
+void print_filter_tables(const Machine *machine);
+void print_convolve_tables(const Machine *machine);
+void print_stars_table(const Machine *machine);

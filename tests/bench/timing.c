@@ -1,0 +1,85 @@
+#include <stdlib.h>
+
+#include "bench.h"
+
+enum { MAX_BATCH = 20 };
+#define BATCH_MS 5.0
+
+bool row_is_wanted(const Machine *machine, const char *label)
+{
+    return !machine->only || g_regex_match_simple(machine->only, label, 0, 0);
+}
+
+static double time_batch(Timed *run, const void *data, int repeats)
+{
+    gint64 start = g_get_monotonic_time();
+    if (!run(data, repeats))
+        g_error("A timed run failed");
+    return (double)(g_get_monotonic_time() - start) / 1000 / repeats;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Short runs go in batches, so that waiting for the GPU is a small share of each sample. */
+double median_ms(Timed *run, const void *data, int samples)
+{
+    double times[GPU_SAMPLES] = {time_batch(run, data, 1)};
+    int repeats = (int)CLAMP(BATCH_MS / times[0], 1, MAX_BATCH);
+    if (times[0] > 10 * BATCH_MS)
+        samples = times[0] > 40 * BATCH_MS ? 1 : HOST_SAMPLES;
+    for (int i = repeats > 1 ? 0 : 1; i < samples; i++)
+        times[i] = time_batch(run, data, repeats);
+    qsort(times, samples, sizeof *times, compare_times);
+    return times[samples / 2];
+}
+
+bool run_kernels(const void *data, int repeats)
+{
+    const Job *job = data;
+    WpCall call = {.backend = job->backend,
+                   .input = job->src,
+                   .output = job->dst,
+                   .frames = job->frames,
+                   .start_share = 1,
+                   .precision = job->src.format.component};
+    for (int i = 0; i < repeats; i++)
+        wp_pipeline_step(wp_recipe_step(job->recipe, 0), job->src.format.space, call);
+    g_autoptr(GError) error = NULL;
+    if (!wp_backend_finish(job->backend, &error))
+        g_printerr("%s\n", error->message);
+    return !error;
+}
+
+bool run_whole(const void *data, int repeats)
+{
+    const Job *job = data;
+    WpFrame frame = {{.image = job->image}, job->recipe, job->result};
+    bool ok = true;
+    for (int i = 0; ok && i < repeats; i++)
+        ok = wp_pipeline_run(job->backend, (WpStack){&frame, 1, 1}, &(WpMonitor){0}, NULL);
+    return ok;
+}
+
+bool run_peer(const void *data, int repeats)
+{
+    const PeerRun *run = data;
+    return run->peer->run(&run->job, repeats);
+}
+
+void download(WpBackend *gpu, WpView view, WpImage *image)
+{
+    gpu->download(gpu, &view, image->pixels);
+    if (!wp_backend_finish(gpu, NULL))
+        g_error("A download failed");
+}
+
+void print_cell(double value, int decimals)
+{
+    if (value > 0)
+        printf(" %8.*f |", decimals, value);
+    else
+        printf(" %8s |", "-");
+}
