@@ -12,7 +12,7 @@ namespace
 constexpr double LAUNCH_SECONDS = 4.5e-6;
 
 // Opening cuFFT and making two plans, once the driver has cached their code.
-constexpr double CUFFT_START_SECONDS = 0.02;
+constexpr double CUFFT_START_SECONDS = 0.01;
 
 // Rows take one pass at any of these lengths. Long columns take two, so tiles come out wide.
 // Heights are multiples of 8, for the gathering kernel.

@@ -153,11 +153,14 @@ WP_INLINE float wp_sky_clean(WpSky sky, const float *values, float support, int 
         return value;
 
     float sign = value < 0.0f ? -1.0f : 1.0f, means[2];
+    /* A star that is centred beyond the border falls off steeply enough to look hot. */
+    bool at_side = x == 0 || x == sky.width - 1, at_end = y == 0 || y == sky.height - 1;
+    int across_border = at_side == at_end ? -1 : at_end;
     for (int axis = 0; axis < 2; axis++) {
         float before = wp_sky_read(sky, values, x - 1 + axis, y - axis) - here.level;
         float after = wp_sky_read(sky, values, x + 1 - axis, y + axis) - here.level;
         means[axis] = wp_mean_of_known(before, after);
-        if (support > 0.0f && fmaxf(sign * before, sign * after) < support * sign * value)
+        if (support > 0.0f && axis != across_border && fmaxf(sign * before, sign * after) < support * sign * value)
             return means[axis];
     }
     /* The lower axis, since the other may hold a hot pixel. */
