@@ -9,6 +9,8 @@
 #include "maths/edge.h"
 #include "maths/fft.h"
 #include "maths/gradient.h"
+#include "maths/masks.h"
+#include "maths/match.h"
 #include "maths/peak.h"
 #include "maths/spline.h"
 
@@ -101,6 +103,20 @@ typedef void WpCleanFunc(WpBackend *self, const float *values, WpSky sky, float 
 /* Appends the WpPeaks to an array in host memory, in no fixed order. */
 typedef void WpPeaksFunc(WpBackend *self, const WpPeakSearch *search, GArray *peaks);
 
+/* Sets the mask of the pixels that match. */
+typedef void WpMatchFunc(WpBackend *self, const WpView *src, WpMatch match, uint32_t *matches);
+
+/* Writes how well each pixel of `region` matches, and 0 elsewhere; with `adds`, only where that is
+ * more than `dst` holds. `dst` is linear grey, in 8 bits or floats. */
+typedef void WpCoverFunc(WpBackend *self, const WpView *src, WpMatch match, const uint32_t *region,
+                         bool adds, const WpView *dst);
+
+/* Joins the runs of a mask into its connected components, as maths/runs.h lays them out. */
+typedef void WpLabelFunc(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal,
+                         uint32_t *runs);
+
+typedef void WpSweepFunc(WpBackend *self, WpSweep sweep);
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -138,6 +154,10 @@ struct WpBackend {
     WpMeasureSkyFunc *measure_sky;
     WpCleanFunc *clean;
     WpPeaksFunc *peaks;
+    WpMatchFunc *match;
+    WpCoverFunc *cover;
+    WpLabelFunc *label;
+    WpSweepFunc *sweep;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */
@@ -158,6 +178,23 @@ static inline bool wp_backend_finish(WpBackend *self, GError **error)
     return false;
 }
 
+/* These two copy on any back end. Reading waits for the work so far. */
+static inline void wp_backend_read(WpBackend *self, const WpView *src, void *host)
+{
+    if (!self->uses_host_memory)
+        self->download(self, src, host);
+    else if (wp_backend_ok(self))
+        memcpy(host, src->pixels, wp_view_bytes(src));
+}
+
+static inline void wp_backend_write(WpBackend *self, const void *host, const WpView *dst)
+{
+    if (!self->uses_host_memory)
+        self->upload(self, host, dst);
+    else if (wp_backend_ok(self))
+        memcpy(dst->pixels, host, wp_view_bytes(dst));
+}
+
 static inline void wp_backend_free(WpBackend *self)
 {
     if (self) {
@@ -166,57 +203,6 @@ static inline void wp_backend_free(WpBackend *self)
     }
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpBackend, wp_backend_free)
-
-/* A view that owns its pixels, unless `owner` is NULL. */
-typedef struct {
-    WpView view;
-    WpBackend *owner;
-} WpBuffer;
-
-static inline WpBuffer wp_buffer_new(WpBackend *backend, WpView shape)
-{
-    shape.pixels = backend->alloc(backend, wp_view_bytes(&shape));
-    WpBuffer buffer = {shape, shape.pixels ? backend : NULL};
-    return buffer;
-}
-
-/* For what is no image: `rows` times `floats` floats' worth of memory. */
-static inline WpBuffer wp_buffer_new_floats(WpBackend *backend, int floats, int rows)
-{
-    WpView shape = {NULL, floats, rows, {WP_FLOAT, WP_LINEAR, 1, false}, WP_LINEAR, false};
-    return wp_buffer_new(backend, shape);
-}
-
-static inline WpBuffer wp_buffer_borrow(WpView view)
-{
-    WpBuffer buffer = {view, NULL};
-    return buffer;
-}
-
-static inline void wp_buffer_clear(WpBuffer *buffer)
-{
-    if (buffer->owner)
-        buffer->owner->release(buffer->owner, buffer->view.pixels, wp_view_bytes(&buffer->view));
-    buffer->owner = NULL;
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WpBuffer, wp_buffer_clear)
-
-/* Moves a chain of passes on: `current` gives up its pixels and takes those of `next`. */
-static inline void wp_buffer_replace(WpBuffer *current, WpBuffer next)
-{
-    wp_buffer_clear(current);
-    *current = next;
-}
-
-/* Pixels of the host as the back end can read them, copied if need be. */
-static inline WpBuffer wp_buffer_from_host(WpBackend *backend, WpView host)
-{
-    if (backend->uses_host_memory)
-        return wp_buffer_borrow(host);
-    WpBuffer buffer = wp_buffer_new(backend, host);
-    backend->upload(backend, host.pixels, &buffer.view);
-    return buffer;
-}
 
 /* What the CUDA module exports, under the name `wp_cuda_module`. */
 typedef struct {

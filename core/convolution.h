@@ -1,7 +1,7 @@
 /* Convolving with any kernel, by whichever method is fastest. */
 #pragma once
 
-#include "backend.h"
+#include "buffer.h"
 #include "kernel/kernel.h"
 
 typedef struct {

@@ -16,7 +16,7 @@ static double computing_seconds(WpBackend *backend, bool is_cpu, const WpFrame *
     for (guint i = 0; i < frame->recipe->steps->len; i++) {
         WpStep *step = wp_recipe_step(frame->recipe, i);
         /* A drawing step looks at one value a pixel, whatever the format. */
-        double colors = step->op->draws ? 1 : wp_format_lanes(shape.format) / 4.0;
+        double colors = step->op->role == WP_ROLE_DRAWS ? 1 : wp_format_lanes(shape.format) / 4.0;
         if (step->op->seconds)
             seconds += step->op->seconds(&(WpCall){.backend = backend,
                                                    .options = &step->options,

@@ -32,6 +32,12 @@ WP_INLINE int wp_format_channels(WpFormat format)
     return format.colors + format.has_alpha;
 }
 
+WP_INLINE bool wp_format_equals(WpFormat a, WpFormat b)
+{
+    return a.component == b.component && a.space == b.space && a.colors == b.colors &&
+           a.has_alpha == b.has_alpha;
+}
+
 WP_INLINE size_t wp_format_bytes(WpFormat format)
 {
     WpComponent type = format.component;
@@ -83,6 +89,13 @@ WP_INLINE WpView wp_view_gray(WpView like)
     WpView view = wp_view_floats(like);
     view.format.colors = 1;
     view.format.has_alpha = view.premultiplied = false;
+    return view;
+}
+
+/* For memory that is no image: `rows` times `floats` values of 32 bits. */
+WP_INLINE WpView wp_view_of_floats(void *memory, int floats, int rows)
+{
+    WpView view = {memory, floats, rows, {WP_FLOAT, WP_LINEAR, 1, false}, WP_LINEAR, false};
     return view;
 }
 

@@ -1,7 +1,7 @@
 /* The Gaussian, for every operation that smooths. */
 #pragma once
 
-#include "backend.h"
+#include "buffer.h"
 
 /* No method gives weight to a pixel beyond this. */
 static inline int wp_gaussian_reach(double sigma)

@@ -84,6 +84,14 @@ static bool is_blank(const WpImage *image, int x, int y, int count)
     return count == 0 || (*first == 0 && memcmp(first, first + 1, bytes - 1) == 0);
 }
 
+bool wp_image_is_blank(const WpImage *image, WpRect area)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        if (!is_blank(image, area.x, y, area.width))
+            return false;
+    return true;
+}
+
 WpRect wp_image_bounds(const WpImage *image)
 {
     int left = image->width, right = 0, top = image->height, bottom = 0;

@@ -40,6 +40,9 @@ static inline size_t wp_image_bytes(const WpImage *image)
 /* Whether any pixel of `below` is visible through `above`, which has its size and format. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);
 
+/* Whether an area holds only zero bytes. */
+bool wp_image_is_blank(const WpImage *image, WpRect area);
+
 /* The box around the pixels that are not all zero bytes; it is empty where there are none. */
 WpRect wp_image_bounds(const WpImage *image);
 

@@ -11,7 +11,7 @@ core_dependencies = [
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mfma']
+  avx2 = ['-mavx2', '-mfma', '-mpopcnt']
   instruction_sets += {
     'avx2': avx2,
     'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
@@ -32,6 +32,8 @@ foreach isa, flags : instruction_sets
       'cpu/kernels/dense.c',
       'cpu/kernels/fft.c',
       'cpu/kernels/gradient.c',
+      'cpu/kernels/masks.c',
+      'cpu/kernels/match.c',
       'cpu/kernels/resample.c',
       'cpu/kernels/rows.c',
       'cpu/kernels/stars.c',
@@ -52,8 +54,14 @@ core_library = static_library(
     'engine.c',
     'estimate.c',
     'fft-plan.c',
+    'fill/flood.c',
+    'fill/likeness.c',
+    'fill/mask.c',
+    'fill/regions.c',
+    'fill/scout.c',
     'gaussian.c',
     'image.c',
+    'input.c',
     'job.c',
     'kernel/cells.c',
     'kernel/kernel.c',
@@ -63,12 +71,15 @@ core_library = static_library(
     'ops/blur.c',
     'ops/box-blur.c',
     'ops/convolve.c',
+    'ops/fill.c',
+    'ops/flatten.c',
     'ops/sobel.c',
     'ops/stars.c',
     'overlay.c',
     'param.c',
     'pipeline.c',
     'recipe.c',
+    'recipe-rules.c',
     'registry.c',
     'report.c',
     'report-file.c',

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "backend.h"
+#include "buffer.h"
 #include "param.h"
 
 /* What an operation gets to work on. Both views have straight alpha and the step's space. */
@@ -11,14 +11,31 @@ typedef struct {
     WpBackend *backend;
     WpOptions *options; /* the operation resolves any `auto` */
     WpView input;
-    WpView output; /* a drawing step's sheet; it has no pixels where only the list is wanted */
+    /* For a drawing step it is the sheet, or plain grey for a selection, and has no pixels where
+     * only the report is wanted. */
+    WpView output;
+    WpView sheet;            /* for WP_ROLE_FLATTENS */
     const WpView *selection; /* NULL where everything is selected */
     int frames;              /* in each view; 1 unless the operation takes stacks */
     double start_share;      /* these frames' share of the user's whole call */
-    WpComponent precision;   /* of the pixels that the recipe began with */
-    const char *method;      /* for the report: set by an operation that has several */
-    GArray *list;            /* of doubles: the operation appends what it finds, row by row */
+
+    WpComponent precision;        /* of the pixels that the recipe began with */
+    WpPoint origin;               /* of the input, in the coordinates that options use */
+    const WpImage *original;      /* the input in host memory, until a step has changed it */
+    WpComponentsFunc *components; /* may be NULL */
+
+    const char *method; /* for the report: set by an operation that has several */
+    double *numbers;    /* what it counts or measures; they start as NaN, which is left out */
+    GArray *list;       /* of doubles: the operation appends what it finds, row by row */
 } WpCall;
+
+typedef enum {
+    WP_ROLE_FILTERS, /* it makes a new image from the last one, or from the sheet if there is one */
+    WP_ROLE_DRAWS,   /* it looks at the image, and draws on a transparent sheet */
+    WP_ROLE_FLATTENS, /* it makes one image of the two */
+} WpRole;
+
+enum { WP_MAX_NUMBERS = 2 };
 
 /* How far, in pixels, an input pixel can affect the output. */
 typedef struct {
@@ -31,17 +48,23 @@ typedef struct {
     const char *label;
     const char *help;
     const WpParam *params;
-    const char *const *arguments; /* the parameters that its procedure takes before `options` */
-    bool draws;                   /* on a transparent sheet, where a filter makes a new image */
+    const char *const
+        *arguments; /* what its procedure takes before `options`; NULL for no procedure */
+    WpRole role;
+    bool selects; /* it can draw a selection */
     bool takes_stacks;
-    const char *list;           /* the name of what it finds, if anything */
-    const char *const *columns; /* of that list */
+    const char
+        *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
+    const char *list;             /* the name of what it finds, if anything */
+    const char *const *columns;   /* of that list */
 
     /* For device=auto: a rough cost a pixel on one thread, or else an estimate for any back end. */
     double cpu_nanoseconds;
     double (*seconds)(const WpCall *call);
 
-    bool (*check)(const WpOptions *options, GError **error); /* may be NULL */
+    /* Any of these three may be NULL. Without a reach, every pixel matters to every other. */
+    bool (*check)(const WpOptions *options, GError **error);
+    bool (*fits)(const WpOptions *options, WpRect input, GError **error);
     WpReach (*reach)(const WpOptions *options);
     void (*apply)(WpCall *call);
 } WpOp;

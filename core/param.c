@@ -66,6 +66,41 @@ static char *color_to_text(guint32 bits)
                                  : g_strdup_printf("#%08x", bits);
 }
 
+static bool parse_coordinate(char *text, int *coordinate)
+{
+    gint64 number = 0;
+    bool ok = g_ascii_string_to_signed(g_strstrip(text), 10, -WP_MAX_COORDINATE, WP_MAX_COORDINATE,
+                                       &number, NULL);
+    *coordinate = (int)number;
+    return ok;
+}
+
+GArray *wp_points_parse(const char *text)
+{
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(WpPoint));
+    g_auto(GStrv) pairs = g_strsplit(text ? text : "", ";", -1);
+    for (char **pair = pairs; *pair; pair++) {
+        if (!**pair && !pair[1] && points->len) /* a semicolon at the end */
+            break;
+        g_auto(GStrv) halves = g_strsplit(*pair, ",", -1);
+        WpPoint point;
+        if (g_strv_length(halves) != 2 || !parse_coordinate(halves[0], &point.x) ||
+            !parse_coordinate(halves[1], &point.y))
+            return NULL;
+        g_array_append_val(points, point);
+    }
+    return g_steal_pointer(&points);
+}
+
+static bool parse_text(const WpParam *param, const char *text, WpValue *value)
+{
+    g_autoptr(GArray) points = param->type == WP_PARAM_POINTS ? wp_points_parse(text) : NULL;
+    if (param->type == WP_PARAM_POINTS && !points)
+        return false;
+    value->text = *text ? g_strdup(text) : NULL;
+    return true;
+}
+
 static bool parse(const WpParam *param, const char *text, WpValue *value)
 {
     value->is_auto = param->allows_auto && g_str_equal(text, "auto");
@@ -84,8 +119,7 @@ static bool parse(const WpParam *param, const char *text, WpValue *value)
     case WP_PARAM_COLOR:
         return parse_color(text, value);
     default:
-        value->text = *text ? g_strdup(text) : NULL;
-        return true;
+        return parse_text(param, text, value);
     }
 }
 
@@ -111,10 +145,17 @@ void wp_options_init(WpOptions *options, const WpParam *params)
     update_followers(options);
 }
 
+static void clear_pattern(void *pattern)
+{
+    free(((WpImage *)pattern)->pixels);
+}
+
 static void clear_value(WpValue *value)
 {
     g_free(value->text);
     wp_kernel_unref(value->kernel);
+    if (value->pattern)
+        g_atomic_rc_box_release_full(value->pattern, clear_pattern);
 }
 
 void wp_options_clear(WpOptions *options)
@@ -131,6 +172,8 @@ void wp_options_copy(const WpOptions *from, WpOptions *to)
         to->values[i] = from->values[i];
         to->values[i].text = g_strdup(from->values[i].text);
         wp_kernel_ref(to->values[i].kernel);
+        if (to->values[i].pattern)
+            g_atomic_rc_box_acquire(to->values[i].pattern);
     }
 }
 
@@ -165,14 +208,33 @@ bool wp_options_set(WpOptions *options, int index, const char *text, GError **er
     return true;
 }
 
-bool wp_options_load(WpOptions *options, const WpLayerReader *layers, GError **error)
+static WpImage *load_pattern(const char *name, const WpFrontEnd *front_end, GError **error)
+{
+    if (!front_end || !front_end->find_pattern) {
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("there are no patterns here"));
+        return NULL;
+    }
+    g_autofree WpImage *pattern = front_end->find_pattern(name, front_end->data, error);
+    return pattern ? g_atomic_rc_box_dup(sizeof *pattern, pattern) : NULL;
+}
+
+static bool load(const WpParam *param, WpValue *value, const WpFrontEnd *front_end, GError **error)
+{
+    enum { BLACK = 0xff };
+    if (param->type == WP_PARAM_COLOR && value->is_auto)
+        *value = (WpValue){.number = front_end ? front_end->foreground : BLACK};
+    if (param->type == WP_PARAM_KERNEL && value->text && !value->kernel)
+        return (value->kernel = wp_kernel_load(value->text, front_end, error)) != NULL;
+    if (param->type == WP_PARAM_PATTERN && value->text && !value->pattern)
+        return (value->pattern = load_pattern(value->text, front_end, error)) != NULL;
+    return true;
+}
+
+bool wp_options_load(WpOptions *options, const WpFrontEnd *front_end, GError **error)
 {
     for (int i = 0; options->params[i].name; i++) {
         WpValue *value = &options->values[i];
-        if (options->params[i].type != WP_PARAM_KERNEL || !value->text || value->kernel)
-            continue;
-        value->kernel = wp_kernel_load(value->text, layers, error);
-        if (!value->kernel) {
+        if (!load(&options->params[i], value, front_end, error)) {
             g_autofree char *text =
                 wp_value_to_short_text(&options->params[i], value, CHARACTERS_IN_ERRORS);
             g_prefix_error(error, "%s=%s: ", options->params[i].name, text);
@@ -229,7 +291,9 @@ char *wp_param_describe_values(const WpParam *param)
     } else if (param->type == WP_PARAM_KERNEL) {
         g_autofree char *forms = wp_kernel_describe_forms();
         g_string_append(text, forms);
-    } else if (param->type == WP_PARAM_TEXT) {
+    } else if (param->type == WP_PARAM_POINTS) {
+        g_string_append(text, _("pairs of whole numbers, as in 10,20;30,40"));
+    } else if (param->type == WP_PARAM_TEXT || param->type == WP_PARAM_PATTERN) {
         g_string_append(text, _("any text"));
     } else {
         g_autofree char *min = number_to_text(param->min);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/kernel.h"
+#include "maths/masks.h"
 
 typedef enum {
     WP_PARAM_FLOAT,
@@ -9,9 +10,11 @@ typedef enum {
     WP_PARAM_BOOL,
     WP_PARAM_CHOICE,
     WP_PARAM_TEXT,
-    WP_PARAM_DEVICE, /* auto, cpu, cuda or cuda:N */
-    WP_PARAM_COLOR,  /* the number is 0xRRGGBBAA, in sRGB */
-    WP_PARAM_KERNEL, /* text, until wp_options_load() has run */
+    WP_PARAM_DEVICE,  /* auto, cpu, cuda or cuda:N */
+    WP_PARAM_COLOR,   /* the number is 0xRRGGBBAA, in sRGB */
+    WP_PARAM_KERNEL,  /* text, until wp_options_load() has run */
+    WP_PARAM_PATTERN, /* the same */
+    WP_PARAM_POINTS,  /* text: X,Y;X,Y */
 } WpParamType;
 
 typedef struct {
@@ -39,8 +42,9 @@ enum { WP_DEVICE_CPU = -1 };
 
 typedef struct {
     double number; /* also a boolean, or the index of a choice */
-    char *text;    /* of WP_PARAM_TEXT and WP_PARAM_KERNEL; NULL where there is none */
+    char *text;    /* of the types that are text; NULL where there is none */
     WpKernel *kernel;
+    WpImage *pattern; /* in a GAtomicRcBox */
     bool is_auto;
     bool given;
 } WpValue;
@@ -62,8 +66,8 @@ int wp_params_find(const WpParam *params, const char *name);
 
 bool wp_options_set(WpOptions *options, int index, const char *text, GError **error);
 
-/* Reads the kernels that the options name. `layers` may be NULL. */
-bool wp_options_load(WpOptions *options, const WpLayerReader *layers, GError **error);
+/* Fetches the kernels, patterns and colours that the options name. `front_end` may be NULL. */
+bool wp_options_load(WpOptions *options, const WpFrontEnd *front_end, GError **error);
 
 /* Turns `auto` into the value that it came to, for the report. */
 static inline void wp_options_resolve(WpOptions *options, int index, double number)
@@ -87,6 +91,11 @@ char *wp_value_to_text(const WpParam *param, const WpValue *value);
 
 /* The same cut short, since a kernel can run to millions of numbers. */
 char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int characters);
+
+enum { WP_MAX_COORDINATE = 1000000000 };
+
+/* An array of WpPoint, which is empty for NULL; or NULL for text of another form. */
+GArray *wp_points_parse(const char *text);
 
 /* What a parameter allows, such as "a number from 0 to 1500". */
 char *wp_param_describe_values(const WpParam *param);

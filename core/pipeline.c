@@ -7,9 +7,9 @@ typedef struct {
     const WpInput *input; /* the first; the others are like it */
     WpBuffer source, selection;
     WpBuffer output; /* has no pixels if only to report */
-    WpBuffer image;  /* what the next step looks at */
-    WpBuffer sheet;  /* what has been drawn since the last filter */
-    bool has_sheet;
+    WpBuffer image;  /* what a drawing step looks at */
+    WpBuffer sheet;  /* what has been drawn since */
+    bool has_sheet, sheet_is_filtered;
     bool selects, merges; /* what is left to do after the last step */
 } Run;
 
@@ -20,46 +20,6 @@ static void run_clear(Run *run)
         wp_buffer_clear(buffers[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
-
-static bool merges_sheet(const WpRecipe *recipe)
-{
-    return wp_recipe_draws(recipe) &&
-           wp_options_int(&recipe->job, WP_JOB_TARGET) == WP_TARGET_REPLACE;
-}
-
-static WpFormat sheet_format(const WpRecipe *recipe, const WpInput *input)
-{
-    WpFormat format =
-        input->sheet.colors && !merges_sheet(recipe) ? input->sheet : input->image->format;
-    format.has_alpha = true;
-    return format;
-}
-
-WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input)
-{
-    return wp_recipe_draws(recipe) && !merges_sheet(recipe) ? sheet_format(recipe, input)
-                                                            : input->image->format;
-}
-
-static bool same_format(WpFormat a, WpFormat b)
-{
-    return a.component == b.component && a.space == b.space && a.colors == b.colors &&
-           a.has_alpha == b.has_alpha;
-}
-
-static bool same_shape(const WpImage *a, const WpImage *b)
-{
-    return a && b
-               ? a->width == b->width && a->height == b->height && same_format(a->format, b->format)
-               : a == b;
-}
-
-bool wp_inputs_stack(const WpInput *a, const WpInput *b)
-{
-    return same_shape(a->image, b->image) && same_shape(a->selection, b->selection) &&
-           same_format(a->sheet, b->sheet) && a->locked == b->locked &&
-           a->caller_selects == b->caller_selects && a->is_mask == b->is_mask;
-}
 
 static WpView frame_of(const Run *run, const WpBuffer *buffer, int index)
 {
@@ -127,13 +87,16 @@ void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
     g_clear_pointer(&step->list, g_array_unref);
     if (step->op->list)
         call.list = step->list = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < WP_MAX_NUMBERS; i++)
+        step->numbers[i] = NAN;
+    call.numbers = step->numbers;
     call.options = &step->options;
     call.input.space = call.output.space = step_space(step, stored);
     step->op->apply(&call);
     step->method = call.method;
 }
 
-static void apply_step(const Run *run, guint index, const WpBuffer *dst)
+static void apply_step(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
 {
     WpStep *first = wp_recipe_step(run->stack.frames->recipe, index);
     int calls = first->op->takes_stacks ? 1 : run->stack.count;
@@ -144,15 +107,21 @@ static void apply_step(const Run *run, guint index, const WpBuffer *dst)
             step->method = first->method;
             continue;
         }
+        const WpInput *input = &run->stack.frames[i].input;
+        bool is_original = src->view.pixels == run->source.view.pixels;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
         wp_pipeline_step(step, run->input->image->format.space,
                          (WpCall){.backend = run->backend,
-                                  .input = wp_view_frame(run->image.view, calls, i),
+                                  .input = wp_view_frame(src->view, calls, i),
+                                  .sheet = wp_view_frame(run->sheet.view, calls, i),
                                   .output = wp_view_frame(dst->view, calls, i),
                                   .selection = run->input->selection ? &selection : NULL,
                                   .frames = run->stack.count / calls,
                                   .start_share = run->stack.start_share / calls,
-                                  .precision = run->input->image->format.component});
+                                  .precision = input->image->format.component,
+                                  .origin = input->origin,
+                                  .original = is_original ? input->image : NULL,
+                                  .components = input->components});
     }
 }
 
@@ -165,65 +134,89 @@ static void mix(WpBackend *backend, WpCombineKind kind, WpView first, WpView sec
                      &dst);
 }
 
-/* The last step writes the result itself, where nothing follows it. */
-static WpBuffer step_output(const Run *run, guint index, WpView like)
+static bool makes_selection(const Run *run)
+{
+    return wp_recipe_target(run->stack.frames->recipe) == WP_TARGET_SELECTION;
+}
+
+/* The last step writes the result itself, where nothing has to follow it. */
+static WpBuffer step_output(const Run *run, guint index, WpView like, bool needs_finishing)
 {
     const WpRecipe *recipe = run->stack.frames->recipe;
     if (index + 1 == recipe->steps->len && run->output.view.pixels && !run->selects &&
-        !run->merges && !run->has_sheet)
+        !run->merges && !needs_finishing)
         return wp_buffer_borrow(run->output.view);
-    WpSpace space = step_space(wp_recipe_step(recipe, index), run->input->image->format.space);
+    const WpStep *step = wp_recipe_step(recipe, index);
+    WpSpace space =
+        space_option(step) ? step_space(step, run->input->image->format.space) : like.format.space;
     return wp_buffer_new(run->backend, wp_view_floats(wp_view_in(like, space)));
 }
 
 static void filter(Run *run, guint index)
 {
-    if (run->has_sheet) {
-        wp_buffer_replace(&run->image, run->sheet);
-        run->sheet = (WpBuffer){0};
-        run->has_sheet = false;
-    }
-    WpBuffer next = step_output(run, index, run->image.view);
-    apply_step(run, index, &next);
-    wp_buffer_replace(&run->image, next);
+    WpBuffer *current = run->has_sheet ? &run->sheet : &run->image;
+    WpBuffer next = step_output(run, index, current->view, makes_selection(run));
+    apply_step(run, index, current, &next);
+    wp_buffer_replace(current, next);
+    run->sheet_is_filtered = run->has_sheet;
 }
 
-static bool filter_follows(const WpRecipe *recipe, guint index)
+static void take_as_image(Run *run, WpBuffer image)
+{
+    wp_buffer_replace(&run->image, image);
+    run->sheet = (WpBuffer){0};
+    run->has_sheet = run->sheet_is_filtered = false;
+}
+
+static bool only_drawing_follows(const WpRecipe *recipe, guint index)
 {
     while (++index < recipe->steps->len)
-        if (!wp_recipe_step(recipe, index)->op->draws)
-            return true;
-    return false;
+        if (wp_recipe_step(recipe, index)->op->role != WP_ROLE_DRAWS)
+            return false;
+    return true;
 }
 
 static void draw(Run *run, guint index)
 {
     const WpFrame *frame = run->stack.frames;
-    if (!frame->result && !filter_follows(frame->recipe, index)) {
-        apply_step(run, index, &(WpBuffer){0});
+    if (run->sheet_is_filtered)
+        take_as_image(run, run->sheet);
+    if (!frame->result && only_drawing_follows(frame->recipe, index)) {
+        apply_step(run, index, &run->image, &(WpBuffer){0});
         return;
     }
     WpView like = run->image.view;
-    like.format = sheet_format(frame->recipe, run->input);
-    WpBuffer next = step_output(run, index, like);
-    apply_step(run, index, &next);
+    like.format = wp_sheet_format(frame->recipe, run->input);
+    WpBuffer next = step_output(run, index, like, run->has_sheet);
+    apply_step(run, index, &run->image, &next);
     if (run->has_sheet)
-        mix(run->backend, WP_COMBINE_OVER, next.view, run->sheet.view, next.view);
+        mix(run->backend, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_OVER, next.view,
+            run->sheet.view, next.view);
     wp_buffer_replace(&run->sheet, next);
     run->has_sheet = true;
+}
+
+static void flatten(Run *run, guint index)
+{
+    WpBuffer next = step_output(run, index, run->image.view, false);
+    apply_step(run, index, &run->image, &next);
+    wp_buffer_clear(&run->sheet);
+    take_as_image(run, next);
 }
 
 static void finish_sheet(const Run *run)
 {
     WpView sheet = run->has_sheet ? run->sheet.view : run->image.view, output = run->output.view;
+    if (sheet.pixels == output.pixels)
+        return;
     if (run->selects)
         mix(run->backend, WP_COMBINE_MASK, sheet, run->selection.view,
             run->merges ? sheet : output);
     if (run->merges)
         mix(run->backend, WP_COMBINE_MERGE, sheet, run->source.view, output);
-    if (!run->selects && !run->merges && sheet.pixels != output.pixels)
-        run->backend->combine(run->backend, (WpCombine){.kind = WP_COMBINE_COPY},
-                              (WpView[]){wp_view_in(sheet, output.space)}, 1, &output);
+    if (!run->selects && !run->merges) /* a selection with itself is only clamped */
+        mix(run->backend, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_COPY, sheet, sheet,
+            output);
 }
 
 static void finish_filter(const Run *run)
@@ -250,13 +243,12 @@ static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
                        .input = input,
                        .selects = !input->caller_selects &&
                                   (input->selection || (input->locked && !draws)),
-                       .merges = merges_sheet(recipe)};
+                       .merges = wp_result_merges(recipe)};
     bring_in(&run);
     for (guint i = 0; i < recipe->steps->len; i++) {
-        if (wp_recipe_step(recipe, i)->op->draws)
-            draw(&run, i);
-        else
-            filter(&run, i);
+        static void (*const by_role[])(Run *, guint) = {
+            [WP_ROLE_FILTERS] = filter, [WP_ROLE_DRAWS] = draw, [WP_ROLE_FLATTENS] = flatten};
+        by_role[wp_recipe_step(recipe, i)->op->role](&run, i);
         if (monitor->progress)
             monitor->progress((i + 1.0) / recipe->steps->len, monitor->data);
     }

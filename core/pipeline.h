@@ -1,17 +1,7 @@
 /* Takes a stack of like images through a recipe's steps on one back end. */
 #pragma once
 
-#include "image.h"
-#include "recipe.h"
-
-typedef struct {
-    const WpImage *image;
-    const WpImage *selection; /* grey, of the same size; NULL where everything is selected */
-    unsigned locked;          /* WpChannels that must keep their values */
-    bool caller_selects;      /* the caller applies `selection` and `locked` to the result */
-    bool is_mask;             /* it holds coverage, not light, so `space` defaults to stored */
-    WpFormat sheet;           /* of a drawn layer; left empty, it is the image's with alpha */
-} WpInput;
+#include "input.h"
 
 /* Either member may be NULL. `progress` gets values from 0 to 1, on the calling thread. */
 typedef struct {
@@ -31,11 +21,6 @@ typedef struct {
     int count;          /* 1 on a back end that uses host memory */
     double start_share; /* these frames' share of the user's whole call */
 } WpStack;
-
-WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input);
-
-/* Whether two inputs can be frames of one stack. */
-bool wp_inputs_stack(const WpInput *a, const WpInput *b);
 
 bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error);
 

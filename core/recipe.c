@@ -2,7 +2,6 @@
 
 #include <json-glib/json-glib.h>
 
-#include "image.h"
 #include "words.h"
 
 enum { STORED_FORMAT_VERSION = 1 };
@@ -71,7 +70,7 @@ static void refuse_option(const WpStep *step, const char *word, GError **error)
     g_autofree char *of_step = wp_params_list_names(step->op->params);
     g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
                 _("%s: unknown option. %s takes %s, and the job takes %s"), word, step->op->name,
-                of_step, of_job);
+                *of_step ? of_step : _("none"), of_job);
 }
 
 /* Sets an option of the job, or of `step`, which is NULL before the first one. */
@@ -168,45 +167,6 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
     else
         g_prefix_error(error, _("The kernel's array: "));
     return kernel != NULL;
-}
-
-bool wp_recipe_prepare(WpRecipe *recipe, const WpLayerReader *layers, GError **error)
-{
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        WpStep *step = wp_recipe_step(recipe, i);
-        if (!wp_options_load(&step->options, layers, error) ||
-            (step->op->check && !step->op->check(&step->options, error)))
-            return false;
-    }
-    return true;
-}
-
-bool wp_recipe_draws(const WpRecipe *recipe)
-{
-    for (guint i = 0; i < recipe->steps->len; i++)
-        if (wp_recipe_step(recipe, i)->op->draws)
-            return true;
-    return false;
-}
-
-const WpStep *wp_recipe_listing_step(const WpRecipe *recipe)
-{
-    for (guint i = recipe->steps->len; i-- > 0;)
-        if (wp_recipe_step(recipe, i)->op->list)
-            return wp_recipe_step(recipe, i);
-    return NULL;
-}
-
-WpReach wp_recipe_reach(const WpRecipe *recipe)
-{
-    WpReach total = {0};
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpStep *step = wp_recipe_step(recipe, i);
-        WpReach reach = step->op->reach(&step->options);
-        total = (WpReach){MIN(total.x + reach.x, WP_MAX_SIDE), MIN(total.y + reach.y, WP_MAX_SIDE),
-                          total.wraps || reach.wraps};
-    }
-    return total;
 }
 
 char *wp_recipe_steps_to_text(const WpRecipe *recipe)

@@ -8,7 +8,8 @@ typedef struct {
     const WpOp *op;
     WpOptions options;
     const char *method; /* once it has run, where the operation has several */
-    GArray *list;       /* once it has run, where the operation finds things */
+    double numbers[WP_MAX_NUMBERS];
+    GArray *list; /* once it has run, where the operation finds things */
 } WpStep;
 
 typedef struct {
@@ -30,8 +31,8 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
 bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *values,
                           GError **error);
 
-/* Reads the kernels, and checks the options against each other. `layers` may be NULL. */
-bool wp_recipe_prepare(WpRecipe *recipe, const WpLayerReader *layers, GError **error);
+/* Fetches what the options name, and checks them against each other. `front_end` may be NULL. */
+bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **error);
 
 WpRecipe *wp_recipe_copy(const WpRecipe *recipe);
 void wp_recipe_free(WpRecipe *recipe);
@@ -40,6 +41,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpRecipe, wp_recipe_free)
 static inline WpStep *wp_recipe_step(const WpRecipe *recipe, guint index)
 {
     return &g_array_index(recipe->steps, WpStep, index);
+}
+
+/* Whether the steps can work on this part of a source. */
+bool wp_recipe_fits(const WpRecipe *recipe, WpRect area, GError **error);
+
+static inline WpTarget wp_recipe_target(const WpRecipe *recipe)
+{
+    return (WpTarget)wp_options_int(&recipe->job, WP_JOB_TARGET);
 }
 
 /* Whether the result is a sheet rather than a filtered image. */

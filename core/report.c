@@ -115,6 +115,13 @@ static JsonObject *describe_step(const WpStep *step)
         set_option(object, &step->op->params[i], &step->options.values[i]);
     if (step->method)
         json_object_set_string_member(object, "method", step->method);
+    for (int i = 0; i < WP_MAX_NUMBERS && step->op->numbers[i]; i++) {
+        double number = step->numbers[i];
+        if (number == floor(number))
+            json_object_set_int_member(object, step->op->numbers[i], (gint64)number);
+        else if (!isnan(number))
+            json_object_set_double_member(object, step->op->numbers[i], number);
+    }
     if (step->list)
         json_object_set_array_member(object, step->op->list, describe_list(step));
     return object;

@@ -140,6 +140,11 @@ static void clear_crop(void *data)
 
 static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GError **error)
 {
+    WpRect area = {input.origin.x, input.origin.y, input.image->width, input.image->height};
+    if (!wp_recipe_fits(recipe, area, error))
+        return false;
+    if (wp_recipe_target(recipe) == WP_TARGET_SELECTION) /* which replaces the old one */
+        input.selection = NULL;
     Crop crop = {.area = area_that_matters(recipe, &input)};
     double share =
         (double)crop.area.width * crop.area.height / input.image->width / input.image->height;
@@ -156,7 +161,7 @@ static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GEr
     WpResult *result = g_new0(WpResult, 1);
     g_ptr_array_add(runner->results, result);
     result->recipe = wp_recipe_copy(recipe);
-    bool wants_pixels = wp_options_int(&recipe->job, WP_JOB_TARGET) != WP_TARGET_NONE;
+    bool wants_pixels = wp_recipe_target(recipe) != WP_TARGET_NONE;
     if (wants_pixels)
         result->image = wp_image_new(input.image->width, input.image->height,
                                      wp_result_format(recipe, &input), error);

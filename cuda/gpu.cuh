@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cuda_runtime.h>
 
-#include "backend.h"
+#include "buffer.h"
 
 namespace wp
 {
@@ -51,6 +51,10 @@ WpFftFunc fft;
 WpMeasureSkyFunc measure_sky;
 WpCleanFunc clean;
 WpPeaksFunc peaks;
+WpMatchFunc match;
+WpCoverFunc cover;
+WpLabelFunc label;
+WpSweepFunc sweep;
 
 // Copies the weights to the GPU, and points `taps` at them.
 WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);

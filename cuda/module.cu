@@ -121,6 +121,10 @@ WpBackend *open(int index, GError **error)
     gpu->measure_sky = measure_sky;
     gpu->clean = clean;
     gpu->peaks = peaks;
+    gpu->match = match;
+    gpu->cover = cover;
+    gpu->label = label;
+    gpu->sweep = sweep;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

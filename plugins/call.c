@@ -2,6 +2,7 @@
 
 #include "outputs.h"
 #include "report.h"
+#include "resources.h"
 #include "tiles.h"
 
 /* Where reading and computing end on a batch's stretch of the progress bar. */
@@ -16,6 +17,7 @@ typedef struct {
     const WpRecipe *recipe;
     WpReport *report;
     GArray *outputs;
+    double first_number;
     GArray *first_list;
 } Call;
 
@@ -43,6 +45,8 @@ static bool stage_result(Call *call, WpSource *source, WpResult *result, WpProgr
     const WpStep *listing = wp_recipe_listing_step(result->recipe);
     if (listing && !call->first_list)
         call->first_list = g_array_ref(listing->list);
+    if (call->outputs->len == 0)
+        call->first_number = wp_recipe_step(result->recipe, 0)->numbers[0];
     WpOutput output;
     bool staged = wp_output_stage(&output, source, result, progress, error);
     g_array_append_val(call->outputs, output);
@@ -55,7 +59,7 @@ static bool stage_batch(Call *call, Batch batch, GError **error)
     g_autofree WpInput *inputs = g_new(WpInput, batch.count);
     int count = 0;
     for (int i = 0; i < batch.count; i++) {
-        if (!wp_source_read(&batch.sources[i], turn_of(batch, i, 0, READ_END), error))
+        if (!wp_source_read(&batch.sources[i], call->recipe, turn_of(batch, i, 0, READ_END), error))
             return false;
         if (batch.sources[i].pixels)
             inputs[count++] = wp_source_to_input(&batch.sources[i], &call->recipe->job);
@@ -116,22 +120,36 @@ static bool stage_all(Call *call, WpSource *sources, int count, GError **error)
     return false;
 }
 
+static bool fits_all(const WpRecipe *recipe, GArray *sources, GError **error)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const WpSource *source = &g_array_index(sources, WpSource, i);
+        if (!wp_recipe_fits(recipe, (WpRect){0, 0, source->area.width, source->area.height},
+                            error)) {
+            g_prefix_error(error, "\"%s\": ", source->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, WpAnswer *answer,
              GError **error)
 {
     g_autoptr(WpReport) report = wp_report_new();
     if (!wp_report_check_path(recipe, error))
         return false;
+    WpFrontEnd front_end = wp_gimp_front_end(&image);
     g_autoptr(GArray) sources = wp_sources_find(image, drawable, &recipe->job, error);
-    if (!sources ||
-        !wp_recipe_prepare(recipe, &(WpLayerReader){wp_sources_read_kernel, &image}, error))
+    if (!sources || !wp_recipe_prepare(recipe, &front_end, error) ||
+        !fits_all(recipe, sources, error))
         return false;
 
     /* Cancel ends this process, which is harmless until the commit. */
     gimp_progress_init(recipe->steps->len == 1 ? _(wp_recipe_step(recipe, 0)->op->label)
                                                : "Warpaint");
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(WpOutput));
-    Call call = {engine, recipe, report, outputs, NULL};
+    Call call = {engine, recipe, report, outputs, 0, NULL};
     bool staged = stage_all(&call, (WpSource *)sources->data, (int)sources->len, error);
     g_autoptr(GArray) list = call.first_list;
     const char *report_path = recipe->job.values[WP_JOB_REPORT].text;
@@ -141,7 +159,7 @@ bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, 
         return false;
     }
 
-    *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, g_steal_pointer(&list),
-                         wp_report_to_json(report, false)};
+    *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, call.first_number,
+                         g_steal_pointer(&list), wp_report_to_json(report, false)};
     return true;
 }

@@ -3,11 +3,12 @@
 
 #include "runner.h"
 
-/* The layer and the list are those of the first source. */
+/* The layer, the number and the list are those of the first source. */
 typedef struct {
-    gint32 layer; /* or -1 */
-    GArray *list; /* of doubles; NULL where no step makes one */
-    char *report; /* JSON */
+    gint32 layer;  /* or -1 */
+    double number; /* the first step's first */
+    GArray *list;  /* of doubles; NULL where no step makes one */
+    char *report;  /* JSON */
 } WpAnswer;
 
 /* It prepares `recipe`. After an error the image is as it was. */

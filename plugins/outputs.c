@@ -34,6 +34,16 @@ static gint32 new_layer(const WpSource *source, const WpResult *result)
     return layer;
 }
 
+static gint32 new_channel(const WpSource *source, const WpImage *coverage, WpProgress progress)
+{
+    gint32 image = source->image;
+    gint32 channel = gimp_channel_new(image, "Warpaint", gimp_image_width(image),
+                                      gimp_image_height(image), 0, &(GimpRGB){0});
+    WpPoint corner = {source->area.x + source->origin.x, source->area.y + source->origin.y};
+    wp_tiles_write_sparse(channel, coverage, corner, progress);
+    return channel;
+}
+
 static void copy_blending(gint32 from, gint32 to)
 {
     gimp_layer_set_opacity(to, gimp_layer_get_opacity(from));
@@ -87,7 +97,9 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
 {
     const WpOptions *job = &result->recipe->job;
     WpTarget target = wp_options_int(job, WP_JOB_TARGET);
-    *output = (WpOutput){.source = source, .layer = -1};
+    *output = (WpOutput){.source = source, .layer = -1, .channel = -1};
+    if (target == WP_TARGET_SELECTION)
+        output->channel = new_channel(source, result->image, progress);
     if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, job))
         output->unsent = g_steal_pointer(&result->image);
     else if (target == WP_TARGET_REPLACE)
@@ -96,7 +108,10 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
         return true;
 
     output->layer = new_layer(source, result);
-    wp_tiles_write(output->layer, false, result->image, progress);
+    if (wp_recipe_draws(result->recipe))
+        wp_tiles_write_sparse(output->layer, result->image, source->origin, progress);
+    else
+        wp_tiles_write(output->layer, false, result->image, progress);
     if (source->kind == WP_KIND_LAYER && !wp_recipe_draws(result->recipe)) {
         copy_blending(source->layer, output->layer);
         if (!copy_mask(source->layer, output->layer, error))
@@ -139,6 +154,27 @@ static bool replace_pixels(WpOutput *output)
            gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
 }
 
+/* GIMP selects only from a channel that is part of the image, and inserting one makes it active. */
+static bool replace_selection(WpOutput *output)
+{
+    gint32 image = output->source->image;
+    gint32 layer = gimp_image_get_active_layer(image),
+           channel = gimp_image_get_active_channel(image);
+    if (!gimp_image_insert_channel(image, output->channel, 0, 0))
+        return false;
+    gimp_context_push();
+    gimp_context_set_feather(FALSE);
+    bool done = gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, output->channel);
+    gimp_context_pop();
+    gimp_image_remove_channel(image, output->channel);
+    output->channel = -1;
+    if (layer >= 0)
+        gimp_image_set_active_layer(image, layer);
+    else if (channel >= 0)
+        gimp_image_set_active_channel(image, channel);
+    return done;
+}
+
 bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error)
 {
     WpTarget target = wp_options_int(job, WP_JOB_TARGET);
@@ -151,7 +187,9 @@ bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error)
     bool done = !wp_source_needs_rgb(first, job) || gimp_image_convert_rgb(first->image);
     for (guint i = 0; done && i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
-        done = target == WP_TARGET_REPLACE ? replace_pixels(output) : insert_layer(output, below);
+        done = target == WP_TARGET_REPLACE     ? replace_pixels(output)
+               : target == WP_TARGET_SELECTION ? replace_selection(output)
+                                               : insert_layer(output, below);
     }
     /* The user can still lock or delete layers while a filter runs. */
     if (!done)
@@ -167,6 +205,8 @@ void wp_outputs_discard(GArray *outputs)
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
         if (output->layer >= 0)
             gimp_item_delete(output->layer);
+        if (output->channel >= 0)
+            gimp_item_delete(output->channel);
         g_clear_pointer(&output->unsent, wp_image_free);
     }
 }

@@ -8,7 +8,8 @@
 
 typedef struct {
     const WpSource *source;
-    gint32 layer; /* the new one, or -1 */
+    gint32 layer;   /* the new one, or -1 */
+    gint32 channel; /* a loose one that holds the new selection, or -1 */
     bool hides_source;
     WpImage *unsent; /* pixels for an indexed layer, which wait for its conversion */
 } WpOutput;

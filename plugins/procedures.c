@@ -8,7 +8,7 @@
 #define YEAR "2026"
 
 enum { RUN_MODE, IMAGE, DRAWABLE, COMMON_ARGUMENTS };
-enum { MAX_RETURNS = 4 };
+enum { MAX_RETURNS = 5 };
 
 static const GimpParamDef common_arguments[COMMON_ARGUMENTS] = {
     {GIMP_PDB_INT32, "run-mode", "The run mode { RUN-NONINTERACTIVE (1) }"},
@@ -51,6 +51,9 @@ static void install(const WpOp *op, const char *blurb, GString *help, const char
     GimpParamDef returns[MAX_RETURNS] = {
         {GIMP_PDB_LAYER, "layer", "The new layer, or -1 where none is made"}};
     int count = 1;
+    if (op && op->numbers[0])
+        returns[count++] =
+            (GimpParamDef){GIMP_PDB_FLOAT, (char *)op->numbers[0], "As in the report"};
     g_autofree char *columns = op && op->list ? g_strjoinv(", ", (char **)op->columns) : NULL;
     if (columns) {
         returns[count++] = (GimpParamDef){GIMP_PDB_INT32, "count", "The number of values"};
@@ -67,7 +70,8 @@ static void install(const WpOp *op, const char *blurb, GString *help, const char
 
 static void append_step_help(const WpOp *op, GString *help)
 {
-    g_string_append_printf(help, "\nOptions of %s:\n", op->name);
+    g_string_append_printf(help, op->params->name ? "\nOptions of %s:\n" : "\n%s has no options.\n",
+                           op->name);
     wp_params_append_help(op->params, help);
 }
 
@@ -93,7 +97,8 @@ static void install_run(void)
 static void query(void)
 {
     for (const WpOp *const *op = wp_ops; *op; op++)
-        install_op(*op);
+        if ((*op)->arguments)
+            install_op(*op);
     install_run();
 
     static const GimpParamDef info = {GIMP_PDB_STRING, "info", "One fact a line"};
@@ -162,6 +167,8 @@ static int give_answer(const WpOp *op, WpAnswer answer, GimpParam *out)
 {
     int count = 0;
     out[count++] = (GimpParam){GIMP_PDB_LAYER, {.d_layer = answer.layer}};
+    if (op && op->numbers[0])
+        out[count++] = (GimpParam){GIMP_PDB_FLOAT, {.d_float = answer.number}};
     if (op && op->list) {
         guint most = MAX_LIST_VALUES / wp_op_count_columns(op) * wp_op_count_columns(op);
         out[count++] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = (int)MIN(answer.list->len, most)}};

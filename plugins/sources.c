@@ -1,5 +1,7 @@
 #include "sources.h"
 
+#include "components.h"
+#include "fill/scout.h"
 #include "tiles.h"
 
 static WpSource describe_drawable(gint32 drawable)
@@ -153,26 +155,41 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GEr
     return g_steal_pointer(&sources);
 }
 
-static WpImage *read_merged(gint32 image, WpProgress progress, GError **error)
+static bool read_pixels(WpSource *source, gint32 drawable, const WpRecipe *recipe,
+                        WpProgress progress, GError **error)
 {
-    gint32 copy = gimp_layer_new_from_visible(image, image, "merged");
-    WpImage *pixels = wp_tiles_read(copy, progress, error);
-    gimp_item_delete(copy);
-    return pixels;
+    GError *fault = NULL;
+    WpRect part = {0};
+    if (wp_scout_applies(recipe))
+        source->pixels = wp_tiles_scout(drawable, recipe, &part, &fault);
+    if (fault) {
+        g_propagate_error(error, fault);
+        return false;
+    }
+    if (!source->pixels)
+        return (source->pixels = wp_tiles_read(drawable, progress, error)) != NULL;
+
+    source->origin = (WpPoint){part.x, part.y};
+    g_autoptr(WpImage) whole = source->selection;
+    source->selection = whole ? wp_image_crop(whole, part, error) : NULL;
+    return !whole || source->selection;
 }
 
-bool wp_source_read(WpSource *source, WpProgress progress, GError **error)
+bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error)
 {
-    bool is_selection = source->drawable == gimp_image_get_selection(source->image);
-    if (!is_selection && !gimp_selection_is_empty(source->image)) {
+    bool ignores_selection = source->drawable == gimp_image_get_selection(source->image) ||
+                             wp_recipe_target(recipe) == WP_TARGET_SELECTION;
+    if (!ignores_selection && !gimp_selection_is_empty(source->image)) {
         source->selection = wp_tiles_read_selection(source->image, source->area, error);
         if (!source->selection || wp_image_bounds(source->selection).width == 0)
             return source->selection != NULL;
     }
-    source->pixels = source->kind == WP_KIND_MERGED
-                         ? read_merged(source->image, progress, error)
-                         : wp_tiles_read(source->drawable, progress, error);
-    return source->pixels != NULL;
+    if (source->kind != WP_KIND_MERGED)
+        return read_pixels(source, source->drawable, recipe, progress, error);
+    gint32 copy = gimp_layer_new_from_visible(source->image, source->image, "merged");
+    bool read = read_pixels(source, copy, recipe, progress, error);
+    gimp_item_delete(copy);
+    return read;
 }
 
 /* What GIMP shields from any filter: a locked alpha, and channels switched off in their dialog. */
@@ -197,22 +214,13 @@ static unsigned locked_channels(const WpSource *source)
 
 WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
 {
+    bool is_indexed = source->drawable >= 0 && gimp_drawable_is_indexed(source->drawable);
     return (WpInput){.image = source->pixels,
                      .selection = source->selection,
                      .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
                      .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER,
                      .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL,
-                     .sheet = wp_tiles_layer_format(source->image)};
-}
-
-WpImage *wp_sources_read_kernel(const char *name, void *image, GError **error)
-{
-    gint32 layer = gimp_image_get_layer_by_name(*(gint32 *)image, name);
-    if (layer < 0) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("the image has no such layer"));
-        return NULL;
-    }
-    bool fits =
-        wp_kernel_check_size(gimp_drawable_width(layer), gimp_drawable_height(layer), error);
-    return fits ? wp_tiles_read(layer, WP_NO_PROGRESS, error) : NULL;
+                     .sheet = wp_tiles_layer_format(source->image),
+                     .origin = source->origin,
+                     .components = is_indexed ? wp_gimp_indexed_components : wp_gimp_components};
 }

@@ -14,6 +14,7 @@ typedef struct {
     char *name;
     WpRect area; /* on the canvas */
     WpImage *pixels, *selection;
+    WpPoint origin; /* of the pixels within the source, of which they may be only a part */
 } WpSource;
 
 /* Returns an array of WpSource, top first, without their pixels. */
@@ -23,10 +24,7 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GEr
 bool wp_source_needs_rgb(const WpSource *source, const WpOptions *job);
 
 /* Leaves `pixels` NULL where the selection misses the source. */
-bool wp_source_read(WpSource *source, WpProgress progress, GError **error);
+bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error);
 void wp_source_drop_pixels(WpSource *source);
 
 WpInput wp_source_to_input(const WpSource *source, const WpOptions *job);
-
-/* For a WpLayerReader whose data points to an image's ID. */
-WpImage *wp_sources_read_kernel(const char *name, void *image, GError **error);

@@ -1,6 +1,6 @@
 support = declare_dependency(
   link_with: static_library(
-    'support', 'support/devices.c', 'support/fields.c', 'support/kernels.c',
+    'support', 'support/devices.c', 'support/fields.c', 'support/kernels.c', 'support/mazes.c',
     'support/picture.c', 'support/reference.c', 'support/reference-convolve.c', 'support/samples.c',
     dependencies: core,
   ),
@@ -19,7 +19,8 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
 endif
 
 foreach name : [
-  'batch', 'convolve', 'filters', 'fuzz', 'kernel', 'promises', 'recipe', 'runner', 'sheets', 'stars',
+  'batch', 'convolve', 'fill', 'filters', 'fuzz', 'kernel', 'line-art', 'promises', 'recipe',
+  'runner', 'sheets', 'stars',
 ]
   test(
     name,
@@ -36,16 +37,20 @@ endforeach
 
 executable(
   'bench',
-  'bench/convolve.c', 'bench/filters.c', 'bench/main.c', 'bench/stars.c', 'bench/timing.c',
+  'bench/convolve.c', 'bench/fill.c', 'bench/filters.c', 'bench/main.c',
+  'bench/stars.c', 'bench/timing.c',
   dependencies: support,
 )
-configure_file(input: 'bench/cupy_peer.py', output: 'cupy_peer.py', copy: true)
+foreach script : ['convolve_peers.py', 'fill_peers.py']
+  configure_file(input: 'bench' / script, output: script, copy: true)
+endforeach
 
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
     'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-convolve.c', 'gimp/test-errors.c',
-    'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-stars.c', 'gimp/test-window.c',
+    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-stars.c',
+    'gimp/test-window.c',
     dependencies: [support, gimp],
   )
   foreach suite : ['cpu', 'cuda', 'window']

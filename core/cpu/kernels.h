@@ -1,7 +1,7 @@
 /* The CPU's inner loops. The files in kernels/ are compiled once for each instruction set. */
 #pragma once
 
-#include "backend.h"
+#include "buffer.h"
 
 typedef struct {
     const char *name;

@@ -1,7 +1,7 @@
 /* A convolution kernel, and the ways in which users give one. docs/kernels.md describes them. */
 #pragma once
 
-#include "image.h"
+#include "front-end.h"
 
 enum { WP_KERNEL_MAX_SIDE = 4095 };
 #define WP_KERNEL_MAX_WEIGHT 1e30
@@ -23,14 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpKernel, wp_kernel_unref)
 
 bool wp_kernel_check_size(int width, int height, GError **error);
 
-/* How a front end that has layers finds the pixels for `layer:NAME`. */
-typedef struct {
-    WpImage *(*read)(const char *name, void *data, GError **error);
-    void *data;
-} WpLayerReader;
-
-/* From the value of a `kernel` option. `layers` may be NULL. */
-WpKernel *wp_kernel_load(const char *text, const WpLayerReader *layers, GError **error);
+/* From the value of a `kernel` option. `front_end` may be NULL. */
+WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError **error);
 
 WpKernel *wp_kernel_from_array(int width, int count, const double *values, GError **error);
 

@@ -43,22 +43,22 @@ static WpKernel *from_image(const WpImage *image, GError **error)
     return wp_kernel_new(image->width, image->height, weights, error);
 }
 
-static WpKernel *load_layer(const char *name, const WpLayerReader *layers, GError **error)
+static WpKernel *load_layer(const char *name, const WpFrontEnd *front_end, GError **error)
 {
-    if (!layers) {
+    if (!front_end || !front_end->find_layer) {
         g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("there are no layers here"));
         return NULL;
     }
-    g_autoptr(WpImage) image = layers->read(name, layers->data, error);
+    g_autoptr(WpImage) image = front_end->find_layer(name, front_end->data, error);
     return image ? from_image(image, error) : NULL;
 }
 
-WpKernel *wp_kernel_load(const char *text, const WpLayerReader *layers, GError **error)
+WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError **error)
 {
     if (g_str_has_prefix(text, FILE_PREFIX))
         return load_file(text + strlen(FILE_PREFIX), error);
     if (g_str_has_prefix(text, LAYER_PREFIX))
-        return load_layer(text + strlen(LAYER_PREFIX), layers, error);
+        return load_layer(text + strlen(LAYER_PREFIX), front_end, error);
     bool is_named = g_ascii_isalpha(*text) || strpbrk(text, ":\\") || *text == '/';
     return is_named ? wp_kernel_from_shape(text, error) : wp_kernel_read_inline(text, error);
 }

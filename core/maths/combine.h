@@ -20,6 +20,8 @@ typedef enum {
     WP_COMBINE_MEASURE,   /* image: gives its luminance, or NaN where it is transparent */
     WP_COMBINE_PAINT,     /* coverage */
     WP_COMBINE_MASK,      /* sheet, selection */
+    WP_COMBINE_FADE,      /* sheet */
+    WP_COMBINE_UNITE,     /* coverage, coverage */
     WP_COMBINE_OVER,      /* sheet, sheet below */
     WP_COMBINE_MERGE,     /* sheet, original */
 } WpCombineKind;
@@ -30,6 +32,7 @@ typedef struct {
     WpCombineKind kind;
     unsigned locked; /* for KEEP and SELECT: the WpChannels that keep the original's values */
     float offset;    /* for OFFSET and UNBLEND */
+    float opacity;   /* for FADE */
     WpPixel color;   /* for PAINT */
 } WpCombine;
 
@@ -122,6 +125,12 @@ WP_INLINE WpPixel wp_combine(WpCombine how, const WpPixel in[WP_COMBINE_MAX_INPU
         return wp_fade(how.color, in[0].r);
     case WP_COMBINE_MASK:
         return wp_fade(in[0], in[1].r);
+    case WP_COMBINE_FADE:
+        return wp_fade(in[0], how.opacity);
+    case WP_COMBINE_UNITE: {
+        float most = fminf(fmaxf(0.0f, fmaxf(in[0].r, in[1].r)), 1.0f);
+        return wp_pixel(most, most, most, 1.0f);
+    }
     case WP_COMBINE_OVER:
     case WP_COMBINE_MERGE:
         return wp_over(in[0], in[1]);

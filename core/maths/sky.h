@@ -160,7 +160,8 @@ WP_INLINE float wp_sky_clean(WpSky sky, const float *values, float support, int 
         float before = wp_sky_read(sky, values, x - 1 + axis, y - axis) - here.level;
         float after = wp_sky_read(sky, values, x + 1 - axis, y + axis) - here.level;
         means[axis] = wp_mean_of_known(before, after);
-        if (support > 0.0f && axis != across_border && fmaxf(sign * before, sign * after) < support * sign * value)
+        if (support > 0.0f && axis != across_border &&
+            fmaxf(sign * before, sign * after) < support * sign * value)
             return means[axis];
     }
     /* The lower axis, since the other may hold a hot pixel. */

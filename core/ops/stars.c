@@ -89,12 +89,6 @@ static bool check(const WpOptions *options, GError **error)
     return false;
 }
 
-/* The sky's cells depend on the whole image's size. */
-static WpReach reach(G_GNUC_UNUSED const WpOptions *options)
-{
-    return (WpReach){WP_MAX_SIDE, WP_MAX_SIDE, false};
-}
-
 static const WpChoice views[] = {
     [MARKS] = {"marks", N_("Marks")},
     [RESPONSE] = {"response", N_("Filter response")},
@@ -164,11 +158,10 @@ const WpOp wp_op_stars = {
     .help = N_("Find, measure and mark stars"),
     .params = params,
     .arguments = (const char *const[]){"fwhm", NULL},
-    .draws = true,
+    .role = WP_ROLE_DRAWS,
     .list = "stars",
     .columns = (const char *const[]){"x", "y", "flux", "snr", NULL},
     .cpu_nanoseconds = 50,
     .check = check,
-    .reach = reach,
     .apply = apply,
 };

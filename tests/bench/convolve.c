@@ -117,16 +117,10 @@ static double npp_ms(const Machine *machine, const Scene *scene, WpRecipe *recip
 /* Returns 0 where there is no CuPy. */
 static double cupy_ms(int side, char **way)
 {
-    g_autofree char *folder = built_module_folder();
-    g_autofree char *script = g_build_filename(folder, "../tests/cupy_peer.py", NULL);
-    g_autofree char *quoted = g_shell_quote(script);
-    g_autofree char *command = g_strdup_printf("python3 %s %d %d %d", quoted, FRAMES, SIDE, side);
-    g_autofree char *output = NULL, *errors = NULL;
-    int status = 0;
-    if (!g_spawn_command_line_sync(command, &output, &errors, &status, NULL) || status != 0) {
-        *way = g_strdup("(CuPy did not run)");
+    g_autofree char *arguments = g_strdup_printf("%d %d %d", FRAMES, SIDE, side);
+    g_autofree char *output = run_python("convolve_peers.py", arguments);
+    if (!output)
         return 0;
-    }
     char *end = NULL;
     double ms = g_ascii_strtod(output, &end);
     *way = g_strdup(g_strchug(end));

@@ -49,5 +49,6 @@ int main(int argc, char **argv)
     print_filter_tables(&machine);
     print_convolve_tables(&machine);
     print_stars_table(&machine);
+    print_fill_tables(&machine);
     return EXIT_SUCCESS;
 }

@@ -44,6 +44,7 @@ bool run_kernels(const void *data, int repeats)
                    .output = job->dst,
                    .frames = job->frames,
                    .start_share = 1,
+                   .original = job->image,
                    .precision = job->src.format.component};
     for (int i = 0; i < repeats; i++)
         wp_pipeline_step(wp_recipe_step(job->recipe, 0), job->src.format.space, call);
@@ -74,6 +75,21 @@ void download(WpBackend *gpu, WpView view, WpImage *image)
     gpu->download(gpu, &view, image->pixels);
     if (!wp_backend_finish(gpu, NULL))
         g_error("A download failed");
+}
+
+char *run_python(const char *script, const char *arguments)
+{
+    g_autofree char *folder = built_module_folder();
+    g_autofree char *path = g_build_filename(folder, "../tests", script, NULL);
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *command = g_strjoin(" ", "python3", quoted, arguments, NULL);
+    g_autofree char *output = NULL, *errors = NULL;
+    int status = 0;
+    if (g_spawn_command_line_sync(command, &output, &errors, &status, NULL) && status == 0)
+        return g_steal_pointer(&output);
+    const char *last_line = errors ? strrchr(g_strchomp(errors), '\n') : NULL;
+    g_printerr("%s: %s\n", script, last_line ? last_line + 1 : errors ? errors : "no python3");
+    return NULL;
 }
 
 void print_cell(double value, int decimals)

@@ -131,6 +131,9 @@ static void test_damaged_recipe_runs_or_is_refused(void)
         "convolve kernel=\"1 -2; 3 1/4\" method=fft alpha=blend",
         "convolve kernel=motion:5,30 box-blur radius=2",
         "convolve kernel=mexican-hat:1 target=none",
+        "fill seeds=1,2;8,6 grow=1 close-gaps=2 feather=1 flatten",
+        "fill x=3 y=4 criterion=lch-h threshold=90 target=selection",
+        "fill regions=all grow=2 opacity=50 blur",
         "stars fwhm=2 snr=0 color=#00ff0080 min-separation=1",
         "stars kernel=0,1,-2;3,4,0 show=response blur stars",
     };

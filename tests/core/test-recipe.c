@@ -88,8 +88,8 @@ static void test_quoting_round_trips(void)
 static void test_errors_name_the_word_and_what_is_allowed(void)
 {
     static const char *const cases[][2] = {
-        {"", "*no step*blur, box-blur, convolve, sobel, stars*"},
-        {"blurr", "blurr: unknown step*blur, box-blur, convolve, sobel, stars*"},
+        {"", "*no step*blur, box-blur, convolve, fill, flatten, sobel, stars*"},
+        {"blurr", "blurr: unknown step*blur, box-blur, convolve, fill, flatten, sobel, stars*"},
         {"blur sigma 3", "sigma: *key=value*"},
         {"blur radius=3", "radius=3: unknown option*sigma, sigma-y*device*"},
         {"blur =3", "=3: unknown option*"},
@@ -166,7 +166,7 @@ static void check_table(const WpParam *params)
         g_assert_cmpfloat(param->slider_min, >=, param->min);
         g_assert_cmpfloat(param->slider_max, <=, param->max);
         g_assert_true(param->fallback || param->follows || param->type == WP_PARAM_TEXT ||
-                      param->type == WP_PARAM_KERNEL);
+                      param->type >= WP_PARAM_KERNEL);
         WpOptions options;
         wp_options_init(&options, params);
         if (param->fallback)
@@ -182,7 +182,7 @@ static void test_tables_are_sound(void)
         check_table((*op)->params);
         for (const WpParam *param = wp_job_params; param->name; param++)
             g_assert_cmpint(wp_params_find((*op)->params, param->name), ==, -1);
-        for (const char *const *name = (*op)->arguments; *name; name++)
+        for (const char *const *name = (*op)->arguments; name && *name; name++)
             g_assert_cmpint(wp_params_find((*op)->params, *name), >=, 0);
     }
 }

@@ -93,7 +93,8 @@ static void test_any_allocation_may_fail(Device *device)
 {
     const char *steps = "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4 convolve "
                         "kernel=disc:3 method=fft convolve kernel=motion:99,9 edge=mirror "
-                        "method=direct offset=1 stars snr=0 stars show=response";
+                        "method=direct offset=1 stars snr=0 stars show=response flatten "
+                        "fill seeds=1,1;9,9 grow=2 feather=1 fill regions=all close-gaps=3 grow=1";
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
     g_autoptr(WpImage) image = image_noise(60, 30, format_of(WP_U16, WP_PERCEPTUAL, 3), 1);
     g_autoptr(WpImage) wanted = run_steps(device, steps, image);

@@ -52,6 +52,7 @@ void assert_alike(gint32 a, gint32 b);
 void add_filter_tests(void);
 void add_convolve_tests(void);
 void add_stars_tests(void);
+void add_fill_tests(void);
 void add_layer_tests(void);
 void add_error_tests(void);
 void add_window_tests(void);

@@ -22,5 +22,5 @@ fi
 timeout 900 "$@" --no-data --no-fonts -b "(test-warpaint RUN-NONINTERACTIVE \"$suite\")" \
     -b '(gimp-quit 1)' >"$log" 2>&1 || true
 
-sed -E '/^$|theme engine/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
+sed -E '/^$|theme engine|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"

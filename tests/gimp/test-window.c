@@ -47,6 +47,7 @@ static void test_a_call_is_one_step(void)
     assert_one_step(layer, "blur source=layers target=replace");
     assert_pixels(layer, pixels);
     assert_one_step(layer, "convolve kernel=disc:3 source=layers stars");
+    assert_one_step(layer, "fill x=1 y=1 threshold=90 target=selection");
     assert_one_step(layer, "blur source=merged");
     g_assert_cmpint(count_layers(image), ==, 2);
 

@@ -26,6 +26,10 @@
 #define wp_cpu_measure_sky WP_FOR_ISA(wp_cpu_measure_sky)
 #define wp_cpu_clean WP_FOR_ISA(wp_cpu_clean)
 #define wp_cpu_peaks WP_FOR_ISA(wp_cpu_peaks)
+#define wp_cpu_match WP_FOR_ISA(wp_cpu_match)
+#define wp_cpu_cover WP_FOR_ISA(wp_cpu_cover)
+#define wp_cpu_label WP_FOR_ISA(wp_cpu_label)
+#define wp_cpu_sweep WP_FOR_ISA(wp_cpu_sweep)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
@@ -83,6 +87,10 @@ WpFftFunc wp_cpu_fft;
 WpMeasureSkyFunc wp_cpu_measure_sky;
 WpCleanFunc wp_cpu_clean;
 WpPeaksFunc wp_cpu_peaks;
+WpMatchFunc wp_cpu_match;
+WpCoverFunc wp_cpu_cover;
+WpLabelFunc wp_cpu_label;
+WpSweepFunc wp_cpu_sweep;
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;

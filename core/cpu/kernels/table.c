@@ -13,6 +13,10 @@ static void install(WpBackend *backend)
     backend->measure_sky = wp_cpu_measure_sky;
     backend->clean = wp_cpu_clean;
     backend->peaks = wp_cpu_peaks;
+    backend->match = wp_cpu_match;
+    backend->cover = wp_cpu_cover;
+    backend->label = wp_cpu_label;
+    backend->sweep = wp_cpu_sweep;
     backend->seconds = wp_cpu_seconds;
     backend->fft_traits = &wp_cpu_fft_traits;
 }

@@ -1,4 +1,4 @@
-"""Times CuPy's convolutions for the benchmark: cupy_peer.py FRAMES SIDE KERNEL_SIDE.
+"""Times CuPy's convolutions for the benchmark: convolve_peers.py FRAMES SIDE KERNEL_SIDE.
 
 Prints the milliseconds and the name of the fastest way that gives the right answer.
 """

@@ -1,0 +1,24 @@
+/* Which pixels are enough like a seed for a fill to enter them. */
+#pragma once
+
+#include "front-end.h"
+#include "mask.h"
+
+/* Our curves and colour models agree with GIMP's to far better than this. */
+#define WP_LIKENESS_DOUBT 2e-4f
+
+/* `threshold` runs from 0 to 255. The seed is left to be set. */
+WpMatch wp_likeness_rule(WpCriterion criterion, double threshold, bool antialias, bool transparent);
+
+typedef struct {
+    WpView image;
+    const WpImage *original;      /* the same pixels in host memory; or NULL */
+    WpComponentsFunc *components; /* or NULL */
+} WpLikenessSource;
+
+/* With an original and its front end's conversion, pixels on the threshold fall as they do there.
+ */
+WpBuffer wp_likeness_find(WpCanvas canvas, WpLikenessSource source, WpMatch match, WpPoint seed);
+
+/* A pixel of the paper, taken to be the usual colour, or the lighter or clearer of two. */
+WpPoint wp_likeness_find_paper(WpBackend *backend, WpView image);

@@ -1,0 +1,26 @@
+/* An image as a recipe gets it, and the format of what comes out. */
+#pragma once
+
+#include "recipe.h"
+
+typedef struct {
+    const WpImage *image;
+    const WpImage *selection;     /* grey, of the same size; NULL where everything is selected */
+    unsigned locked;              /* WpChannels that must keep their values */
+    bool caller_selects;          /* the caller applies `selection` and `locked` to the result */
+    bool is_mask;                 /* it holds coverage, not light, so `space` defaults to stored */
+    WpFormat sheet;               /* of a drawn layer; left empty, it is the image's with alpha */
+    WpPoint origin;               /* where the image is only a part of the source */
+    WpComponentsFunc *components; /* may be NULL */
+} WpInput;
+
+/* Whether the result is the source with the recipe's sheet laid over it. */
+bool wp_result_merges(const WpRecipe *recipe);
+
+/* What the drawing steps draw on. For a selection, that is plain linear grey. */
+WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input);
+
+WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input);
+
+/* Whether two inputs can be frames of one stack. */
+bool wp_inputs_stack(const WpInput *a, const WpInput *b);

@@ -1,0 +1,23 @@
+#include "op.h"
+
+/* Layers mix light, as in GIMP. */
+static void apply(WpCall *call)
+{
+    bool keeps_bytes = wp_format_equals(call->input.format, call->output.format);
+    call->backend->combine(
+        call->backend, (WpCombine){.kind = keeps_bytes ? WP_COMBINE_MERGE : WP_COMBINE_OVER},
+        (WpView[]){wp_view_in(call->sheet, WP_LINEAR), wp_view_in(call->input, WP_LINEAR)}, 2,
+        (WpView[]){wp_view_in(call->output, WP_LINEAR)});
+}
+
+static const WpParam params[] = {{0}};
+
+const WpOp wp_op_flatten = {
+    .name = "flatten",
+    .label = N_("Flatten"),
+    .help = N_("Lay what has been drawn over the image"),
+    .params = params,
+    .role = WP_ROLE_FLATTENS,
+    .cpu_nanoseconds = 10,
+    .apply = apply,
+};

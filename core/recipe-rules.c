@@ -1,0 +1,84 @@
+/* What a recipe's steps mean together, and whether they can run. */
+#include "recipe.h"
+
+static bool check_order(const WpRecipe *recipe, GError **error)
+{
+    bool selects = wp_recipe_target(recipe) == WP_TARGET_SELECTION, has_sheet = false;
+    const char *cause = NULL;
+    for (guint i = 0; i < recipe->steps->len && !cause; i++) {
+        const WpOp *op = wp_recipe_step(recipe, i)->op;
+        if (op->role == WP_ROLE_FLATTENS && !has_sheet)
+            cause = _("flatten: nothing has been drawn; it follows a step such as fill or stars");
+        if (op->role != WP_ROLE_FILTERS)
+            has_sheet = op->role == WP_ROLE_DRAWS;
+        if (selects && op->role != WP_ROLE_FILTERS && !op->selects)
+            cause = _("target=selection takes fill and filters, but no other step");
+    }
+    if (!cause && selects && !has_sheet)
+        cause = _("target=selection needs a step that finds a region, such as fill");
+    if (!cause && selects && wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS)
+        cause = _("an image has one selection, so target=selection cannot take source=layers");
+    if (cause)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
+    return !cause;
+}
+
+bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **error)
+{
+    if (!check_order(recipe, error))
+        return false;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        WpStep *step = wp_recipe_step(recipe, i);
+        if (!wp_options_load(&step->options, front_end, error) ||
+            (step->op->check && !step->op->check(&step->options, error)))
+            return false;
+    }
+    return true;
+}
+
+bool wp_recipe_fits(const WpRecipe *recipe, WpRect area, GError **error)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        if (step->op->fits && !step->op->fits(&step->options, area, error))
+            return false;
+    }
+    return true;
+}
+
+/* A step that draws after a filter has taken the sheet looks at that sheet, so flattening onto it
+ * leaves a sheet. */
+bool wp_recipe_draws(const WpRecipe *recipe)
+{
+    bool has_sheet = false, is_filtered = false;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        WpRole role = wp_recipe_step(recipe, i)->op->role;
+        if (role == WP_ROLE_DRAWS && is_filtered)
+            return true;
+        is_filtered = has_sheet && role == WP_ROLE_FILTERS;
+        if (role != WP_ROLE_FILTERS)
+            has_sheet = role == WP_ROLE_DRAWS;
+    }
+    return has_sheet;
+}
+
+const WpStep *wp_recipe_listing_step(const WpRecipe *recipe)
+{
+    for (guint i = recipe->steps->len; i-- > 0;)
+        if (wp_recipe_step(recipe, i)->op->list)
+            return wp_recipe_step(recipe, i);
+    return NULL;
+}
+
+WpReach wp_recipe_reach(const WpRecipe *recipe)
+{
+    WpReach total = {0};
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        WpReach reach = step->op->reach ? step->op->reach(&step->options)
+                                        : (WpReach){WP_MAX_SIDE, WP_MAX_SIDE, false};
+        total = (WpReach){MIN(total.x + reach.x, WP_MAX_SIDE), MIN(total.y + reach.y, WP_MAX_SIDE),
+                          total.wraps || reach.wraps};
+    }
+    return total;
+}

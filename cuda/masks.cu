@@ -1,0 +1,94 @@
+// Sweeps over masks, with a thread for each word, and connected components.
+#include "gpu.cuh"
+#include "maths/sweep.h"
+
+namespace wp
+{
+namespace
+{
+
+constexpr int THREADS = 256;
+
+// Blocks take the steps in reading order, whatever the length of a row.
+Launch over_steps(WpPoint extent, int effort)
+{
+    const size_t steps = static_cast<size_t>(extent.x) * extent.y;
+    return {static_cast<int>((steps + THREADS - 1) / THREADS), 1, THREADS,
+            THREADS * WP_WORD_BITS * effort};
+}
+
+__device__ __forceinline__ bool find_step(Tiles tiles, WpPoint extent, WpPoint &step)
+{
+    const unsigned index = (tiles.first + blockIdx.x) * THREADS + threadIdx.x;
+    step = {static_cast<int>(index % extent.x), static_cast<int>(index / extent.x)};
+    return step.y < extent.y;
+}
+
+__device__ __forceinline__ void add_up(unsigned count, uint64_t *total)
+{
+    __shared__ unsigned sum;
+    if (threadIdx.x == 0)
+        sum = 0;
+    __syncthreads();
+    for (int distance = 16; distance > 0; distance /= 2)
+        count += __shfl_down_sync(~0U, count, distance);
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(&sum, count);
+    __syncthreads();
+    if (threadIdx.x == 0 && sum)
+        atomicAdd(reinterpret_cast<unsigned long long *>(total), sum);
+}
+
+template <WpSweepKind KIND>
+__global__ void __launch_bounds__(THREADS) sweep_words(Tiles tiles, WpSweep sweep, WpPoint extent)
+{
+    if (sweep.unless_zero && *sweep.unless_zero == 0)
+        return;
+    WpPoint step;
+    const uint32_t bits =
+        find_step(tiles, extent, step) ? wp_sweep_step(KIND, &sweep, step.x, step.y) : 0;
+    if (sweep.total)
+        add_up(__popc(bits), sweep.total);
+}
+
+template <int KIND>
+void launch_kind(Gpu &gpu, const WpSweep &sweep)
+{
+    if constexpr (KIND + 1 < WP_SWEEP_KINDS) {
+        if (sweep.kind > KIND)
+            return launch_kind<KIND + 1>(gpu, sweep);
+    }
+    const WpPoint extent = wp_sweep_extent(&sweep);
+    launch(gpu, sweep_words<static_cast<WpSweepKind>(KIND)>,
+           over_steps(extent, 1 + sweep.radius / 2), sweep, extent);
+}
+
+template <bool JOINS>
+__global__ void __launch_bounds__(THREADS)
+    label_words(Tiles tiles, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
+{
+    WpPoint step;
+    if (!find_step(tiles, {shape.pitch, shape.height}, step))
+        return;
+    const WpWords words = wp_words_around(shape, mask, step.x, step.y);
+    if (JOINS)
+        wp_runs_join(words, runs, diagonal);
+    else
+        wp_runs_start(words, runs);
+}
+
+} // namespace
+
+void sweep(WpBackend *self, WpSweep sweep)
+{
+    launch_kind<0>(gpu_of(self), sweep);
+}
+
+void label(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
+{
+    for (auto kernel : {label_words<false>, label_words<true>})
+        launch(gpu_of(self), kernel, over_steps({shape.pitch, shape.height}, 1), shape, mask,
+               diagonal, runs);
+}
+
+} // namespace wp

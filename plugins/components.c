@@ -1,0 +1,63 @@
+#include "components.h"
+
+#include <babl/babl.h>
+
+static char *babl_name(WpFormat format)
+{
+    static const char *const types[] = {"u8", "u16", "u32", "half", "float", "double"};
+    static const char *const models[][2] = {{"Y", "Y'"}, {"RGB", "R'G'B'"}};
+    return g_strdup_printf("%s%s %s", models[format.colors == 3][format.space],
+                           format.has_alpha ? "A" : "", types[format.component]);
+}
+
+/* Through the very formats that GIMP's fill asks for, since each has its own rounding. */
+static const Babl *find_conversion(WpFormat format, WpCriterion criterion)
+{
+    g_autofree char *stored = babl_name(format);
+    g_autofree char *alike =
+        babl_name((WpFormat){WP_FLOAT, WP_PERCEPTUAL, format.colors, format.has_alpha});
+    const char *compared = criterion == WP_BY_COMPOSITE   ? alike
+                           : criterion <= WP_BY_ALPHA     ? "R'G'B'A float"
+                           : criterion <= WP_BY_VALUE     ? "HSVA float"
+                           : criterion == WP_BY_LIGHTNESS ? "CIE L alpha float"
+                                                          : "CIE LCH(ab) alpha float";
+    return babl_fish(babl_format(stored), babl_format(compared));
+}
+
+/* Most calls meet no tie, and need no babl. */
+static void start_babl(void)
+{
+    static bool started;
+    if (!started)
+        babl_init();
+    started = true;
+}
+
+WpPixel wp_gimp_components(const void *pixel, WpFormat format, WpCriterion criterion)
+{
+    static const Babl *conversion;
+    static WpFormat known_format;
+    static WpCriterion known_criterion;
+    start_babl();
+    if (!conversion || !wp_format_equals(format, known_format) || criterion != known_criterion) {
+        conversion = find_conversion(format, criterion);
+        known_format = format;
+        known_criterion = criterion;
+    }
+    float out[4] = {1, 1, 1, 1};
+    babl_process(conversion, pixel, out, 1);
+    bool is_single =
+        criterion == WP_BY_LIGHTNESS || (criterion == WP_BY_COMPOSITE && format.colors == 1);
+    return is_single ? wp_pixel(out[0], out[0], out[0], out[1])
+                     : wp_pixel(out[0], out[1], out[2], out[3]);
+}
+
+/* babl keeps a palette as linear doubles. */
+WpPixel wp_gimp_indexed_components(const void *pixel, WpFormat format, WpCriterion criterion)
+{
+    start_babl();
+    double light[4];
+    babl_process(babl_fish(babl_format("R'G'B' u8"), babl_format("RGBA double")), pixel, light, 1);
+    light[3] = format.has_alpha ? ((const guint8 *)pixel)[3] / 255.0 : 1;
+    return wp_gimp_components(light, (WpFormat){WP_DOUBLE, WP_LINEAR, 3, true}, criterion);
+}

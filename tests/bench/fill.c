@@ -1,0 +1,121 @@
+/* The fill beside CuPy and OpenCV, and its options for line art. */
+#include <glib/gstdio.h>
+
+#include "bench.h"
+#include "mazes.h"
+
+enum { WIDTH = 6000, HEIGHT = 4000 };
+
+static double time_checked(WpBackend *backend, const WpImage *image, const char *steps,
+                           double *pixels)
+{
+    if (!backend)
+        return 0;
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
+    wp_recipe_prepare(recipe, NULL, NULL);
+    g_auto(WpBuffer) src = wp_buffer_from_host(backend, wp_image_view(image));
+    WpView shape = src.view;
+    shape.format = wp_result_format(recipe, &(WpInput){.image = image});
+    g_auto(WpBuffer) dst = wp_buffer_new(backend, shape);
+    Job job = {backend, recipe, .src = src.view, .dst = dst.view, .frames = 1};
+    double ms =
+        median_ms(run_kernels, &job, backend->uses_host_memory ? HOST_SAMPLES : GPU_SAMPLES);
+
+    double filled = wp_recipe_step(recipe, 0)->numbers[0];
+    if (*pixels > 0 && filled != *pixels)
+        g_error("%s fills %.0f pixels, not %.0f", steps, filled, *pixels);
+    *pixels = filled;
+    return ms;
+}
+
+static void time_peers(const WpImage *maze, double pixels, double *cupy, double *opencv)
+{
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    g_file_set_contents(path, (const char *)maze->pixels, (gssize)wp_image_bytes(maze), NULL);
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *arguments = g_strdup_printf("%s %d %d %.0f", quoted, WIDTH, HEIGHT, pixels);
+    g_autofree char *output = run_python("fill_peers.py", arguments);
+    g_remove(path);
+    char *rest = output;
+    *cupy = output ? g_ascii_strtod(rest, &rest) : 0;
+    *opencv = output ? g_ascii_strtod(rest, NULL) : 0;
+}
+
+static void print_maze_row(const Machine *machine, MazeKind kind)
+{
+    const char *selecting = "fill x=0 y=0 target=selection";
+    g_autoptr(WpImage) maze = maze_new(kind, WIDTH, HEIGHT);
+    g_autoptr(WpImage) wanted = reference_flood(maze, 0, 0, false);
+    double pixels = count_nonzero(wanted), cupy = 0, opencv = 0;
+    double ours = time_checked(machine->gpu, maze, selecting, &pixels);
+    if (!machine->kernels_only)
+        time_peers(maze, pixels, &cupy, &opencv);
+    printf("| %-12s |", maze_names[kind]);
+    print_cell(ours, 3);
+    print_cell(time_checked(machine->gpu, maze, "fill x=0 y=0", &pixels), 3);
+    print_cell(cupy, 2);
+    print_cell(ours > 0 ? cupy / ours : 0, 1);
+    print_cell(opencv, 0);
+    print_cell(
+        time_checked(machine->kernels_only ? NULL : machine->one_thread, maze, selecting, &pixels),
+        0);
+    print_cell(
+        time_checked(machine->kernels_only ? NULL : machine->all_threads, maze, selecting, &pixels),
+        0);
+    g_print("\n");
+}
+
+/* Circles of ink with gaps in them. */
+static WpImage *make_drawing(WpFormat format)
+{
+    WpImage *image = image_filled(WIDTH, HEIGHT, format, (Color){{1, 1, 1, 1}});
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            if (fabs(hypot(x % 200 - 100, y % 200 - 100) - 80) < 2 && abs(x % 200 - 100) > 2)
+                sample_set(image, x, y, (Color){{0, 0, 0, 1}});
+    return image;
+}
+
+static void print_options_table(const Machine *machine)
+{
+    static const char *const options[] = {"",
+                                          "criterion=lch-h",
+                                          "grow=3",
+                                          "close-gaps=8",
+                                          "close-gaps=250",
+                                          "regions=all close-gaps=8 grow=3"};
+    g_autoptr(WpImage) drawing = make_drawing(format_of(WP_U8, WP_PERCEPTUAL, 4));
+    printf("\nPainting a layer for %dx%d line art in 8-bit RGBA. Times in ms.\n\n"
+           "| Options                         |  Kernels |  CPU all |\n"
+           "|---------------------------------|---------:|---------:|\n",
+           WIDTH, HEIGHT);
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *steps = g_strconcat("fill x=0 y=0 ", options[i], NULL);
+        double pixels = 0;
+        printf("| %-31s |", options[i]);
+        print_cell(time_checked(machine->gpu, drawing, steps, &pixels), 2);
+        print_cell(time_checked(machine->kernels_only ? NULL : machine->all_threads, drawing, steps,
+                                &pixels),
+                   0);
+        g_print("\n");
+    }
+}
+
+void print_fill_tables(const Machine *machine)
+{
+    static const MazeKind kinds[] = {MAZE_OPEN, MAZE_SERPENTINE, MAZE_NOISE, MAZE_UPRIGHT,
+                                     MAZE_SPIRAL};
+    if (row_is_wanted(machine, "fill mazes")) {
+        printf("\nFilling %dx%d 8-bit grey. Times in ms; the target is 3 times CuPy's speed.\n\n"
+               "| Shape        |     Mask |    Layer |     CuPy | CuPy/mask|   OpenCV |    CPU 1 | "
+               " CPU all |\n"
+               "|--------------|---------:|---------:|---------:|---------:|---------:|---------:|-"
+               "--------:|\n",
+               WIDTH, HEIGHT);
+        for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+            print_maze_row(machine, kinds[i]);
+    }
+    if (row_is_wanted(machine, "fill options"))
+        print_options_table(machine);
+}
