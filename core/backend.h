@@ -111,7 +111,8 @@ typedef void WpMatchFunc(WpBackend *self, const WpView *src, WpMatch match, uint
 typedef void WpCoverFunc(WpBackend *self, const WpView *src, WpMatch match, const uint32_t *region,
                          bool adds, const WpView *dst);
 
-/* Joins the runs of a mask into its connected components, as maths/runs.h lays them out. */
+/* Joins the runs of a mask into its connected components, as maths/runs.h lays them out, and
+ * leaves their paths short. */
 typedef void WpLabelFunc(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal,
                          uint32_t *runs);
 

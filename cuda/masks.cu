@@ -1,4 +1,4 @@
-// Sweeps over masks, with a thread for each word, and connected components.
+// Sweeps over masks, with a thread for each word.
 #include "gpu.cuh"
 #include "maths/sweep.h"
 
@@ -63,32 +63,11 @@ void launch_kind(Gpu &gpu, const WpSweep &sweep)
            over_steps(extent, 1 + sweep.radius / 2), sweep, extent);
 }
 
-template <bool JOINS>
-__global__ void __launch_bounds__(THREADS)
-    label_words(Tiles tiles, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
-{
-    WpPoint step;
-    if (!find_step(tiles, {shape.pitch, shape.height}, step))
-        return;
-    const WpWords words = wp_words_around(shape, mask, step.x, step.y);
-    if (JOINS)
-        wp_runs_join(words, runs, diagonal);
-    else
-        wp_runs_start(words, runs);
-}
-
 } // namespace
 
 void sweep(WpBackend *self, WpSweep sweep)
 {
     launch_kind<0>(gpu_of(self), sweep);
-}
-
-void label(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
-{
-    for (auto kernel : {label_words<false>, label_words<true>})
-        launch(gpu_of(self), kernel, over_steps({shape.pitch, shape.height}, 1), shape, mask,
-               diagonal, runs);
 }
 
 } // namespace wp

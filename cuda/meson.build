@@ -37,7 +37,7 @@ nvcc_link = [
 cuda_objects = []
 foreach name : [
   'box', 'combine', 'correlate', 'correlate-fused', 'costs', 'cufft', 'dense', 'fft', 'gradient',
-  'masks', 'match', 'memory', 'module', 'resample', 'stars',
+  'label', 'masks', 'match', 'memory', 'module', 'resample', 'stars',
 ]
   cuda_objects += custom_target(
     input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_compile,

@@ -1,6 +1,7 @@
 #include "scout.h"
 
 #include "cpu/cpu.h"
+#include "maths/runs.h"
 #include "ops/fill.h"
 
 /* Giving up wastes what has been read, so it comes early. */
@@ -57,16 +58,21 @@ static Tile *read_tile(Scout *scout, int column, int row)
     return tile->pixels ? tile : NULL;
 }
 
-/* Takes the pixel if it is open. */
-static bool enter(Scout *scout, int x, int y)
+/* Pixels of one word of the whole source's mask, at which the region may go on. */
+typedef struct {
+    int column, y;
+    uint32_t bits;
+} Lead;
+
+/* Takes the open runs that hold any of the lead's pixels, and returns them. */
+static uint32_t enter(Scout *scout, Lead lead)
 {
-    int side = scout->source.tile_side;
-    if (x < 0 || y < 0 || x >= scout->source.width || y >= scout->source.height ||
-        scout->budget < 0)
-        return false;
-    Tile *tile = read_tile(scout, x / side, y / side);
+    int side = scout->source.tile_side, x = lead.column * WP_WORD_BITS;
+    if (x < 0 || lead.y < 0 || x >= scout->source.width || lead.y >= scout->source.height)
+        return 0;
+    Tile *tile = read_tile(scout, x / side, lead.y / side);
     if (!tile)
-        return false;
+        return 0;
     WpMaskShape shape = wp_mask_shape(tile->pixels->width, tile->pixels->height);
     if (!tile->open) {
         scout->budget--;
@@ -74,17 +80,33 @@ static bool enter(Scout *scout, int x, int y)
         scout->cpu->match(scout->cpu, (WpView[]){wp_image_view(tile->pixels)}, scout->match,
                           tile->open);
     }
-    size_t pixel = wp_plane_index(shape, x % side, y % side);
-    if (!wp_mask_has(tile->open, pixel))
-        return false;
-    tile->open[pixel / WP_WORD_BITS] ^= 1U << pixel % WP_WORD_BITS;
-    return tile->reached = true;
+    uint32_t *word = &tile->open[wp_mask_index(shape, x % side / WP_WORD_BITS, lead.y % side)];
+    uint32_t taken = 0;
+    for (uint32_t rest = *word; rest & lead.bits; rest &= ~wp_lowest_run(rest))
+        if (wp_lowest_run(rest) & lead.bits)
+            taken |= wp_lowest_run(rest);
+    *word &= ~taken;
+    tile->reached |= taken != 0;
+    return taken;
+}
+
+static void add_leads(GArray *leads, Lead taken, bool diagonal)
+{
+    const int last = WP_WORD_BITS - 1;
+    uint32_t beside = taken.bits | (diagonal ? taken.bits << 1 | taken.bits >> 1 : 0);
+    for (int dy = -1; dy <= 1; dy++) {
+        bool sideways = diagonal || dy == 0;
+        Lead next[] = {{taken.column - 1, taken.y + dy, sideways ? taken.bits << last : 0},
+                       {taken.column, taken.y + dy, dy ? beside : 0},
+                       {taken.column + 1, taken.y + dy, sideways ? taken.bits >> last : 0}};
+        for (size_t i = 0; i < G_N_ELEMENTS(next); i++)
+            if (next[i].bits)
+                g_array_append_val(leads, next[i]);
+    }
 }
 
 static void explore(Scout *scout, WpPoint seed, bool diagonal)
 {
-    static const WpPoint ways[] = {{0, 1}, {0, -1}, {1, 0},  {-1, 0},
-                                   {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     int side = scout->source.tile_side;
     Tile *home = read_tile(scout, seed.x / side, seed.y / side);
     if (!home)
@@ -97,17 +119,15 @@ static void explore(Scout *scout, WpPoint seed, bool diagonal)
             g_clear_pointer(&scout->tiles[i].open, g_free);
     scout->match.seed = color;
 
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(WpPoint));
-    if (enter(scout, seed.x, seed.y))
-        g_array_append_val(pending, seed);
-    while (pending->len > 0 && scout->budget >= 0) {
-        WpPoint from = g_array_index(pending, WpPoint, pending->len - 1);
-        g_array_set_size(pending, pending->len - 1);
-        for (int i = 0; i < (diagonal ? 8 : 4); i++) {
-            WpPoint to = {from.x + ways[i].x, from.y + ways[i].y};
-            if (enter(scout, to.x, to.y))
-                g_array_append_val(pending, to);
-        }
+    g_autoptr(GArray) leads = g_array_new(FALSE, FALSE, sizeof(Lead));
+    g_array_append_vals(leads, &(Lead){seed.x / WP_WORD_BITS, seed.y, 1U << seed.x % WP_WORD_BITS},
+                        1);
+    while (leads->len > 0 && scout->budget >= 0) {
+        Lead lead = g_array_index(leads, Lead, leads->len - 1);
+        g_array_set_size(leads, leads->len - 1);
+        lead.bits = enter(scout, lead);
+        if (lead.bits)
+            add_leads(leads, lead, diagonal);
     }
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
     int width, height; /* of the source */
-    int tile_side;     /* at least as large as `grow` and half of `close-gaps` can be */
+    int tile_side;     /* whole words of a mask, and at least the largest `grow` */
     WpImage *(*read)(WpRect tile, void *data, GError **error);
     void *data;
 } WpTileSource;

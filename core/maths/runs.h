@@ -30,6 +30,7 @@ WP_INLINE uint32_t wp_run_at(uint32_t word, int bit)
 typedef struct {
     uint32_t own, left, above_left, above, above_right;
     uint32_t first, first_above; /* the numbers of the two middle words' first runs */
+    uint32_t stride;             /* from a word's first run to the next word's */
 } WpWords;
 
 WP_INLINE WpWords wp_words_around(WpMaskShape shape, const uint32_t *mask, int column, int y)
@@ -39,7 +40,7 @@ WP_INLINE WpWords wp_words_around(WpMaskShape shape, const uint32_t *mask, int c
         mask[wp_mask_index(shape, column, y)],        wp_mask_word(shape, mask, column - 1, y),
         wp_mask_word(shape, mask, column - 1, y - 1), wp_mask_word(shape, mask, column, y - 1),
         wp_mask_word(shape, mask, column + 1, y - 1), first,
-        first - (uint32_t)shape.pitch * WP_WORD_RUNS};
+        first - (uint32_t)shape.pitch * WP_WORD_RUNS, WP_WORD_RUNS};
     return words;
 }
 
@@ -93,10 +94,10 @@ WP_INLINE void wp_runs_join_left(WpWords words, uint32_t *runs, bool diagonal)
     if (!(words.own & 1) || (above && above_left)) /* then the row above has joined them */
         return;
     if (left)
-        wp_set_join(runs, words.first, words.first - WP_WORD_RUNS + wp_run_at(words.left, last));
+        wp_set_join(runs, words.first, words.first - words.stride + wp_run_at(words.left, last));
     else if (diagonal && above_left)
         wp_set_join(runs, words.first,
-                    words.first_above - WP_WORD_RUNS + wp_run_at(words.above_left, last));
+                    words.first_above - words.stride + wp_run_at(words.above_left, last));
 }
 
 WP_INLINE void wp_runs_join_right(WpWords words, uint32_t *runs, bool diagonal)
@@ -104,7 +105,7 @@ WP_INLINE void wp_runs_join_right(WpWords words, uint32_t *runs, bool diagonal)
     const int last = WP_WORD_BITS - 1;
     if (diagonal && (words.own & ~words.above) >> last && words.above_right & 1)
         wp_set_join(runs, words.first + wp_run_at(words.own, last),
-                    words.first_above + WP_WORD_RUNS);
+                    words.first_above + words.stride);
 }
 
 /* After wp_runs_start() has seen every word. */
@@ -117,6 +118,14 @@ WP_INLINE void wp_runs_join(WpWords words, uint32_t *runs, bool diagonal)
     wp_runs_join_right(words, runs, diagonal);
 }
 
+/* Points a word's runs straight at their roots, once all are joined. */
+WP_INLINE void wp_runs_flatten(WpWords words, uint32_t *runs)
+{
+    uint32_t end = words.first + (uint32_t)wp_count_bits(wp_run_starts(words.own));
+    for (uint32_t run = words.first; run < end; run++)
+        wp_shared_write(&runs[run], wp_set_find(runs, run));
+}
+
 WP_INLINE void wp_mark_runs(const WpSweep *sweep, WpPoint point)
 {
     size_t at = wp_mask_index(sweep->shape, point.x / WP_WORD_BITS, point.y);
@@ -124,7 +133,7 @@ WP_INLINE void wp_mark_runs(const WpSweep *sweep, WpPoint point)
     if (!(sweep->in[at] >> bit & 1))
         return;
     uint32_t root =
-        wp_set_find(sweep->runs, (uint32_t)at * WP_WORD_RUNS + wp_run_at(sweep->in[at], bit));
+        wp_set_root(sweep->runs, (uint32_t)at * WP_WORD_RUNS + wp_run_at(sweep->in[at], bit));
     wp_shared_or(&sweep->out[root / WP_WORD_RUNS], 1U << root % WP_WORD_RUNS);
 }
 
@@ -132,7 +141,7 @@ WP_INLINE uint32_t wp_take_runs(const WpSweep *sweep, size_t at)
 {
     uint32_t taken = 0, run = (uint32_t)at * WP_WORD_RUNS;
     for (uint32_t rest = sweep->in[at]; rest; rest &= ~wp_lowest_run(rest), run++) {
-        uint32_t root = wp_set_find(sweep->runs, run);
+        uint32_t root = wp_set_root(sweep->runs, run);
         if (sweep->other[root / WP_WORD_RUNS] >> root % WP_WORD_RUNS & 1)
             taken |= wp_lowest_run(rest);
     }
@@ -154,7 +163,7 @@ WP_INLINE void wp_label_runs(const WpSweep *sweep, size_t at)
     for (int bit = 0; bit < WP_WORD_BITS; bit++) {
         uint32_t pixel = (uint32_t)at * WP_WORD_BITS + (uint32_t)bit;
         if (wp_run_starts(word) >> bit & 1)
-            label = wp_first_pixel_of_run(sweep->in, wp_set_find(sweep->runs, run++));
+            label = wp_first_pixel_of_run(sweep->in, wp_set_root(sweep->runs, run++));
         bool is_late = (sweep->other[at] & ~word) >> bit & 1;
         sweep->labels[pixel] = word >> bit & 1 ? label
                                : is_late       ? pixel | WP_SET_LATE

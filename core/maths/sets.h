@@ -15,15 +15,15 @@ WP_INLINE uint32_t wp_set_index(uint32_t element)
 
 #ifdef __CUDA_ARCH__
 
-/* A stale value from the cache is still an ancestor, and the exchange finds out a stale root. */
+/* Past the first cache, or threads would not see the paths that others have shortened. */
 WP_INLINE uint32_t wp_shared_read(const uint32_t *at)
 {
-    return *at;
+    return *(const volatile uint32_t *)at;
 }
 
 WP_INLINE void wp_shared_write(uint32_t *at, uint32_t value)
 {
-    *at = value;
+    *(volatile uint32_t *)at = value;
 }
 
 WP_INLINE uint32_t wp_shared_exchange_if(uint32_t *at, uint32_t expected, uint32_t value)
@@ -85,6 +85,14 @@ WP_INLINE uint32_t wp_set_find(uint32_t *parents, uint32_t element)
         element = parent;
         parent = next;
     }
+}
+
+/* For sets that no longer change, and whose paths are short. */
+WP_INLINE uint32_t wp_set_root(const uint32_t *parents, uint32_t element)
+{
+    while (parents[wp_set_index(element)] != element)
+        element = parents[wp_set_index(element)];
+    return element;
 }
 
 WP_INLINE void wp_set_join(uint32_t *parents, uint32_t a, uint32_t b)

@@ -260,6 +260,9 @@ static void test_scout_reads_what_the_fill_reaches(Device *device)
     check_scout(device, image, "fill x=310 y=310 grow=5", 9);
     check_scout(device, image, "fill seeds=310,310;1999,1999;320,320", 3);
     check_scout(device, image, "fill x=700 y=650", 8);
+    for (int i = 0; i < 300; i++) /* it passes from tile to tile by a corner */
+        sample_set(image, 1500 - i, 163 + i, black);
+    check_scout(device, image, "fill x=1500 y=163 diagonal=yes", 7);
     check_scout(device, image, "fill x=0 y=0", 0);
 }
 

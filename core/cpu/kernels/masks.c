@@ -23,12 +23,14 @@ void wp_cpu_sweep(WpBackend *self, WpSweep sweep)
         self, (WpTiling){extent.x, extent.y, TILE_WORDS, TILE_HEIGHT, 0, sweep_tile, &sweep});
 }
 
+typedef enum { START, JOIN, FLATTEN } LabelPass;
+
 typedef struct {
     WpMaskShape shape;
     const uint32_t *mask;
     bool diagonal;
     uint32_t *runs;
-    bool joins;
+    LabelPass pass;
 } LabelTask;
 
 static void label_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
@@ -37,10 +39,12 @@ static void label_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scrat
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         for (int column = tile.x; column < tile.x + tile.width; column++) {
             WpWords words = wp_words_around(task.shape, task.mask, column, y);
-            if (task.joins)
+            if (task.pass == START)
+                wp_runs_start(words, task.runs);
+            else if (task.pass == JOIN)
                 wp_runs_join(words, task.runs, task.diagonal);
             else
-                wp_runs_start(words, task.runs);
+                wp_runs_flatten(words, task.runs);
         }
     }
 }
@@ -49,8 +53,8 @@ static void label_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scrat
 void wp_cpu_label(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal,
                   uint32_t *runs)
 {
-    for (int pass = 0; pass < 2; pass++)
-        wp_cpu_run_tiles(self, (WpTiling){shape.pitch, shape.height, TILE_WORDS, TILE_HEIGHT, 0,
-                                          label_tile,
-                                          &(LabelTask){shape, mask, diagonal, runs, pass == 1}});
+    for (LabelPass pass = START; pass <= FLATTEN; pass++)
+        wp_cpu_run_tiles(self,
+                         (WpTiling){shape.pitch, shape.height, TILE_WORDS, TILE_HEIGHT, 0,
+                                    label_tile, &(LabelTask){shape, mask, diagonal, runs, pass}});
 }
