@@ -56,6 +56,20 @@ double wp_stars_width(const WpKernel *kernel)
     return width_of(measure_profile(kernel));
 }
 
+/* Aligning frames leaves black margins. Where much of the sky is well above black, no pixel of it
+ * can be 0. */
+static bool sky_is_above_black(WpBackend *backend, WpSky sky, const WpView *cells)
+{
+    enum { SIGMAS = 3, ONE_IN = 4 };
+    int count = sky.columns * sky.rows, above = 0;
+    g_autofree WpSkyCell *measured = g_new0(WpSkyCell, count);
+    backend->measure_sky(backend, sky.data, sky);
+    wp_backend_read(backend, cells, measured);
+    for (int i = 0; i < count; i++)
+        above += measured[i].level > SIGMAS * MAX(measured[i].noise, sky.least_noise);
+    return ONE_IN * above > count;
+}
+
 static WpBuffer clean(WpBackend *backend, WpView gray, WpSky sky, Profile profile)
 {
     double neighbour = profile.kept * profile.kept;
@@ -140,6 +154,7 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
                  .least_noise = (float)search.rounding};
     g_auto(WpBuffer) cells = wp_buffer_new_floats(backend, 2 * sky.columns, sky.rows);
     sky.cells = cells.view.pixels;
+    sky.zero_is_missing = sky_is_above_black(backend, sky, &cells.view);
 
     g_auto(WpBuffer) cleaned = clean(backend, gray.view, sky, profile);
     WpBuffer response = wp_buffer_new(backend, gray.view);

@@ -20,6 +20,7 @@ typedef struct {
     int columns, rows;
     int width, height; /* of the image */
     const float *data; /* the image as it came: where that is wild, a pixel is missing */
+    bool zero_is_missing;
     float least_noise;
 } WpSky;
 
@@ -33,6 +34,11 @@ WP_INLINE bool wp_sky_contains(WpSky sky, int x, int y)
     return (unsigned)x < (unsigned)sky.width && (unsigned)y < (unsigned)sky.height;
 }
 
+WP_INLINE bool wp_sky_is_missing(WpSky sky, size_t at)
+{
+    return wp_is_wild(sky.data[at]) || (sky.zero_is_missing && sky.data[at] == 0.0f);
+}
+
 /* A missing pixel gives infinity, which sorts last. The lattice is staggered so that it meets every
  * colour of a Bayer pattern. */
 WP_INLINE float wp_sky_sample(WpSky sky, const float *values, int column, int row, int sample)
@@ -42,7 +48,7 @@ WP_INLINE float wp_sky_sample(WpSky sky, const float *values, int column, int ro
     int64_t down = (int64_t)row * steps + 4 * j + 1 + 2 * (i & 1);
     size_t at = wp_sky_index(sky, (int)(across * sky.width / (steps * sky.columns)),
                              (int)(down * sky.height / (steps * sky.rows)));
-    return wp_is_wild(sky.data[at]) || wp_is_wild(values[at]) ? INFINITY : values[at];
+    return wp_sky_is_missing(sky, at) || wp_is_wild(values[at]) ? INFINITY : values[at];
 }
 
 /* The place of a quartile, from 1 to 3, among `count` sorted samples. */
@@ -134,7 +140,7 @@ WP_INLINE WpSkyCell wp_sky_at(WpSky sky, int x, int y)
 /* NaN where the pixel is missing or outside. */
 WP_INLINE float wp_sky_read(WpSky sky, const float *values, int x, int y)
 {
-    bool known = wp_sky_contains(sky, x, y) && !wp_is_wild(sky.data[wp_sky_index(sky, x, y)]);
+    bool known = wp_sky_contains(sky, x, y) && !wp_sky_is_missing(sky, wp_sky_index(sky, x, y));
     return known ? values[wp_sky_index(sky, x, y)] : NAN;
 }
 

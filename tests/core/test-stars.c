@@ -148,6 +148,44 @@ static void test_missing_area(Device *device)
     check_field(device, "", &field, 0.5, 1);
 }
 
+/* Aligning frames leaves black margins. */
+static void test_black_margin(Device *device)
+{
+    g_auto(Field) field = field_new(700, 500, SKY, NOISE, 11);
+    for (int y = 60; y < 500; y += 40)
+        for (int x = 70; x < 700; x += 45)
+            field_add(&field, x, y, 3, 20);
+    for (int y = 0; y < 500; y++)
+        for (int x = 0; x < 700; x++)
+            if (x < 35 + y / 25 || y < 45 - x / 25)
+                *field_at(&field, x, y) = 0;
+    check_field(device, "", &field, 0.5, 2);
+}
+
+/* A camera's JPEG has most of its sky at 0. Its noise is lopsided and gives faint false stars, but
+ * the real ones must come first. */
+static void test_clipped_sky(Device *device)
+{
+    g_auto(Field) field = field_new(700, 500, -0.005, 0.01, 12);
+    field_scatter(&field, 70, 3, 20, 100);
+    g_autoptr(WpImage) coarse = image_noise(700, 500, format_of(WP_U8, WP_PERCEPTUAL, 1), 0);
+    for (int at = 0; at < 700 * 500; at++)
+        sample_set(coarse, at % 700, at / 700, (Color){{*field_at(&field, at % 700, at / 700)}});
+    g_autoptr(GArray) list = find(device, "max-stars=70", coarse);
+    g_assert_cmpuint(count_matches(field.stars, list, 0.5), ==, 70);
+}
+
+static void test_stars_on_a_nebula(Device *device)
+{
+    g_auto(Field) field = field_new(600, 600, SKY, NOISE, 13);
+    field_scatter(&field, 60, 3, 100, 300);
+    for (int y = 0; y < 600; y++)
+        for (int x = 0; x < 600; x++)
+            *field_at(&field, x, y) +=
+                (float)(30 * NOISE * exp(-pow(hypot(x - 280, y - 310) / 70, 2) / 2));
+    check_field(device, "", &field, 0.3, 3);
+}
+
 static void test_saturated_and_soft_stars(Device *device)
 {
     g_auto(Field) field = field_new(400, 300, SKY, NOISE, 6);
@@ -304,6 +342,9 @@ int main(int argc, char **argv)
     add_test_on_each_device("bad-pixel", test_bad_pixel_beside_a_star);
     add_test_on_each_device("gradient", test_gradient_with_defects);
     add_test_on_each_device("missing-area", test_missing_area);
+    add_test_on_each_device("black-margin", test_black_margin);
+    add_test_on_each_device("clipped-sky", test_clipped_sky);
+    add_test_on_each_device("nebula", test_stars_on_a_nebula);
     add_test_on_each_device("saturated", test_saturated_and_soft_stars);
     add_test_on_each_device("trail", test_trail_is_no_row_of_stars);
     add_test_on_each_device("noiseless", test_noiseless_and_coarse_images);
