@@ -15,15 +15,20 @@ WP_INLINE uint32_t wp_set_index(uint32_t element)
 
 #ifdef __CUDA_ARCH__
 
-/* Past the first cache, or threads would not see the paths that others have shortened. */
+/* Past the first cache, or threads would not see the paths that others have shortened. In
+ * shared memory atomics cost little more, and let a race checker tell these races from real ones.
+ */
 WP_INLINE uint32_t wp_shared_read(const uint32_t *at)
 {
-    return *(const volatile uint32_t *)at;
+    return __isShared(at) ? atomicOr((uint32_t *)at, 0) : *(const volatile uint32_t *)at;
 }
 
 WP_INLINE void wp_shared_write(uint32_t *at, uint32_t value)
 {
-    *(volatile uint32_t *)at = value;
+    if (__isShared(at))
+        atomicExch(at, value);
+    else
+        *(volatile uint32_t *)at = value;
 }
 
 WP_INLINE uint32_t wp_shared_exchange_if(uint32_t *at, uint32_t expected, uint32_t value)
