@@ -77,6 +77,7 @@ core_library = static_library(
     'ops/stars.c',
     'overlay.c',
     'param.c',
+    'param-load.c',
     'pipeline.c',
     'recipe.c',
     'recipe-rules.c',

@@ -10,4 +10,4 @@ WpDenseTaps wp_taps_measure(WpConvolution how, int width, int height);
 float *wp_taps_dense(WpConvolution how, int width, int height);
 
 /* One factor of a kernel of rank one. The caller frees the weights. */
-WpTaps wp_taps_along(WpConvolution how, WpAxis axis, int length);
+WpTaps wp_taps_along(WpConvolution how, WpAxis along, int length);

@@ -21,6 +21,8 @@
     (keep "box-blur" (plug-in-warpaint-box-blur RUN-NONINTERACTIVE image layer 10 options))
     (keep "convolve" (plug-in-warpaint-convolve RUN-NONINTERACTIVE image layer 0 0 #()
                                                 (string-append "kernel=disc:12 " options)))
+    (keep "fill" (plug-in-warpaint-run RUN-NONINTERACTIVE image layer
+                   (string-append "fill x=300 y=20 threshold=25 color=#3070ff flatten " options)))
     (keep "sobel" (plug-in-warpaint-sobel RUN-NONINTERACTIVE image layer options))
     (save layer "warpaint-demo.xcf")
     (gimp-image-delete image)))

@@ -75,7 +75,7 @@ WpBuffer wp_likeness_find(WpCanvas canvas, WpLikenessSource source, WpMatch matc
         return sure;
 
     size_t bytes = wp_view_bytes(&sure.view);
-    g_autofree uint32_t *matches = g_malloc(bytes), *ties = g_malloc(bytes);
+    g_autofree uint32_t *matches = g_malloc0(bytes), *ties = g_malloc0(bytes);
     wp_backend_read(backend, &sure.view, matches);
     wp_backend_read(backend, &doubtful.view, ties);
     if (wp_backend_ok(backend))

@@ -126,6 +126,8 @@ static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpLikenessSource source,
 {
     if (flood.seeds->len == 0) {
         WpPoint paper = wp_likeness_find_paper(call->backend, call->input);
+        if (!wp_backend_ok(call->backend)) /* or a retry would take the guess for an answer */
+            return (WpBuffer){0};
         g_array_append_val(flood.seeds, paper);
         call->options->values[X] = (WpValue){.number = paper.x + call->origin.x};
         call->options->values[Y] = (WpValue){.number = paper.y + call->origin.y};

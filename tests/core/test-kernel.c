@@ -265,7 +265,7 @@ static void test_file_in_a_german_locale(void)
     g_assert_true(g_file_set_contents(path, "0.5,1.25\n", -1, NULL));
     g_autoptr(WpKernel) kernel = wp_kernel_load(option, NULL, NULL);
     g_autofree char *text = wp_kernel_to_text(kernel);
-    setlocale(LC_NUMERIC, "C");
+    g_assert_nonnull(setlocale(LC_NUMERIC, "C"));
     g_assert_cmpstr(text, ==, "0.5,1.25");
 
     g_autoptr(GError) error = NULL;

@@ -184,14 +184,9 @@ static void test_real_outlines(Device *device)
         g_autofree char *path = NULL;
         g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
         g_autofree char *member = g_strdup_printf("data/layer-01-%02d.png", i);
-        char *unzip[] = {"python3",
-                         "-c",
-                         "import sys, zipfile; a = sys.argv; "
-                         "open(a[3], 'wb').write(zipfile.ZipFile(a[1]).read(a[2]))",
-                         archive,
-                         member,
-                         path,
-                         NULL};
+        char *script = "import sys, zipfile; a = sys.argv; "
+                       "open(a[3], 'wb').write(zipfile.ZipFile(a[1]).read(a[2]))";
+        char *unzip[] = {"python3", "-c", script, archive, member, path, NULL};
         g_assert_true(g_spawn_sync(NULL, unzip, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
                                    NULL, NULL));
         g_autoptr(WpImage) image = read_png(path);

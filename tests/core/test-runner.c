@@ -78,6 +78,21 @@ static void test_auto_recovers_and_cuda_does_not(void)
     g_assert_cmpstr(error->message, ==, "planted fault");
 }
 
+static void test_recovery_keeps_no_guess(void)
+{
+    g_autoptr(WpEngine) engine = engine_with_mock_gpu();
+    g_autoptr(WpImage) image = image_filled(600, 600, format_of(WP_U8, WP_LINEAR, 4), (Color){{0}});
+    image_fill_box(image, 0, 0, 600, 300, (Color){{0, 0, 0, 1}});
+    const char *steps = "fill regions=all " LONG_RECIPE;
+    g_autoptr(WpResult) wanted = run(engine, steps, image, NULL, NULL);
+    for (int fault = 0; fault < 4; fault++) {
+        allocations_left = fault;
+        g_autoptr(WpResult) recovered = run(engine, steps, image, NULL, NULL);
+        g_assert_cmpstr(recovered->device, ==, "cpu");
+        assert_same_pixels(recovered->image, wanted->image);
+    }
+}
+
 static void test_missing_module_is_named(void)
 {
     g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
@@ -196,6 +211,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/runner/auto-goes-by-size", test_auto_goes_by_the_size_of_the_job);
     g_test_add_func("/runner/auto-recovers", test_auto_recovers_and_cuda_does_not);
+    g_test_add_func("/runner/recovery-keeps-no-guess", test_recovery_keeps_no_guess);
     g_test_add_func("/runner/missing-module", test_missing_module_is_named);
     g_test_add_func("/runner/report", test_report);
     g_test_add_func("/runner/image-limits", test_image_limits);
