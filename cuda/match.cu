@@ -1,4 +1,5 @@
-// Comparing pixels with a fill's seed. A warp takes one word of a mask at a time.
+// Comparing pixels with a fill's seed. A warp takes a column of a mask's words, and each of its
+// threads moves the word of one row.
 #include "any-format.cuh"
 
 namespace wp
@@ -7,7 +8,7 @@ namespace
 {
 
 constexpr int THREADS = 256, LEVELS = 256;
-constexpr int ROWS = 32; // enough that a block's tables are a small part of its work
+constexpr int ROWS = WP_WORD_BITS;
 
 __device__ WpPixel read_seed(WpView src, const WpMatch &match)
 {
@@ -18,7 +19,6 @@ __device__ WpPixel read_seed(WpView src, const WpMatch &match)
 // Every thread of a block makes a Ruler. CHANNELS is 0 where the format has no tables.
 template <int CHANNELS>
 struct Ruler {
-    static constexpr int BATCH = 8;
     const uint8_t *bytes;
 
     static __device__ float *table(int channel)
@@ -38,19 +38,20 @@ struct Ruler {
         __syncthreads();
     }
 
-    __device__ float distance(size_t at) const
+    __device__ float distance(size_t top, int width, int row) const
     {
-        float largest = 0;
+        const uint8_t *pixel =
+            bytes + top * CHANNELS + static_cast<ptrdiff_t>(width) * (row * CHANNELS);
+        float largest = table(0)[__ldg(pixel)];
 #pragma unroll
-        for (int c = 0; c < CHANNELS; c++)
-            largest = fmaxf(largest, table(c)[__ldg(bytes + at * CHANNELS + c)]);
+        for (int c = 1; c < CHANNELS; c++)
+            largest = fmaxf(largest, table(c)[__ldg(pixel + c)]);
         return largest;
     }
 };
 
 template <>
 struct Ruler<0> {
-    static constexpr int BATCH = 1;
     const WpView &src;
     const WpMatch &match;
     WpPixel seed;
@@ -61,63 +62,89 @@ struct Ruler<0> {
     {
     }
 
-    __device__ float distance(size_t at) const
+    __device__ float distance(size_t top, int width, int row) const
     {
+        const size_t at = top + static_cast<size_t>(width) * row;
         return wp_match_distance(
             match, seed, wp_match_components(read_pixel(src, at), src.format, match.criterion));
+    }
+};
+
+struct Column {
+    int x, top, rows;
+    int own_row; // whose word this thread moves
+
+    __device__ Column(Tiles tiles, const WpView &src)
+        : x(tiles.column() * THREADS + threadIdx.x), top(tiles.row() * ROWS),
+          rows(min(ROWS, src.height - top)), own_row(threadIdx.x % WP_WORD_BITS)
+    {
+    }
+
+    __device__ bool has_word(WpMaskShape shape) const
+    {
+        return own_row < rows && x / WP_WORD_BITS < shape.pitch;
+    }
+
+    __device__ size_t word_index(WpMaskShape shape) const
+    {
+        return wp_mask_index(shape, x / WP_WORD_BITS, top + own_row);
     }
 };
 
 // Calls `body` with each row of a thread's column, and the distance there. Threads beyond the image
 // repeat its last column, so that warps stay whole.
 template <int CHANNELS, class Body>
-__device__ __forceinline__ void measure_column(Tiles tiles, const WpView &src, const WpMatch &match,
-                                               Body body)
+__device__ __forceinline__ void measure(Column column, const WpView &src, const WpMatch &match,
+                                        Body body)
 {
-    constexpr int BATCH = Ruler<CHANNELS>::BATCH;
     const Ruler<CHANNELS> ruler(src, match);
-    const int x = tiles.column() * THREADS + threadIdx.x, top = tiles.row() * ROWS;
-    const int bottom = min(top + ROWS, src.height);
-#pragma unroll 1
-    for (int y = top; y < bottom; y += BATCH) {
-        float distances[BATCH];
+    const size_t top = static_cast<size_t>(column.top) * src.width + min(column.x, src.width - 1);
+    if (CHANNELS > 0 && column.rows == ROWS) {
+        float distances[ROWS];
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            distances[i] = ruler.distance(static_cast<size_t>(min(y + i, bottom - 1)) * src.width +
-                                          min(x, src.width - 1));
+        for (int row = 0; row < ROWS; row++)
+            distances[row] = ruler.distance(top, src.width, row);
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            if (y + i < bottom)
-                body(x, y + i, distances[i]);
+        for (int row = 0; row < ROWS; row++)
+            body(row, distances[row]);
+        return;
     }
+#pragma unroll 1
+    for (int row = 0; row < column.rows; row++)
+        body(row, ruler.distance(top, src.width, row));
 }
 
 template <int CHANNELS>
 __global__ void __launch_bounds__(THREADS)
     match_pixels(Tiles tiles, WpView src, WpMatch match, WpMaskShape shape, uint32_t *matches)
 {
-    measure_column<CHANNELS>(tiles, src, match, [&](int x, int y, float distance) {
-        const uint32_t word = __ballot_sync(~0U, x < src.width && wp_match_holds(match, distance));
-        if (x % WP_WORD_BITS == 0 && x < src.width)
-            matches[wp_mask_index(shape, x / WP_WORD_BITS, y)] = word;
+    const Column column(tiles, src);
+    uint32_t own_word = 0;
+    measure<CHANNELS>(column, src, match, [&](int row, float distance) {
+        const uint32_t word = __ballot_sync(~0U, wp_match_holds(match, distance));
+        own_word = row == column.own_row ? word : own_word;
     });
+    if (column.has_word(shape))
+        matches[column.word_index(shape)] =
+            own_word & wp_mask_pixels(shape, column.x / WP_WORD_BITS);
 }
 
 template <int CHANNELS, class Level>
 __global__ void __launch_bounds__(THREADS)
-    cover_pixels(Tiles tiles, WpView src, WpMatch match, WpMaskShape shape,
-                 const uint32_t *__restrict__ region, bool adds, Level *__restrict__ dst)
+    cover_pixels(Tiles tiles, WpView src, WpMatch match, WpMaskShape shape, const uint32_t *region,
+                 bool adds, Level *dst)
 {
-    measure_column<CHANNELS>(tiles, src, match, [&](int x, int y, float distance) {
-        if (x >= src.width)
-            return;
-        const bool inside =
-            region[wp_mask_index(shape, x / WP_WORD_BITS, y)] >> x % WP_WORD_BITS & 1;
+    const Column column(tiles, src);
+    const uint32_t own_word = column.has_word(shape) ? region[column.word_index(shape)] : 0;
+    const uint32_t own_bit = 1U << column.x % WP_WORD_BITS;
+    dst += static_cast<size_t>(column.top) * src.width + column.x;
+    measure<CHANNELS>(column, src, match, [&](int row, float distance) {
+        const bool inside = __shfl_sync(~0U, own_word, row) & own_bit;
         const float share = inside ? wp_match_coverage(match, distance) : 0;
-        const Level level = sizeof(Level) == 1 ? wp_quantize(share, UINT8_MAX) : share;
-        Level &out = dst[static_cast<size_t>(y) * src.width + x];
-        if (!adds || level > out)
-            out = level;
+        const Level level = sizeof(Level) == 1 ? share * UINT8_MAX + 0.5f : share;
+        Level *out = dst + static_cast<ptrdiff_t>(src.width) * row;
+        if (column.x < src.width && (!adds || level > *out))
+            *out = level;
     });
 }
 
