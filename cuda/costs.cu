@@ -41,7 +41,7 @@ double slower(const Gpu &gpu, double passes, double multiply_adds)
 double direct_seconds(const Gpu &gpu, WpWorkload work)
 {
     const int stages = dense_stages(work.width, work.height);
-    return work.values * slower(gpu, 1.3, 1.2 * work.width * work.height + 45 * stages) +
+    return work.values * slower(gpu, 1.3, 1.2 * work.width * work.height + 52 * stages) +
            5 * LAUNCH_SECONDS;
 }
 
@@ -58,7 +58,7 @@ double fft_seconds(const Gpu &gpu, WpWorkload work)
     const CufftState state = cufft_state(gpu);
     if (state == CufftState::MISSING)
         return INFINITY;
-    return work.values * 2.5 * gpu.pass_seconds + 15 * LAUNCH_SECONDS +
+    return work.values * 2.45 * gpu.pass_seconds + 15 * LAUNCH_SECONDS +
            (state == CufftState::OPEN ? 0 : CUFFT_START_SECONDS * work.start_share);
 }
 

@@ -203,6 +203,11 @@ static bool print_auto_row(const Scene *scene, int side, bool times_direct)
         ms[i] = i > 0 || times_direct ? time_checked(scene, recipe, wanted) : 0;
         picked[ways[i].rank_one] = wp_recipe_step(recipe, 0)->method;
     }
+    /* On a CPU, timing one method twice differs by more than choosing could cost. */
+    if (scene->backend->uses_host_memory) {
+        ms[2] = ms[g_str_equal(picked[0], "fft")];
+        ms[4] = g_str_equal(picked[1], "separable") ? ms[3] : ms[g_str_equal(picked[1], "fft")];
+    }
     double best_dense = times_direct ? MIN(ms[0], ms[1]) : ms[1];
     printf("| %3d |", side);
     print_cell(ms[0], 3);
