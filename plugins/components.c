@@ -24,21 +24,14 @@ static const Babl *find_conversion(WpFormat format, WpCriterion criterion)
     return babl_fish(babl_format(stored), babl_format(compared));
 }
 
-/* Most calls meet no tie, and need no babl. */
-static void start_babl(void)
-{
-    static bool started;
-    if (!started)
-        babl_init();
-    started = true;
-}
-
+/* Most calls meet no tie, so babl starts only here. */
 WpPixel wp_gimp_components(const void *pixel, WpFormat format, WpCriterion criterion)
 {
     static const Babl *conversion;
     static WpFormat known_format;
     static WpCriterion known_criterion;
-    start_babl();
+    if (!conversion)
+        babl_init();
     if (!conversion || !wp_format_equals(format, known_format) || criterion != known_criterion) {
         conversion = find_conversion(format, criterion);
         known_format = format;
@@ -50,14 +43,4 @@ WpPixel wp_gimp_components(const void *pixel, WpFormat format, WpCriterion crite
         criterion == WP_BY_LIGHTNESS || (criterion == WP_BY_COMPOSITE && format.colors == 1);
     return is_single ? wp_pixel(out[0], out[0], out[0], out[1])
                      : wp_pixel(out[0], out[1], out[2], out[3]);
-}
-
-/* babl keeps a palette as linear doubles. */
-WpPixel wp_gimp_indexed_components(const void *pixel, WpFormat format, WpCriterion criterion)
-{
-    start_babl();
-    double light[4];
-    babl_process(babl_fish(babl_format("R'G'B' u8"), babl_format("RGBA double")), pixel, light, 1);
-    light[3] = format.has_alpha ? ((const guint8 *)pixel)[3] / 255.0 : 1;
-    return wp_gimp_components(light, (WpFormat){WP_DOUBLE, WP_LINEAR, 3, true}, criterion);
 }

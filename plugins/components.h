@@ -4,6 +4,3 @@
 #include "front-end.h"
 
 WpComponentsFunc wp_gimp_components;
-
-/* For the RGB that an indexed drawable is read as. */
-WpComponentsFunc wp_gimp_indexed_components;

@@ -214,7 +214,6 @@ static unsigned locked_channels(const WpSource *source)
 
 WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
 {
-    bool is_indexed = source->drawable >= 0 && gimp_drawable_is_indexed(source->drawable);
     return (WpInput){.image = source->pixels,
                      .selection = source->selection,
                      .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
@@ -222,5 +221,5 @@ WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
                      .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL,
                      .sheet = wp_tiles_layer_format(source->image),
                      .origin = source->origin,
-                     .components = is_indexed ? wp_gimp_indexed_components : wp_gimp_components};
+                     .components = wp_gimp_components};
 }

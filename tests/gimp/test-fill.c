@@ -179,7 +179,8 @@ static void test_other_sources_as_gimp(void)
     for (int c = 0; c < (int)G_N_ELEMENTS(criteria); c++) {
         if (c % 2 == 0)
             check_click(plain, (Click){5, 6, 10, c, .diagonal = true}, "");
-        check_click(indexed, (Click){5, 6, 14, c, .diagonal = true}, "");
+        /* With no ties: babl picks its way from a palette by timing, so GIMP's own vary. */
+        check_click(indexed, (Click){5, 6, 9, c, .antialias = true, .diagonal = true}, "");
     }
 
     g_autoptr(WpImage) holes = image_noise(150, 140, SRGB8(4), 1);
