@@ -30,9 +30,8 @@ static int choose_batch(const WpFftTraits *traits, WpFftPlan plan, size_t memory
 {
     size_t worthwhile = MAX(1, traits->batch_bytes / pair_bytes(plan));
     int pairs = wp_fft_pairs(plan);
-    int most = (int)CLAMP(pairs_that_fit(traits, plan, memory), 1, worthwhile);
-    int batches = divide_up(pairs, most);
-    return batches > 1 ? divide_up(pairs, batches) : pairs;
+    int most = (int)MIN(pairs_that_fit(traits, plan, memory), worthwhile);
+    return most > 1 && pairs > most ? divide_up(pairs, divide_up(pairs, most)) : MIN(pairs, most);
 }
 
 double wp_fft_plan(const WpFftTraits *traits, const WpView *stack, int frames, int kernel_width,
