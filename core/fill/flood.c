@@ -58,8 +58,6 @@ WpBuffer wp_flood_all(WpCanvas canvas, WpLikenessSource source, WpFlood flood, b
     flood.match.seed = wp_view_at(&source.image, seed.x, seed.y);
     WpBuffer open = wp_likeness_find(canvas, source, flood.match, seed);
     *colors = wp_regions_color(canvas, &open, flood.rule, gray, regions);
-    if (flood.rule.grow)
-        wp_regions_grow(canvas, &open, flood.rule.grow, &open);
     return open;
 }
 

@@ -112,5 +112,8 @@ WpBuffer wp_regions_color(WpCanvas canvas, const WpBuffer *open, WpRegionRule ru
                                .out = wp_words(&colors), .labels = wp_words(&labels),
                                .nearest = wp_words(&nearest), .rows = wp_words(&rows),
                                .limit = rule.grow * rule.grow, .gray = gray});
+    if (rule.grow)
+        wp_sweep(canvas, (WpSweep){WP_SWEEP_WITHIN, .nearest = wp_words(&nearest),
+                                   .out = wp_words(open), .limit = rule.grow * rule.grow});
     return colors;
 }

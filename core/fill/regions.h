@@ -16,6 +16,7 @@ WpBuffer wp_regions_at(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule,
 /* Adds to `region` what lies within `distance` of it and outside `open`. */
 void wp_regions_grow(WpCanvas canvas, const WpBuffer *open, int distance, const WpBuffer *region);
 
-/* An 8-bit RGBA image with a colour for each region. Sets `count` to their number. */
+/* An 8-bit RGBA image with a colour for each region. Sets `count` to their number, and grows
+ * `open` to all that it has coloured. */
 WpBuffer wp_regions_color(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule, bool gray,
                           double *count);
