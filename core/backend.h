@@ -39,7 +39,7 @@ typedef enum { WP_METHOD_AUTO, WP_METHOD_DIRECT, WP_METHOD_SEPARABLE, WP_METHOD_
 typedef struct {
     WpMethod method;
     double values; /* lanes in all frames; for the FFT, complex cells times their lengths' cost */
-    int frames, lanes;
+    int frames;
     int width, height;  /* of the kernel */
     double start_share; /* how much of any start-up this work has to pay for */
 } WpWorkload;

@@ -17,14 +17,9 @@ typedef struct {
     bool *wild;
 } Job;
 
-static int count_parts(int side, int max_side)
-{
-    return (side + max_side - 1) / max_side;
-}
-
 static int part_side(int side, int max_side)
 {
-    return count_parts(side, count_parts(side, max_side));
+    return wp_divide_up(side, wp_divide_up(side, max_side));
 }
 
 /* Halves the parts until a plan fits. If none does, the smallest is left to fail for memory. */
@@ -59,11 +54,10 @@ static Job plan(Job job, WpMethod method)
     double values =
         method == WP_METHOD_FFT ? plan_fft(&job) : (double)src->width * src->height * lanes;
     int parts =
-        count_parts(job.taps.width, job.max_side) * count_parts(job.taps.height, job.max_side);
+        wp_divide_up(job.taps.width, job.max_side) * wp_divide_up(job.taps.height, job.max_side);
     WpWorkload work = {.method = method,
                        .values = values,
                        .frames = job.how.frames,
-                       .lanes = lanes,
                        .width = part_side(job.taps.width, job.max_side),
                        .height = part_side(job.taps.height, job.max_side),
                        .start_share = job.how.start_share / parts};

@@ -3,14 +3,9 @@
 /* A tile must yield a quarter of a kernel's side. Below that it is better to split the kernel. */
 enum { LEAST_YIELD = 4 };
 
-static int divide_up(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
-
 static bool yields_enough(int length, int taps, int image)
 {
-    return length - taps + 1 >= MIN(image, divide_up(taps, LEAST_YIELD));
+    return length - taps + 1 >= MIN(image, wp_divide_up(taps, LEAST_YIELD));
 }
 
 static size_t pair_bytes(WpFftPlan plan)
@@ -31,7 +26,8 @@ static int choose_batch(const WpFftTraits *traits, WpFftPlan plan, size_t memory
     size_t worthwhile = MAX(1, traits->batch_bytes / pair_bytes(plan));
     int pairs = wp_fft_pairs(plan);
     int most = (int)MIN(pairs_that_fit(traits, plan, memory), worthwhile);
-    return most > 1 && pairs > most ? divide_up(pairs, divide_up(pairs, most)) : MIN(pairs, most);
+    return most > 1 && pairs > most ? wp_divide_up(pairs, wp_divide_up(pairs, most))
+                                    : MIN(pairs, most);
 }
 
 double wp_fft_plan(const WpFftTraits *traits, const WpView *stack, int frames, int kernel_width,
@@ -51,8 +47,8 @@ double wp_fft_plan(const WpFftTraits *traits, const WpView *stack, int frames, i
                                .step_y = y->length - kernel_height + 1,
                                .frames = frames,
                                .planes = planes};
-            tried.columns = divide_up(width, tried.step_x);
-            tried.rows = divide_up(height, tried.step_y);
+            tried.columns = wp_divide_up(width, tried.step_x);
+            tried.rows = wp_divide_up(height, tried.step_y);
             if ((double)tried.columns * tried.rows * frames > G_MAXINT / 2)
                 continue;
 

@@ -55,8 +55,8 @@ template <class Codec>
 __device__ __forceinline__ typename Codec::Pixel sum_ends(const Codec &src, int x, int &from,
                                                           int &to)
 {
-    int first = divide_up(from, CHUNK);
-    int last = max(first, to == src.height ? divide_up(to, CHUNK) : to / CHUNK);
+    int first = wp_divide_up(from, CHUNK);
+    int last = max(first, to == src.height ? wp_divide_up(to, CHUNK) : to / CHUNK);
     auto sum = sum_rows(src, x, from, min(to, first * CHUNK)) + sum_rows(src, x, last * CHUNK, to);
     from = first;
     to = last;
@@ -140,7 +140,7 @@ __device__ __forceinline__ Pixel sum_windows(const Pyramid<In> &column, int x, i
 // Chunks start at multiples of CHUNK, so the first output row of the first tile may be negative.
 __host__ __device__ int first_output(int radius)
 {
-    return radius - divide_up(radius, CHUNK) * CHUNK;
+    return radius - wp_divide_up(radius, CHUNK) * CHUNK;
 }
 
 // With `next_chunks`, it also sums the result's chunks, which saves the next pass a read.
@@ -183,14 +183,14 @@ __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
 
 WpView chunks_of(const WpView &view)
 {
-    return lanes_of_size(view, view.width, divide_up(view.height, CHUNK));
+    return lanes_of_size(view, view.width, wp_divide_up(view.height, CHUNK));
 }
 
 template <class In>
 void launch_sums(Gpu &gpu, In src, const WpView &sums)
 {
     launch(gpu, sum_chunks<In>,
-           {divide_up(sums.width, THREADS), sums.height, THREADS, THREADS * CHUNK}, src,
+           {wp_divide_up(sums.width, THREADS), sums.height, THREADS, THREADS * CHUNK}, src,
            LanesOf<In>(sums));
 }
 
@@ -202,7 +202,7 @@ void launch_box(Gpu &gpu, In src, const WpView &chunks, Out dst, const WpView &n
     Scratch groups(gpu, chunks_of(chunks));
     launch_sums(gpu, Lanes(chunks), groups.view);
     launch(gpu, box_down<In, Out>,
-           {divide_up(src.height - first_output(radius), ROWS), divide_up(src.width, COLUMNS),
+           {wp_divide_up(src.height - first_output(radius), ROWS), wp_divide_up(src.width, COLUMNS),
             THREADS, ROWS * COLUMNS},
            Pyramid<In>{src, Lanes(chunks), Lanes(groups.view)}, dst, Lanes(next_chunks), radius,
            edge);

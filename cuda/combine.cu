@@ -47,7 +47,7 @@ void combine(WpBackend *self, WpCombine how, const WpView *views, int count, con
     Inputs inputs = {};
     std::copy_n(views, count, inputs.view);
     launch(gpu_of(self), kernels[count - 1],
-           {divide_up(dst->width, THREADS), dst->height, THREADS, THREADS}, how, inputs, *dst);
+           {wp_divide_up(dst->width, THREADS), dst->height, THREADS, THREADS}, how, inputs, *dst);
 }
 
 } // namespace wp

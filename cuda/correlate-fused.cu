@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit<Codec>(RADIUS))
     const int top = tiles.row() * band, bottom = min(top + band, src.height);
     Pixel *const run = &rows[thread % BATCH][thread / BATCH * BATCH];
 
-    int y = top - divide_up(2 * RADIUS, BATCH) * BATCH;
+    int y = top - wp_divide_up(2 * RADIUS, BATCH) * BATCH;
     typename Codec::Raw raw[BATCH];
     fetch_column(src, column, y + RADIUS, edge, raw);
     src.prepare();
@@ -118,9 +118,9 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit<Codec>(RADIUS))
 // Tall bands waste the fewest rows on getting started, but the blocks should fill whole waves.
 int choose_band(int height, int strips, int resident_blocks)
 {
-    int waves = divide_up(strips * divide_up(height, MAX_BAND), resident_blocks);
+    int waves = wp_divide_up(strips * wp_divide_up(height, MAX_BAND), resident_blocks);
     int bands = std::max(1, waves * resident_blocks / strips);
-    return std::max(MIN_BAND, divide_up(divide_up(height, bands), BATCH) * BATCH);
+    return std::max(MIN_BAND, wp_divide_up(wp_divide_up(height, bands), BATCH) * BATCH);
 }
 
 template <int RADIUS, class Codec>
@@ -140,10 +140,10 @@ void launch_radius(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps
         !gpu.check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, THREADS, 0),
                    "starting a kernel"))
         return;
-    int strips = divide_up(src.width, weights.STRIP);
+    int strips = wp_divide_up(src.width, weights.STRIP);
     int band = choose_band(src.height, strips, blocks * gpu.multiprocessors);
-    launch(gpu, kernel, {strips, divide_up(src.height, band), THREADS, weights.STRIP * band}, src,
-           dst, weights, edge, band);
+    launch(gpu, kernel, {strips, wp_divide_up(src.height, band), THREADS, weights.STRIP * band},
+           src, dst, weights, edge, band);
 }
 
 } // namespace

@@ -187,15 +187,15 @@ void launch_axis(Gpu &gpu, In src, Out dst, WpTaps taps, WpEdge edge)
     Scratch weights(send_taps(gpu, row));
     taps.weights = weights.as<float>();
 
-    int spans = divide_up(Shape::ACROSS ? src.width : src.height, Shape::SPAN);
+    int spans = wp_divide_up(Shape::ACROSS ? src.width : src.height, Shape::SPAN);
     int lines = Shape::ACROSS ? src.height : src.width;
-    int side_by_side = divide_up(lines, Shape::LINES);
+    int side_by_side = wp_divide_up(lines, Shape::LINES);
     int tiles_a_block =
         std::clamp(spans * side_by_side / (BLOCKS_A_MULTIPROCESSOR * gpu.multiprocessors), 1,
                    MAX_TILES_A_BLOCK);
-    int groups = divide_up(side_by_side, tiles_a_block),
+    int groups = wp_divide_up(side_by_side, tiles_a_block),
         lines_a_block = tiles_a_block * Shape::LINES;
-    int effort = Shape::SPAN * lines_a_block * divide_up(taps.count, STAGE);
+    int effort = Shape::SPAN * lines_a_block * wp_divide_up(taps.count, STAGE);
     launch(gpu,
            taps.count > STAGE ? correlate_axis<AXIS, true, In, Out>
                               : correlate_axis<AXIS, false, In, Out>,

@@ -29,7 +29,7 @@ struct Tile {
 template <class Codec, int LEFT, int TOP, int COLUMNS, int ROWS>
 struct Loader {
     using Shape = Tile<typename Codec::Pixel>;
-    static constexpr int GROUPS = THREADS / COLUMNS, LOADS = divide_up(ROWS, GROUPS);
+    static constexpr int GROUPS = THREADS / COLUMNS, LOADS = wp_divide_up(ROWS, GROUPS);
     static constexpr bool IS_HALO = LEFT > 0 || TOP > 0; // of which a small kernel needs only part
     int column, row, count;
     typename Codec::Raw raw[LOADS];
@@ -209,7 +209,7 @@ __global__ void __launch_bounds__(THREADS, STAGED ? 4 : 6)
 
 int even_share(int taps)
 {
-    return divide_up(taps, divide_up(taps, STAGE));
+    return wp_divide_up(taps, wp_divide_up(taps, STAGE));
 }
 
 template <class Codec>
@@ -219,17 +219,18 @@ void launch_dense(Gpu &gpu, Codec src, Codec dst, int frames, WpDenseTaps taps, 
     src.height = dst.height /= frames;
     const int2 stage = {even_share(taps.width), even_share(taps.height)};
     const int stages = dense_stages(taps.width, taps.height);
-    const int rows = divide_up(src.height, RUN);
-    launch(gpu, stages > 1 ? correlate_dense<Codec, true> : correlate_dense<Codec, false>,
-           {divide_up(src.width, Shape::WIDTH), rows * frames, THREADS, THREADS * RUN / 2 * stages},
-           src, dst, rows, taps, stage, edge);
+    const int rows = wp_divide_up(src.height, RUN);
+    launch(
+        gpu, stages > 1 ? correlate_dense<Codec, true> : correlate_dense<Codec, false>,
+        {wp_divide_up(src.width, Shape::WIDTH), rows * frames, THREADS, THREADS * RUN / 2 * stages},
+        src, dst, rows, taps, stage, edge);
 }
 
 } // namespace
 
 int dense_stages(int width, int height)
 {
-    return divide_up(width, STAGE) * divide_up(height, STAGE);
+    return wp_divide_up(width, STAGE) * wp_divide_up(height, STAGE);
 }
 
 void dense(WpBackend *self, const WpView *src, const WpView *dst, int frames, WpDenseTaps taps,

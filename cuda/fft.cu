@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(THREADS) scatter(Tiles tiles, Batch batch, Cod
     constexpr int ROWS = ROWS_A_THREAD<Codec>,
                   LANES = sizeof(typename Codec::Pixel) / sizeof(float);
     const WpFftPlan plan = batch.plan;
-    const int bands = divide_up(plan.step_y, ROWS), pair = tiles.row() / bands;
+    const int bands = wp_divide_up(plan.step_y, ROWS), pair = tiles.row() / bands;
     const int x = tiles.column() * THREADS + threadIdx.x, y = tiles.row() % bands * ROWS;
 
     WpFftTile places[2];
@@ -143,8 +143,8 @@ __global__ void __launch_bounds__(THREADS) scatter(Tiles tiles, Batch batch, Cod
 void make_spectrum(Gpu &gpu, WpFftPlan plan, WpDenseTaps taps, float2 *spectrum)
 {
     Scratch weights(send_taps(gpu, taps));
-    launch(gpu, place_kernel, {divide_up(plan.width, THREADS), plan.height, THREADS, THREADS}, taps,
-           plan.width, 1.0f / static_cast<float>(wp_fft_cells(plan)), spectrum);
+    launch(gpu, place_kernel, {wp_divide_up(plan.width, THREADS), plan.height, THREADS, THREADS},
+           taps, plan.width, 1.0f / static_cast<float>(wp_fft_cells(plan)), spectrum);
     transform(gpu, spectrum, plan.width, plan.height, 1, false);
 }
 
@@ -154,7 +154,7 @@ void filter_batch(Gpu &gpu, Batch batch, const float2 *spectrum)
     const int count = plan.batch * plan.planes, length = static_cast<int>(wp_fft_cells(plan) / 2);
     transform(gpu, batch.tiles, plan.width, plan.height, count, false);
     launch(gpu, multiply,
-           {divide_up(length, THREADS), divide_up(count, TILES_A_THREAD), THREADS,
+           {wp_divide_up(length, THREADS), wp_divide_up(count, TILES_A_THREAD), THREADS,
             THREADS * TILES_A_THREAD},
            reinterpret_cast<float4 *>(batch.tiles), count,
            reinterpret_cast<const float4 *>(spectrum), length);
@@ -175,13 +175,13 @@ void correlate_batches(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpDenseTaps ta
         const Batch batch = {plan, tiles.as<float2>(), first};
         const int pairs = std::min(plan.batch, wp_fft_pairs(plan) - first);
         launch(gpu, gather<In>,
-               {divide_up(plan.width, THREADS), plan.height / ROWS_A_THREAD<In> * plan.batch,
+               {wp_divide_up(plan.width, THREADS), plan.height / ROWS_A_THREAD<In> * plan.batch,
                 THREADS, THREADS * ROWS_A_THREAD<In>},
                src, batch, int2{taps.anchor_x, taps.anchor_y}, edge, wild);
         filter_batch(gpu, batch, spectrum.as<float2>());
         launch(gpu, scatter<Out>,
-               {divide_up(std::min(plan.step_x, dst.width), THREADS),
-                divide_up(plan.step_y, ROWS_A_THREAD<Out>) * pairs, THREADS,
+               {wp_divide_up(std::min(plan.step_x, dst.width), THREADS),
+                wp_divide_up(plan.step_y, ROWS_A_THREAD<Out>) * pairs, THREADS,
                 THREADS * ROWS_A_THREAD<Out>},
                batch, dst);
     }
@@ -193,7 +193,7 @@ void fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan, 
          WpEdge edge, bool *wild)
 {
     Gpu &gpu = gpu_of(self);
-    Scratch flags(gpu, divide_up(plan.frames, sizeof(float)), 1);
+    Scratch flags(gpu, wp_divide_up(plan.frames, sizeof(float)), 1);
     flags.zero();
     reading(gpu, *src, [&](auto from) {
         writing(gpu, *dst, [&](auto to) {

@@ -113,11 +113,6 @@ inline WpView lanes_of_size(const WpView &like, int width, int height)
     return shape;
 }
 
-__host__ __device__ constexpr int divide_up(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
-
 // A block's place among the tiles of an image. Blocks are numbered in one dimension, because a
 // grid's second one ends at 65,535.
 struct Tiles {

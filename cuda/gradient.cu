@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(THREADS)
 void gradient(WpBackend *self, const WpView *src, const WpView *dst, WpGradient how, WpEdge edge)
 {
     Gpu &gpu = gpu_of(self);
-    Launch shape = {divide_up(src->width, THREADS), divide_up(src->height, ROWS), THREADS,
+    Launch shape = {wp_divide_up(src->width, THREADS), wp_divide_up(src->height, ROWS), THREADS,
                     THREADS * ROWS};
     reading_and_writing(gpu, *src, *dst, [&](auto from, auto to) {
         using Codec = decltype(from);

@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(BORDER_THREADS)
 
 void label(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
 {
-    Launch tiles = {divide_up(shape.pitch, COLUMNS), divide_up(shape.height, ROWS), THREADS,
+    Launch tiles = {wp_divide_up(shape.pitch, COLUMNS), wp_divide_up(shape.height, ROWS), THREADS,
                     THREADS * WP_WORD_BITS};
     launch(gpu_of(self), label_tile, tiles, shape, mask, diagonal, runs);
     tiles.threads = BORDER_THREADS;

@@ -156,7 +156,7 @@ void with_ruler(const WpView &src, const WpMatch &match, Body body)
             return with_ruler<CHANNELS - 1>(src, match, body);
     }
     body(std::integral_constant<int, CHANNELS>(), wp_view_in(src, src.format.space),
-         Launch{divide_up(src.width, THREADS), divide_up(src.height, ROWS), THREADS,
+         Launch{wp_divide_up(src.width, THREADS), wp_divide_up(src.height, ROWS), THREADS,
                 THREADS * ROWS});
 }
 

@@ -162,18 +162,18 @@ void reduce(WpBackend *self, const WpView *src, const WpView *dst, WpAxis axis, 
 {
     Gpu &gpu = gpu_of(self);
     int stride = static_cast<int>(WP_GRID_ONE / grid.step);
-    int columns = divide_up(dst->width, THREADS);
+    int columns = wp_divide_up(dst->width, THREADS);
     reading(gpu, *src, [&](auto from) {
         using In = decltype(from);
         LanesOf<In> to(*dst);
         if (axis == WP_AXIS_X)
             return launch(gpu, reduce_across<In>,
-                          {columns, divide_up(dst->height, GATHERED_ROWS), THREADS,
+                          {columns, wp_divide_up(dst->height, GATHERED_ROWS), THREADS,
                            THREADS * GATHERED_ROWS * stride},
                           from, to, grid, edge);
         int samples = std::max(MIN_REDUCED_SAMPLES, MIN_REDUCED_ROWS / stride);
         launch(gpu, reduce_down<In>,
-               {columns, divide_up(dst->height, samples), THREADS, THREADS * samples * stride},
+               {columns, wp_divide_up(dst->height, samples), THREADS, THREADS * samples * stride},
                from, to, grid, edge, samples);
     });
 }
@@ -181,8 +181,8 @@ void reduce(WpBackend *self, const WpView *src, const WpView *dst, WpAxis axis, 
 void expand(WpBackend *self, const WpView *src, const WpView *dst, WpGrid x, WpGrid y, WpEdge edge)
 {
     Gpu &gpu = gpu_of(self);
-    Launch shape = {divide_up(dst->width, THREADS), divide_up(dst->height, EXPANDED_ROWS), THREADS,
-                    THREADS * EXPANDED_ROWS};
+    Launch shape = {wp_divide_up(dst->width, THREADS), wp_divide_up(dst->height, EXPANDED_ROWS),
+                    THREADS, THREADS * EXPANDED_ROWS};
     writing(gpu, *dst, [&](auto to) {
         using Out = decltype(to);
         launch(gpu, expand_both<Out>, shape, LanesOf<Out>(*src), to, x, y, edge);

@@ -58,7 +58,7 @@ __device__ __forceinline__ void for_my_pixels(Tiles tiles, WpSky sky, Body body)
 
 Launch over_pixels(WpSky sky)
 {
-    return {divide_up(sky.width, THREADS), divide_up(sky.height, ROWS_A_THREAD), THREADS,
+    return {wp_divide_up(sky.width, THREADS), wp_divide_up(sky.height, ROWS_A_THREAD), THREADS,
             THREADS * ROWS_A_THREAD};
 }
 
@@ -92,7 +92,7 @@ void measure_sky(WpBackend *self, const float *values, WpSky sky)
     Scratch measured(gpu, 2 * sky.columns, sky.rows);
     launch(gpu, measure_cell, {sky.columns, sky.rows, THREADS, 4 * WP_SKY_SAMPLES}, values, sky,
            measured.as<WpSkyCell>());
-    launch(gpu, smooth_cells, {divide_up(sky.columns * sky.rows, THREADS), 1, THREADS, THREADS},
+    launch(gpu, smooth_cells, {wp_divide_up(sky.columns * sky.rows, THREADS), 1, THREADS, THREADS},
            sky, measured.as<WpSkyCell>());
 }
 

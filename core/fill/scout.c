@@ -148,7 +148,7 @@ static WpRect surround(Scout *scout, bool grows, int reach)
         right = MAX(right, column + 1);
         bottom = MAX(bottom, row + 1);
     }
-    int margin = (reach + scout->source.tile_side - 1) / scout->source.tile_side;
+    int margin = wp_divide_up(reach, scout->source.tile_side);
     left = MAX(0, left - margin);
     top = MAX(0, top - margin);
     return (WpRect){left, top, MIN(scout->columns, right + margin) - left,
@@ -179,8 +179,8 @@ WpImage *wp_scout(const WpRecipe *recipe, WpTileSource source, WpRect *area, GEr
 {
     const WpOptions *options = &wp_recipe_step(recipe, 0)->options;
     g_auto(WpFlood) flood = wp_fill_describe(options, (WpPoint){0, 0});
-    g_auto(Scout) scout = {source, (source.width - 1) / source.tile_side + 1,
-                           (source.height - 1) / source.tile_side + 1,
+    g_auto(Scout) scout = {source, wp_divide_up(source.width, source.tile_side),
+                           wp_divide_up(source.height, source.tile_side),
                            .cpu = wp_cpu_new(wp_cpu_best_kernels(), 1), .match = flood.match};
     scout.tiles = g_new0(Tile, (size_t)scout.columns * scout.rows);
     scout.budget = MAX(LEAST_BUDGET, scout.columns * scout.rows / SHARE_OF_TILES);

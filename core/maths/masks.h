@@ -88,7 +88,7 @@ WP_INLINE int wp_lowest_bit(uint32_t word)
 
 WP_INLINE WpMaskShape wp_mask_shape(int width, int height)
 {
-    WpMaskShape shape = {width, height, (width + WP_WORD_BITS - 1) / WP_WORD_BITS};
+    WpMaskShape shape = {width, height, wp_divide_up(width, WP_WORD_BITS)};
     return shape;
 }
 

@@ -8,6 +8,13 @@
 
 #ifdef __CUDACC__
 #define WP_INLINE static __host__ __device__ __forceinline__
+#define WP_CONSTEXPR constexpr
 #else
 #define WP_INLINE static inline __attribute__((always_inline))
+#define WP_CONSTEXPR
 #endif
+
+WP_INLINE WP_CONSTEXPR int wp_divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}

@@ -49,7 +49,7 @@ typedef float WpVector __attribute__((vector_size(WP_VECTOR_FLOATS * 4), aligned
 
 static inline int wp_round_up(int value, int multiple)
 {
-    return (value + multiple - 1) / multiple * multiple;
+    return wp_divide_up(value, multiple) * multiple;
 }
 
 /* Long sums go in runs, for accuracy. This adds one to the totals, or starts them with it. */
