@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "bench.h"
 
 enum { MAX_BATCH = 20 };
@@ -18,11 +16,6 @@ static double time_batch(Timed *run, const void *data, int repeats)
     return (double)(g_get_monotonic_time() - start) / 1000 / repeats;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Short runs go in batches, so that waiting for the GPU is a small share of each sample. */
 double median_ms(Timed *run, const void *data, int samples)
 {
@@ -32,8 +25,7 @@ double median_ms(Timed *run, const void *data, int samples)
         samples = times[0] > 40 * BATCH_MS ? 1 : HOST_SAMPLES;
     for (int i = repeats > 1 ? 0 : 1; i < samples; i++)
         times[i] = time_batch(run, data, repeats);
-    qsort(times, samples, sizeof *times, compare_times);
-    return times[samples / 2];
+    return median(times, samples);
 }
 
 bool run_kernels(const void *data, int repeats)

@@ -10,11 +10,6 @@ typedef struct {
     KernelKind kind;
 } Shape;
 
-static WpFormat floats(int channels)
-{
-    return format_of(WP_FLOAT, WP_LINEAR, channels);
-}
-
 /* The formats that kernels read and write themselves. */
 static WpFormat common_format(size_t index)
 {

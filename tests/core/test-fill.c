@@ -3,11 +3,6 @@
 #include "devices.h"
 #include "mazes.h"
 
-static WpFormat srgb8(int channels)
-{
-    return format_of(WP_U8, WP_PERCEPTUAL, channels);
-}
-
 static double pixels_of(const WpResult *result)
 {
     return wp_recipe_step(result->recipe, 0)->numbers[0];

@@ -6,16 +6,6 @@
 static const char *const blurs[] = {"blur sigma=2", "blur sigma=5", "blur sigma=12",
                                     "box-blur radius=4", "box-blur radius=20"};
 
-static WpFormat srgb8(int channels)
-{
-    return format_of(WP_U8, WP_PERCEPTUAL, channels);
-}
-
-static WpFormat floats(int channels)
-{
-    return format_of(WP_FLOAT, WP_LINEAR, channels);
-}
-
 static void test_hidden_colour_does_not_bleed(Device *device)
 {
     const Color square = {{77 * LEVEL, 140 * LEVEL, 200 * LEVEL, 1}};

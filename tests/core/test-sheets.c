@@ -20,11 +20,6 @@ static WpImage *one_star(WpFormat format)
     return image;
 }
 
-static WpFormat srgb8(int channels)
-{
-    return format_of(WP_U8, WP_PERCEPTUAL, channels);
-}
-
 static void assert_color(const WpImage *image, int x, int y, Color wanted)
 {
     for (int c = 0; c < 4; c++)

@@ -26,17 +26,6 @@ static void check_field(Device *device, const char *options, const Field *field,
     g_assert_cmpuint(count_stars(list), <=, field->stars->len + strays);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, guint count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return values[count / 2];
-}
-
 static void check_measurements(Device *device, double fwhm, const char *options)
 {
     g_auto(Field) field = field_new(800, 600, SKY, NOISE, 1);

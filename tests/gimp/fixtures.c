@@ -19,11 +19,15 @@ Answer answer_of(GimpParam *values, int count)
     return answer;
 }
 
+char *with_device(const char *options)
+{
+    return strstr(options, "device=") ? g_strdup(options)
+                                      : g_strdup_printf("%s device=%s", options, test_device);
+}
+
 Answer call_run(gint32 image, gint32 drawable, const char *recipe)
 {
-    g_autofree char *options = strstr(recipe, "device=")
-                                   ? g_strdup(recipe)
-                                   : g_strdup_printf("%s device=%s", recipe, test_device);
+    g_autofree char *options = with_device(recipe);
     int count = 0;
     GimpParam *values = gimp_run_procedure(
         "plug-in-warpaint-run", &count, GIMP_PDB_INT32, GIMP_RUN_NONINTERACTIVE, GIMP_PDB_IMAGE,
@@ -140,8 +144,8 @@ void assert_layer_matches(gint32 drawable, Problem problem)
 
 void assert_alike(gint32 a, gint32 b)
 {
-    g_autoptr(WpImage) first = get_pixels(a, SRGB8(4));
-    g_autoptr(WpImage) second = get_pixels(b, SRGB8(4));
+    g_autoptr(WpImage) first = get_pixels(a, srgb8(4));
+    g_autoptr(WpImage) second = get_pixels(b, srgb8(4));
     g_assert_true(first->width == second->width && first->height == second->height);
     for (int i = 0; i < first->width * first->height * 4; i++)
         if (i % 4 == 3 || first->pixels[i | 3] > 0)

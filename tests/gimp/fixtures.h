@@ -21,6 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
 /* Frees `values`. */
 Answer answer_of(GimpParam *values, int count);
 
+/* Adds the test's device, unless the options name one. */
+char *with_device(const char *options);
+
 Answer call_run(gint32 image, gint32 drawable, const char *recipe);
 
 /* Asserts success on the test's device, and returns the new layer. */
@@ -46,8 +49,6 @@ void assert_layer_matches(gint32 drawable, Problem problem);
 
 /* Asserts that visible colours and alpha differ by at most one 8-bit level. */
 void assert_alike(gint32 a, gint32 b);
-
-#define SRGB8(channels) format_of(WP_U8, WP_PERCEPTUAL, channels)
 
 void add_filter_tests(void);
 void add_convolve_tests(void);

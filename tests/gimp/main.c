@@ -34,7 +34,7 @@ static char *find_missing_gpu(void)
 
 static void test_cuda_never_falls_back(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(3), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(3), 1);
     gint32 layer = new_image_with(pixels);
     assert_refused(gimp_item_get_image(layer), layer, "blur device=cuda", "*CUDA*");
 }

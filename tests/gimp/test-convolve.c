@@ -4,7 +4,7 @@
 static Answer call_convolve(gint32 drawable, int width, int count, const double *values,
                             const char *options)
 {
-    g_autofree char *all = g_strdup_printf("%s device=%s", options, test_device);
+    g_autofree char *all = with_device(options);
     int returned = 0;
     GimpParam *answer =
         gimp_run_procedure("plug-in-warpaint-convolve", &returned, GIMP_PDB_INT32,
@@ -43,7 +43,7 @@ static void test_every_source_of_a_kernel(void)
 
 static void test_bad_kernels(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(4096, 2, SRGB8(3), 1);
+    g_autoptr(WpImage) pixels = image_noise(4096, 2, srgb8(3), 1);
     gint32 layer = new_image_with(pixels), image = gimp_item_get_image(layer);
     assert_refused(image, layer, "convolve kernel=layer:PSF", "kernel=layer:PSF: *no such layer");
     assert_refused(image, layer, "convolve kernel=layer:Photo", "*4096×2*1 to 4095");

@@ -3,7 +3,7 @@
 
 static gint32 new_photo(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(4), 1);
     return new_image_with(pixels);
 }
 
@@ -59,7 +59,7 @@ static void test_bad_drawables(void)
 
 static void test_selection_misses(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(4), 1);
     gint32 image = new_image(100, 100, pixels->format), layer = add_layer(image, 0, pixels, 40, 40);
     gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, 0, 0, 10, 10);
     assert_refused(image, layer, "blur", "The selection does not touch \"Photo\"");
@@ -75,7 +75,7 @@ static void test_selection_misses(void)
 
 static void test_what_cannot_be_replaced(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(4), 1);
     gint32 image = new_image(20, 20, pixels->format), group = add_group(image, 0);
     gint32 layer = add_layer(image, group, pixels, 0, 0);
     gint32 mask = gimp_layer_create_mask(layer, GIMP_ADD_MASK_WHITE);
@@ -91,7 +91,7 @@ static void test_what_cannot_be_replaced(void)
 
 static void test_floating_selection(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(4), 1);
     gint32 layer = new_image_with(pixels), floating = gimp_layer_copy(layer);
     gimp_floating_sel_attach(floating, layer);
     gimp_layer_set_lock_alpha(floating, FALSE);

@@ -31,13 +31,11 @@ static const char *yes_or_no(bool value)
     return value ? "yes" : "no";
 }
 
-/* Returns the pixels filled. Options that name a device have their way. */
+/* Returns the pixels filled. */
 static double call_fill(gint32 drawable, int x, int y, double threshold, const char *options,
                         gint32 *layer)
 {
-    g_autofree char *all = strstr(options, "device=")
-                               ? g_strdup(options)
-                               : g_strdup_printf("%s device=%s", options, test_device);
+    g_autofree char *all = with_device(options);
     int count = 0;
     GimpParam *values = gimp_run_procedure(
         "plug-in-warpaint-fill", &count, GIMP_PDB_INT32, GIMP_RUN_NONINTERACTIVE, GIMP_PDB_IMAGE,
@@ -154,7 +152,7 @@ static void test_photograph_as_gimp(void)
 static WpImage *soft_noise(int channels)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(channels);
-    WpImage *pixels = image_noise(131, 90, SRGB8(channels), 0);
+    WpImage *pixels = image_noise(131, 90, srgb8(channels), 0);
     for (size_t i = 0; i < wp_image_bytes(pixels); i++) {
         bool is_alpha = pixels->format.has_alpha && (int)i % channels == channels - 1;
         int level = g_rand_int_range(random, 0, 24);
@@ -183,7 +181,7 @@ static void test_other_sources_as_gimp(void)
         check_click(indexed, (Click){5, 6, 9, c, .antialias = true, .diagonal = true}, "");
     }
 
-    g_autoptr(WpImage) holes = image_noise(150, 140, SRGB8(4), 1);
+    g_autoptr(WpImage) holes = image_noise(150, 140, srgb8(4), 1);
     image_fill_box(holes, 20, 20, 60, 9, (Color){{1, 0, 0, 0}});
     gint32 image = new_image(200, 150, holes->format);
     add_layer(image, 0, colors, 50, 40);
@@ -200,7 +198,7 @@ static void test_other_sources_as_gimp(void)
 
 static gint32 new_drawing(int channels)
 {
-    g_autoptr(WpImage) pixels = image_filled(900, 700, SRGB8(channels), (Color){{1, 1, 1, 1}});
+    g_autoptr(WpImage) pixels = image_filled(900, 700, srgb8(channels), (Color){{1, 1, 1, 1}});
     image_fill_box(pixels, 500, 370, 60, 40, (Color){{0, 0, 0, 1}});
     return add_layer(new_image(900, 700, pixels->format), 0, pixels, -7, 13);
 }
@@ -224,7 +222,7 @@ static void test_paint(void)
     gimp_context_set_foreground(&(GimpRGB){0.2, 0.4, 0.6, 1});
     g_assert_cmpfloat(call_fill(source, 510, 380, 15, "place=below", &layer), ==, 60 * 40);
     g_assert_cmpint(gimp_image_get_item_position(image, layer), ==, 1);
-    g_autoptr(WpImage) wanted = image_filled(900, 700, SRGB8(4), (Color){{0}});
+    g_autoptr(WpImage) wanted = image_filled(900, 700, srgb8(4), (Color){{0}});
     image_fill_box(wanted, 500, 370, 60, 40, (Color){{0.2, 0.4, 0.6, 1}});
     assert_pixels(layer, wanted);
 
@@ -247,7 +245,7 @@ static void test_paint(void)
 /* Without data files, the clipboard is the only pattern. */
 static void test_pattern_as_gimp(void)
 {
-    g_autoptr(WpImage) swatch = image_noise(23, 17, SRGB8(3), 1);
+    g_autoptr(WpImage) swatch = image_noise(23, 17, srgb8(3), 1);
     gimp_edit_copy(new_image_with(swatch));
     g_assert_true(gimp_context_set_pattern("Clipboard Image"));
     for (int channels = 1; channels <= 3; channels += 2) {

@@ -37,7 +37,7 @@ static gint32 call_procedure(const char *name, gint32 drawable, const GimpParam 
 
 static void test_each_procedure(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(90, 70, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(90, 70, srgb8(4), 1);
     gint32 source = new_image_with(pixels);
     GimpParam sigma = {GIMP_PDB_FLOAT, {.d_float = 7.5}}, radius = {GIMP_PDB_INT32, {.d_int32 = 4}};
     assert_layer_matches(call_procedure("plug-in-warpaint-blur", source, &sigma),
@@ -50,7 +50,7 @@ static void test_each_procedure(void)
 
 static void test_sobel_agrees_with_gimps_own(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(90, 70, SRGB8(3), 2);
+    g_autoptr(WpImage) pixels = image_noise(90, 70, srgb8(3), 2);
     gint32 source = new_image_with(pixels);
     gint32 ours = run_recipe(source, "sobel gain=4");
     int count = 0;
@@ -67,7 +67,7 @@ static void test_layer_equals_replace(void)
 {
     enum { FEATHERED = 1, LOCKED_ALPHA = 2, RED_OFF = 4, ALL = 8 };
     for (int limits = 0; limits < ALL; limits++) {
-        g_autoptr(WpImage) pixels = image_noise(150, 140, SRGB8(4), limits);
+        g_autoptr(WpImage) pixels = image_noise(150, 140, srgb8(4), limits);
         gint32 image = new_image(160, 160, pixels->format);
         gint32 source = add_layer(image, 0, pixels, -20, 30);
         if (limits & FEATHERED) {
@@ -86,7 +86,7 @@ static void test_layer_equals_replace(void)
 
 static void test_inside(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(60, 50, SRGB8(4), 3);
+    g_autoptr(WpImage) pixels = image_noise(60, 50, srgb8(4), 3);
     g_autoptr(WpImage) selection = image_filled(60, 50, format_of(WP_U8, WP_LINEAR, 1), (Color){0});
     image_fill_box(selection, 10, 5, 30, 20, (Color){{1}});
     gint32 source = new_image_with(pixels);
@@ -98,7 +98,7 @@ static void test_inside(void)
 
 static void test_masks_and_channels(void)
 {
-    g_autoptr(WpImage) photo = image_noise(60, 50, SRGB8(4), 4);
+    g_autoptr(WpImage) photo = image_noise(60, 50, srgb8(4), 4);
     gint32 owner = new_image_with(photo), image = gimp_item_get_image(owner);
     gint32 top = add_layer(image, 0, photo, 0, 0);
     gint32 mask = gimp_layer_create_mask(owner, GIMP_ADD_MASK_WHITE);
@@ -121,7 +121,7 @@ static void test_masks_and_channels(void)
         g_assert_true(gimp_item_get_visible(owner) && gimp_item_get_visible(top));
 
         Problem problem = {values, NULL, "blur space=stored"};
-        g_autoptr(WpImage) shown = get_pixels(layer, SRGB8(3));
+        g_autoptr(WpImage) shown = get_pixels(layer, srgb8(3));
         shown->format.space = cases[i].space; /* the layer holds the same numbers */
         assert_matches_reference(problem, shown);
         run_recipe(cases[i].drawable, "blur target=replace");
@@ -134,7 +134,7 @@ static void test_indexed_images(void)
     static const char *const recipes[] = {"blur convert=yes", "blur convert=yes target=replace",
                                           "blur convert=yes source=merged"};
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
-        g_autoptr(WpImage) photo = image_noise(140, 50, SRGB8(i ? 4 : 3), i);
+        g_autoptr(WpImage) photo = image_noise(140, 50, srgb8(i ? 4 : 3), i);
         gint32 source = new_image_with(photo), image = gimp_item_get_image(source);
         gimp_image_convert_indexed(image, GIMP_CONVERT_DITHER_NONE, GIMP_CONVERT_PALETTE_GENERATE,
                                    16, FALSE, FALSE, "");
@@ -153,7 +153,7 @@ static void test_indexed_images(void)
 
 static void test_report_file(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(20, 20, SRGB8(3), 1);
+    g_autoptr(WpImage) pixels = image_noise(20, 20, srgb8(3), 1);
     gint32 source = new_image_with(pixels);
     gimp_item_set_name(source, "a \"b\" <c>");
     g_autofree char *path = g_build_filename(gimp_directory(), "my report.json", NULL);

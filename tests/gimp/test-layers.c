@@ -22,7 +22,7 @@ static void assert_name(gint32 item, const char *wanted)
 
 static void test_offset_layer_in_a_group_with_a_selection(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(40, 30, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(40, 30, srgb8(4), 1);
     gint32 image = new_image(100, 100, pixels->format), group = add_group(image, 0);
     add_layer(image, group, pixels, 50, 50);
     gint32 source = add_layer(image, group, pixels, -7, 13);
@@ -41,7 +41,7 @@ static void test_offset_layer_in_a_group_with_a_selection(void)
 
 static void test_layer_inherits_from_a_locked_source(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(140, 30, SRGB8(3), 2);
+    g_autoptr(WpImage) pixels = image_noise(140, 30, srgb8(3), 2);
     g_autoptr(WpImage) coverage = image_noise(140, 30, format_of(WP_U8, WP_LINEAR, 1), 3);
     gint32 source = add_layer(new_image(200, 200, pixels->format), 0, pixels, 5, 6);
     gint32 mask = gimp_layer_create_mask(source, GIMP_ADD_MASK_WHITE);
@@ -66,7 +66,7 @@ static void test_layer_inherits_from_a_locked_source(void)
 
 static void test_name_place_and_parasite(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(40, 30, SRGB8(4), 4);
+    g_autoptr(WpImage) pixels = image_noise(40, 30, srgb8(4), 4);
     gint32 source = new_image_with(pixels);
     gint32 layer =
         run_recipe(source, "box-blur radius=2 place=below name=\"Glow #1 \"\"é\"\" %s\"");
@@ -127,7 +127,7 @@ static gint32 add_halves(gint32 image, gint32 parent, WpImage *whole, int x, int
 
 static void test_group_as_source(void)
 {
-    g_autoptr(WpImage) whole = image_noise(60, 30, SRGB8(4), 0);
+    g_autoptr(WpImage) whole = image_noise(60, 30, srgb8(4), 0);
     gint32 image = new_image(100, 100, whole->format), group = add_group(image, 0);
     add_halves(image, group, whole, 9, -4);
     for (int pass_through = 0; pass_through < 2; pass_through++) {
@@ -143,7 +143,7 @@ static void test_group_as_source(void)
 
 static void test_merged(void)
 {
-    g_autoptr(WpImage) whole = image_noise(60, 30, SRGB8(4), 0);
+    g_autoptr(WpImage) whole = image_noise(60, 30, srgb8(4), 0);
     gint32 image = new_image(60, 30, whole->format);
     gint32 hidden = add_layer(image, 0, whole, 3, 3);
     gint32 member = add_halves(image, add_group(image, 0), whole, 0, 0);
@@ -159,8 +159,8 @@ static void test_merged(void)
 
 static void test_each_visible_layer(void)
 {
-    g_autoptr(WpImage) lower = image_noise(30, 30, SRGB8(3), 1);
-    g_autoptr(WpImage) upper = image_noise(20, 25, SRGB8(4), 2);
+    g_autoptr(WpImage) lower = image_noise(30, 30, srgb8(3), 1);
+    g_autoptr(WpImage) upper = image_noise(20, 25, srgb8(4), 2);
     gint32 bottom = new_image_with(lower), image = gimp_item_get_image(bottom);
     gint32 group = add_group(image, 0), member = add_layer(image, group, upper, 1, 2);
     gint32 hidden = add_group(image, 0);

@@ -20,7 +20,7 @@ static gint32 new_sky(WpFormat format)
 /* Returns the list. */
 static GArray *call_stars(gint32 drawable, const char *options, gint32 *layer)
 {
-    g_autofree char *all = g_strdup_printf("%s device=%s", options, test_device);
+    g_autofree char *all = with_device(options);
     int count = 0;
     GimpParam *values = gimp_run_procedure(
         "plug-in-warpaint-stars", &count, GIMP_PDB_INT32, GIMP_RUN_NONINTERACTIVE, GIMP_PDB_IMAGE,
@@ -39,7 +39,7 @@ static GArray *call_stars(gint32 drawable, const char *options, gint32 *layer)
 /* In a grey image, red becomes its luminance. */
 static void assert_marked(gint32 layer, double beside)
 {
-    g_autoptr(WpImage) got = get_pixels(layer, SRGB8(4));
+    g_autoptr(WpImage) got = get_pixels(layer, srgb8(4));
     Color ring = sample_get(got, X + RING, Y);
     g_assert_cmpfloat_with_epsilon(ring.v[0], gimp_drawable_is_rgb(layer) ? 1 : 0.51, 0.01);
     g_assert_cmpfloat_with_epsilon(ring.v[3], 1, 0.01);
@@ -70,7 +70,7 @@ static void test_list_and_marks_at_every_precision(void)
 
 static void test_other_sources_and_targets(void)
 {
-    gint32 source = new_sky(SRGB8(3)), image = gimp_item_get_image(source), layer;
+    gint32 source = new_sky(srgb8(3)), image = gimp_item_get_image(source), layer;
     g_autoptr(GArray) none = call_stars(source, "target=none snr=1000", &layer);
     g_assert_true(none->len == 0 && layer == -1 && count_layers(image) == 1);
 
@@ -80,7 +80,7 @@ static void test_other_sources_and_targets(void)
     run_recipe(source, "stars target=replace");
     assert_marked(source, 1);
 
-    source = new_sky(SRGB8(3));
+    source = new_sky(srgb8(3));
     image = gimp_item_get_image(source);
     gimp_image_convert_indexed(image, GIMP_CONVERT_DITHER_NONE, GIMP_CONVERT_PALETTE_GENERATE, 255,
                                FALSE, FALSE, "");
@@ -91,7 +91,7 @@ static void test_other_sources_and_targets(void)
 
 static void test_csv_of_many_layers(void)
 {
-    gint32 first = new_sky(SRGB8(1)), image = gimp_item_get_image(first),
+    gint32 first = new_sky(srgb8(1)), image = gimp_item_get_image(first),
            second = gimp_layer_copy(first);
     gimp_image_insert_layer(image, second, 0, 0);
     gimp_item_set_name(second, "@frame 2");

@@ -32,7 +32,7 @@ static void assert_one_step(gint32 drawable, const char *recipe)
 
 static void test_a_call_is_one_step(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(40, 30, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(40, 30, srgb8(4), 1);
     gint32 image = new_image(100, 100, pixels->format), group = add_group(image, 0);
     gint32 layer = add_layer(image, group, pixels, -7, 13);
     add_layer(image, 0, pixels, 0, 0);
@@ -113,7 +113,7 @@ static GimpPDBStatusType run_watched(gint32 layer, const char *recipe, Watcher *
 static void test_progress(void)
 {
     Watcher watcher = {.interrupt_at = INFINITY};
-    g_autoptr(WpImage) pixels = image_noise(600, 600, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(600, 600, srgb8(4), 1);
     g_assert_cmpint(run_watched(new_image_with(pixels), "blur", &watcher), ==, GIMP_PDB_SUCCESS);
     g_assert_cmpfloat(watcher.reached, ==, 1);
     g_assert_cmpint(watcher.updates, >, 5);
@@ -122,7 +122,7 @@ static void test_progress(void)
 static void test_cancel(void)
 {
     static const char *const recipes[] = {"blur", "blur target=replace"};
-    g_autoptr(WpImage) pixels = image_noise(600, 600, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(600, 600, srgb8(4), 1);
     gint32 layer = new_image_with(pixels), image = gimp_item_get_image(layer);
     gimp_image_clean_all(image);
     for (int i = 0; i < 4; i++) {
@@ -143,7 +143,7 @@ static void lock_layer(void)
 
 static void test_locking_meanwhile_is_an_error(void)
 {
-    g_autoptr(WpImage) pixels = image_noise(600, 600, SRGB8(4), 1);
+    g_autoptr(WpImage) pixels = image_noise(600, 600, srgb8(4), 1);
     layer_to_lock = new_image_with(pixels);
     Watcher watcher = {.interrupt_at = 0.5, .interrupt = lock_layer};
     g_assert_cmpint(run_watched(layer_to_lock, "blur target=replace", &watcher), ==,

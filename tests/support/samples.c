@@ -137,6 +137,17 @@ WpImage *image_noise(int width, int height, WpFormat format, guint32 seed)
     return image;
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
 void assert_same_pixels(const WpImage *a, const WpImage *b)
 {
     g_assert_cmpmem(a->pixels, wp_image_bytes(a), b->pixels, wp_image_bytes(b));

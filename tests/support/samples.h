@@ -9,6 +9,16 @@ typedef struct {
 
 WpFormat format_of(WpComponent component, WpSpace space, int channels);
 
+static inline WpFormat srgb8(int channels)
+{
+    return format_of(WP_U8, WP_PERCEPTUAL, channels);
+}
+
+static inline WpFormat floats(int channels)
+{
+    return format_of(WP_FLOAT, WP_LINEAR, channels);
+}
+
 Color sample_get(const WpImage *image, int x, int y);
 void sample_set(WpImage *image, int x, int y, Color color);
 
@@ -21,5 +31,8 @@ void image_fill_box(WpImage *image, int left, int top, int width, int height, Co
 /* Seeded noise over flat patches, with clear, opaque and soft areas. Floating-point images run
  * from -0.5 to 4. */
 WpImage *image_noise(int width, int height, WpFormat format, guint32 seed);
+
+/* It sorts `values`. */
+double median(double *values, size_t count);
 
 void assert_same_pixels(const WpImage *a, const WpImage *b);
