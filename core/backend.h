@@ -59,6 +59,9 @@ typedef struct {
 } WpFftTraits;
 
 typedef struct WpBackend WpBackend;
+typedef struct WpThinning WpThinning;     /* maths/ridge.h */
+typedef struct WpCensus WpCensus;         /* maths/census.h */
+typedef struct WpLineSearch WpLineSearch; /* maths/lines/search.h */
 
 /* The primitives. Source and destination do not overlap, and have the same number of lanes except
  * in `combine`, which may also write to one of its inputs. */
@@ -118,6 +121,18 @@ typedef void WpLabelFunc(WpBackend *self, WpMaskShape shape, const uint32_t *mas
 
 typedef void WpSweepFunc(WpBackend *self, WpSweep sweep);
 
+/* Sets the mask of the pixels that wp_level_is_lit() accepts. */
+typedef void WpLightFunc(WpBackend *self, const WpView *src, uint32_t *mask);
+
+/* Smooths the image and thins its gradient. The plane is defined only where the mask is set, and
+ * the mask may hold ridges of no strength. */
+typedef void WpThinFunc(WpBackend *self, const WpThinning *how, WpRidge *ridges, uint32_t *mask);
+
+typedef void WpCensusFunc(WpBackend *self, const WpCensus *census);
+
+/* Runs the stages that maths/lines/search.h lists. */
+typedef void WpFindLinesFunc(WpBackend *self, const WpLineSearch *search);
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -159,6 +174,10 @@ struct WpBackend {
     WpCoverFunc *cover;
     WpLabelFunc *label;
     WpSweepFunc *sweep;
+    WpLightFunc *light;
+    WpThinFunc *thin;
+    WpCensusFunc *census;
+    WpFindLinesFunc *find_lines;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */

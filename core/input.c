@@ -7,7 +7,8 @@ bool wp_result_merges(const WpRecipe *recipe)
 
 static bool is_sheet(const WpRecipe *recipe)
 {
-    return wp_recipe_draws(recipe) && !wp_result_merges(recipe);
+    return wp_recipe_target(recipe) == WP_TARGET_SELECTION ||
+           (wp_recipe_draws(recipe) && !wp_result_merges(recipe));
 }
 
 WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input)

@@ -13,6 +13,7 @@ static const WpChoice targets[] = {
     [WP_TARGET_LAYER] = {"layer", N_("New layer")},
     [WP_TARGET_REPLACE] = {"replace", N_("Replace the source")},
     [WP_TARGET_SELECTION] = {"selection", N_("Selection")},
+    [WP_TARGET_PATH] = {"path", N_("Paths")},
     [WP_TARGET_NONE] = {"none", N_("Only report")},
     {0},
 };

@@ -16,7 +16,13 @@ enum {
 };
 
 typedef enum { WP_SOURCE_DRAWABLE, WP_SOURCE_MERGED, WP_SOURCE_LAYERS } WpSourceChoice;
-typedef enum { WP_TARGET_LAYER, WP_TARGET_REPLACE, WP_TARGET_SELECTION, WP_TARGET_NONE } WpTarget;
+typedef enum {
+    WP_TARGET_LAYER,
+    WP_TARGET_REPLACE,
+    WP_TARGET_SELECTION,
+    WP_TARGET_PATH,
+    WP_TARGET_NONE
+} WpTarget;
 typedef enum { WP_PLACE_ABOVE, WP_PLACE_BELOW } WpPlace;
 
 extern const WpParam wp_job_params[];

@@ -27,6 +27,8 @@ typedef struct {
     const char *method; /* for the report: set by an operation that has several */
     double *numbers;    /* what it counts or measures; they start as NaN, which is left out */
     GArray *list;       /* of doubles: the operation appends what it finds, row by row */
+    WpImage *
+        *picture; /* takes the picture that it makes in place of an output, if that is wanted */
 } WpCall;
 
 typedef enum {
@@ -51,7 +53,8 @@ typedef struct {
     const char *const
         *arguments; /* what its procedure takes before `options`; NULL for no procedure */
     WpRole role;
-    bool selects; /* it can draw a selection */
+    bool selects; /* its result can be a selection */
+    bool traces;  /* its list can be paths: it has the columns x1, y1, x2 and y2, in a row */
     bool takes_stacks;
     const char
         *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
@@ -62,10 +65,11 @@ typedef struct {
     double cpu_nanoseconds;
     double (*seconds)(const WpCall *call);
 
-    /* Any of these three may be NULL. Without a reach, every pixel matters to every other. */
+    /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
     bool (*check)(const WpOptions *options, GError **error);
     bool (*fits)(const WpOptions *options, WpRect input, GError **error);
     WpReach (*reach)(const WpOptions *options);
+    bool (*makes_picture)(const WpOptions *options); /* of a size of its own, for a new image */
     void (*apply)(WpCall *call);
 } WpOp;
 

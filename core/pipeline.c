@@ -85,6 +85,7 @@ static void default_to_stored(WpRecipe *recipe)
 void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
 {
     g_clear_pointer(&step->list, g_array_unref);
+    g_clear_pointer(&step->picture, wp_image_free);
     if (step->op->list)
         call.list = step->list = g_array_new(FALSE, FALSE, sizeof(double));
     for (int i = 0; i < WP_MAX_NUMBERS; i++)
@@ -98,7 +99,8 @@ void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
 
 static void apply_step(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
 {
-    WpStep *first = wp_recipe_step(run->stack.frames->recipe, index);
+    const WpRecipe *recipe = run->stack.frames->recipe;
+    WpStep *first = wp_recipe_step(recipe, index);
     int calls = first->op->takes_stacks ? 1 : run->stack.count;
     for (int i = 0; i < run->stack.count; i++) {
         WpStep *step = wp_recipe_step(run->stack.frames[i].recipe, index);
@@ -110,6 +112,7 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
         const WpInput *input = &run->stack.frames[i].input;
         bool is_original = src->view.pixels == run->source.view.pixels;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
+        bool wants_picture = index + 1 == recipe->steps->len && wp_recipe_makes_picture(recipe);
         wp_pipeline_step(step, run->input->image->format.space,
                          (WpCall){.backend = run->backend,
                                   .input = wp_view_frame(src->view, calls, i),
@@ -121,7 +124,8 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
                                   .precision = input->image->format.component,
                                   .origin = input->origin,
                                   .original = is_original ? input->image : NULL,
-                                  .components = input->components});
+                                  .components = input->components,
+                                  .picture = wants_picture ? &step->picture : NULL});
     }
 }
 
@@ -255,7 +259,7 @@ static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
 
     if (!stack.frames->result)
         return;
-    if (draws)
+    if (draws || makes_selection(&run))
         finish_sheet(&run);
     else if (run.selects)
         finish_filter(&run);

@@ -1,23 +1,59 @@
 /* What a recipe's steps mean together, and whether they can run. */
 #include "recipe.h"
 
+static bool step_makes_picture(const WpRecipe *recipe, guint index)
+{
+    const WpStep *step = wp_recipe_step(recipe, index);
+    return step->op->makes_picture && step->op->makes_picture(&step->options);
+}
+
+static const char *find_fault_of_order(const WpRecipe *recipe)
+{
+    bool has_sheet = false;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        WpRole role = wp_recipe_step(recipe, i)->op->role;
+        if (role == WP_ROLE_FLATTENS && !has_sheet)
+            return _("flatten: nothing has been drawn; it follows a step such as fill or stars");
+        if (step_makes_picture(recipe, i) && (has_sheet || i + 1 < recipe->steps->len))
+            return _("show=accumulator makes an image of its own, so it comes last, and after "
+                     "filters only");
+        if (role != WP_ROLE_FILTERS)
+            has_sheet = role == WP_ROLE_DRAWS;
+    }
+    return NULL;
+}
+
+static const char *find_fault_of_selection(const WpRecipe *recipe)
+{
+    bool selects = false;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpOp *op = wp_recipe_step(recipe, i)->op;
+        if (op->role != WP_ROLE_FILTERS && !op->selects)
+            return _("target=selection takes fill and filters, but no other step");
+        selects |= op->selects;
+    }
+    if (!selects)
+        return _("target=selection needs a step that finds pixels: fill or canny");
+    if (wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS)
+        return _("an image has one selection, so target=selection cannot take source=layers");
+    return NULL;
+}
+
+static const char *find_fault_of_target(const WpRecipe *recipe)
+{
+    WpTarget target = wp_recipe_target(recipe);
+    guint last = recipe->steps->len - 1;
+    if (step_makes_picture(recipe, last) && target != WP_TARGET_LAYER && target != WP_TARGET_NONE)
+        return _("show=accumulator makes an image of its own, so its target is layer or none");
+    if (target == WP_TARGET_PATH && !wp_recipe_step(recipe, last)->op->traces)
+        return _("target=path needs hough as the last step");
+    return target == WP_TARGET_SELECTION ? find_fault_of_selection(recipe) : NULL;
+}
+
 static bool check_order(const WpRecipe *recipe, GError **error)
 {
-    bool selects = wp_recipe_target(recipe) == WP_TARGET_SELECTION, has_sheet = false;
-    const char *cause = NULL;
-    for (guint i = 0; i < recipe->steps->len && !cause; i++) {
-        const WpOp *op = wp_recipe_step(recipe, i)->op;
-        if (op->role == WP_ROLE_FLATTENS && !has_sheet)
-            cause = _("flatten: nothing has been drawn; it follows a step such as fill or stars");
-        if (op->role != WP_ROLE_FILTERS)
-            has_sheet = op->role == WP_ROLE_DRAWS;
-        if (selects && op->role != WP_ROLE_FILTERS && !op->selects)
-            cause = _("target=selection takes fill and filters, but no other step");
-    }
-    if (!cause && selects && !has_sheet)
-        cause = _("target=selection needs a step that finds a region, such as fill");
-    if (!cause && selects && wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS)
-        cause = _("an image has one selection, so target=selection cannot take source=layers");
+    const char *cause = find_fault_of_order(recipe);
+    cause = cause ? cause : find_fault_of_target(recipe);
     if (cause)
         g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
     return !cause;
@@ -60,6 +96,18 @@ bool wp_recipe_draws(const WpRecipe *recipe)
             has_sheet = role == WP_ROLE_DRAWS;
     }
     return has_sheet;
+}
+
+bool wp_recipe_makes_picture(const WpRecipe *recipe)
+{
+    return wp_recipe_target(recipe) == WP_TARGET_LAYER &&
+           step_makes_picture(recipe, recipe->steps->len - 1);
+}
+
+bool wp_recipe_makes_pixels(const WpRecipe *recipe)
+{
+    WpTarget target = wp_recipe_target(recipe);
+    return target != WP_TARGET_NONE && target != WP_TARGET_PATH && !wp_recipe_makes_picture(recipe);
 }
 
 const WpStep *wp_recipe_listing_step(const WpRecipe *recipe)

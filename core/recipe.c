@@ -11,6 +11,7 @@ static void clear_step(void *data)
     WpStep *step = data;
     wp_options_clear(&step->options);
     g_clear_pointer(&step->list, g_array_unref);
+    g_clear_pointer(&step->picture, wp_image_free);
 }
 
 static WpRecipe *recipe_new(void)

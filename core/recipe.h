@@ -9,7 +9,8 @@ typedef struct {
     WpOptions options;
     const char *method; /* once it has run, where the operation has several */
     double numbers[WP_MAX_NUMBERS];
-    GArray *list; /* once it has run, where the operation finds things */
+    GArray *list;     /* once it has run, where the operation finds things */
+    WpImage *picture; /* once it has run, where it makes one */
 } WpStep;
 
 typedef struct {
@@ -53,6 +54,12 @@ static inline WpTarget wp_recipe_target(const WpRecipe *recipe)
 
 /* Whether the result is a sheet rather than a filtered image. */
 bool wp_recipe_draws(const WpRecipe *recipe);
+
+/* Whether the result is the last step's picture, for a new image. */
+bool wp_recipe_makes_picture(const WpRecipe *recipe);
+
+/* Whether there is a result of the input's size. */
+bool wp_recipe_makes_pixels(const WpRecipe *recipe);
 
 /* The last step that makes a list, or NULL. */
 const WpStep *wp_recipe_listing_step(const WpRecipe *recipe);

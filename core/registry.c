@@ -1,10 +1,11 @@
 #include "op.h"
 
-extern const WpOp wp_op_blur, wp_op_box_blur, wp_op_convolve, wp_op_fill, wp_op_flatten,
-    wp_op_sobel, wp_op_stars;
+extern const WpOp wp_op_blur, wp_op_box_blur, wp_op_canny, wp_op_convolve, wp_op_fill,
+    wp_op_flatten, wp_op_hough, wp_op_sobel, wp_op_stars;
 
-const WpOp *const wp_ops[] = {&wp_op_blur,    &wp_op_box_blur, &wp_op_convolve, &wp_op_fill,
-                              &wp_op_flatten, &wp_op_sobel,    &wp_op_stars,    NULL};
+const WpOp *const wp_ops[] = {
+    &wp_op_blur,    &wp_op_box_blur, &wp_op_canny, &wp_op_convolve, &wp_op_fill,
+    &wp_op_flatten, &wp_op_hough,    &wp_op_sobel, &wp_op_stars,    NULL};
 
 const WpChoice wp_edge_choices[] = {
     [WP_EDGE_CLAMP] = {"clamp", N_("Extend")},

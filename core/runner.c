@@ -78,6 +78,9 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
     }
     for (int i = 0; i < total; i++) {
         WpResult *result = runner->results->pdata[i];
+        WpStep *last = wp_recipe_step(result->recipe, result->recipe->steps->len - 1);
+        if (last->picture)
+            result->image = g_steal_pointer(&last->picture);
         result->device = backend->kind;
         result->device_name = g_strdup(backend->name);
     }
@@ -161,7 +164,7 @@ static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GEr
     WpResult *result = g_new0(WpResult, 1);
     g_ptr_array_add(runner->results, result);
     result->recipe = wp_recipe_copy(recipe);
-    bool wants_pixels = wp_recipe_target(recipe) != WP_TARGET_NONE;
+    bool wants_pixels = wp_recipe_makes_pixels(recipe);
     if (wants_pixels)
         result->image = wp_image_new(input.image->width, input.image->height,
                                      wp_result_format(recipe, &input), error);

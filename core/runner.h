@@ -5,7 +5,7 @@
 #include "pipeline.h"
 
 typedef struct {
-    WpImage *image;   /* of the input's size, in wp_result_format(); NULL with target=none */
+    WpImage *image;   /* a picture; or of the input's size, in wp_result_format(); or NULL */
     WpRecipe *recipe; /* with its defaults resolved, its methods named and its lists filled */
     const char *device;
     char *device_name;

@@ -55,9 +55,16 @@ WpMatchFunc match;
 WpCoverFunc cover;
 WpLabelFunc label;
 WpSweepFunc sweep;
+WpLightFunc light;
+WpThinFunc thin;
+WpCensusFunc census;
+WpFindLinesFunc find_lines;
 
 // Copies the weights to the GPU, and points `taps` at them.
 WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);
+
+// Fills the accumulator.
+void vote(Gpu &gpu, const WpLineSearch &search);
 
 // How often the direct kernel loads a tile for this many taps.
 int dense_stages(int width, int height);

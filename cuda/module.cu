@@ -125,6 +125,10 @@ WpBackend *open(int index, GError **error)
     gpu->cover = cover;
     gpu->label = label;
     gpu->sweep = sweep;
+    gpu->light = light;
+    gpu->thin = thin;
+    gpu->census = census;
+    gpu->find_lines = find_lines;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

@@ -133,14 +133,14 @@ static bool fits_all(const WpRecipe *recipe, GArray *sources, GError **error)
     return true;
 }
 
-bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, WpAnswer *answer,
-             GError **error)
+bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, bool is_watched,
+             WpAnswer *answer, GError **error)
 {
     g_autoptr(WpReport) report = wp_report_new();
     if (!wp_report_check_path(recipe, error))
         return false;
     WpFrontEnd front_end = wp_gimp_front_end(&image);
-    g_autoptr(GArray) sources = wp_sources_find(image, drawable, &recipe->job, error);
+    g_autoptr(GArray) sources = wp_sources_find(image, drawable, recipe, error);
     if (!sources || !wp_recipe_prepare(recipe, &front_end, error) ||
         !fits_all(recipe, sources, error))
         return false;
@@ -149,16 +149,19 @@ bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, 
     gimp_progress_init(recipe->steps->len == 1 ? _(wp_recipe_step(recipe, 0)->op->label)
                                                : "Warpaint");
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(WpOutput));
+    g_array_set_clear_func(outputs, wp_output_clear);
     Call call = {engine, recipe, report, outputs, 0, NULL};
     bool staged = stage_all(&call, (WpSource *)sources->data, (int)sources->len, error);
     g_autoptr(GArray) list = call.first_list;
     const char *report_path = recipe->job.values[WP_JOB_REPORT].text;
     if (!staged || (report_path && !wp_report_save(report, report_path, error)) ||
-        !wp_outputs_commit(outputs, &recipe->job, error)) {
+        !wp_outputs_commit(outputs, recipe, error)) {
         wp_outputs_discard(outputs);
         return false;
     }
 
+    if (is_watched)
+        wp_outputs_show(outputs);
     *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, call.first_number,
                          g_steal_pointer(&list), wp_report_to_json(report, false)};
     return true;

@@ -12,5 +12,5 @@ typedef struct {
 } WpAnswer;
 
 /* It prepares `recipe`. After an error the image is as it was. */
-bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, WpAnswer *answer,
-             GError **error);
+bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, bool is_watched,
+             WpAnswer *answer, GError **error);

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include "paths.h"
 #include "tiles.h"
 
 #define RECIPE_PARASITE "warpaint-recipe"
@@ -16,21 +17,35 @@ static char *name_layer(const WpSource *source, const WpRecipe *recipe)
     return g_string_free(name, FALSE);
 }
 
-static gint32 new_layer(const WpSource *source, const WpResult *result)
+static gint32 new_layer(const WpSource *source, const WpResult *result, gint32 image, int width,
+                        int height)
 {
     bool alpha = result->image->format.has_alpha;
-    GimpImageType type = gimp_image_base_type(source->image) == GIMP_GRAY
+    GimpImageType type = gimp_image_base_type(image) == GIMP_GRAY
                              ? (alpha ? GIMP_GRAYA_IMAGE : GIMP_GRAY_IMAGE)
                              : (alpha ? GIMP_RGBA_IMAGE : GIMP_RGB_IMAGE);
     g_autofree char *name = name_layer(source, result->recipe);
-    gint32 layer = gimp_layer_new(source->image, name, source->area.width, source->area.height,
-                                  type, 100, GIMP_LAYER_MODE_NORMAL);
+    gint32 layer = gimp_layer_new(image, name, width, height, type, 100, GIMP_LAYER_MODE_NORMAL);
 
     g_autofree char *recipe = wp_recipe_to_stored(result->recipe);
     GimpParasite *parasite = gimp_parasite_new(RECIPE_PARASITE, GIMP_PARASITE_PERSISTENT,
                                                (guint32)strlen(recipe) + 1, recipe);
     gimp_item_attach_parasite(layer, parasite);
     gimp_parasite_free(parasite);
+    return layer;
+}
+
+/* A picture is 16-bit grey. */
+static gint32 new_picture(const WpSource *source, const WpResult *result, WpProgress progress)
+{
+    int width = result->image->width, height = result->image->height;
+    gint32 image =
+        gimp_image_new_with_precision(width, height, GIMP_GRAY, GIMP_PRECISION_U16_GAMMA);
+    gint32 layer = new_layer(source, result, image, width, height);
+    wp_tiles_write(layer, false, result->image, progress);
+    gimp_image_undo_disable(image);
+    gimp_image_insert_layer(image, layer, 0, 0);
+    gimp_image_undo_enable(image);
     return layer;
 }
 
@@ -100,14 +115,20 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
     *output = (WpOutput){.source = source, .layer = -1, .channel = -1};
     if (target == WP_TARGET_SELECTION)
         output->channel = new_channel(source, result->image, progress);
-    if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, job))
+    if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, result->recipe))
         output->unsent = g_steal_pointer(&result->image);
     else if (target == WP_TARGET_REPLACE)
         wp_tiles_write(source->drawable, true, result->image, progress);
-    if (target != WP_TARGET_LAYER)
+    if (target == WP_TARGET_PATH)
+        output->paths = wp_paths_new(source, result->recipe);
+    output->is_picture = wp_recipe_makes_picture(result->recipe);
+    if (output->is_picture)
+        output->layer = new_picture(source, result, progress);
+    if (target != WP_TARGET_LAYER || output->is_picture)
         return true;
 
-    output->layer = new_layer(source, result);
+    output->layer =
+        new_layer(source, result, source->image, source->area.width, source->area.height);
     if (wp_recipe_draws(result->recipe))
         wp_tiles_write_sparse(output->layer, result->image, source->origin, progress);
     else
@@ -175,20 +196,47 @@ static bool replace_selection(WpOutput *output)
     return done;
 }
 
-bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error)
+/* The strongest ends up on top. */
+static bool insert_paths(WpOutput *output)
 {
-    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
-    if (target == WP_TARGET_NONE)
+    GArray *paths = output->paths;
+    for (; paths->len > 0; g_array_set_size(paths, paths->len - 1))
+        if (!gimp_image_insert_vectors(output->source->image,
+                                       g_array_index(paths, gint32, paths->len - 1), 0, 0))
+            return false;
+    return true;
+}
+
+void wp_output_clear(void *data)
+{
+    WpOutput *output = data;
+    g_clear_pointer(&output->unsent, wp_image_free);
+    g_clear_pointer(&output->paths, g_array_unref);
+}
+
+void wp_outputs_show(GArray *outputs)
+{
+    for (guint i = 0; i < outputs->len; i++)
+        if (g_array_index(outputs, WpOutput, i).is_picture)
+            gimp_display_new(gimp_item_get_image(g_array_index(outputs, WpOutput, i).layer));
+    gimp_displays_flush();
+}
+
+bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
+{
+    WpTarget target = wp_recipe_target(recipe);
+    if (target == WP_TARGET_NONE || wp_recipe_makes_picture(recipe))
         return true;
 
     const WpSource *first = g_array_index(outputs, WpOutput, 0).source;
-    bool below = wp_options_int(job, WP_JOB_PLACE) == WP_PLACE_BELOW;
+    bool below = wp_options_int(&recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
     gimp_image_undo_group_start(first->image);
-    bool done = !wp_source_needs_rgb(first, job) || gimp_image_convert_rgb(first->image);
+    bool done = !wp_source_needs_rgb(first, recipe) || gimp_image_convert_rgb(first->image);
     for (guint i = 0; done && i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
         done = target == WP_TARGET_REPLACE     ? replace_pixels(output)
                : target == WP_TARGET_SELECTION ? replace_selection(output)
+               : target == WP_TARGET_PATH      ? insert_paths(output)
                                                : insert_layer(output, below);
     }
     /* The user can still lock or delete layers while a filter runs. */
@@ -203,10 +251,13 @@ void wp_outputs_discard(GArray *outputs)
 {
     for (guint i = 0; i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
-        if (output->layer >= 0)
+        if (output->is_picture)
+            gimp_image_delete(gimp_item_get_image(output->layer));
+        else if (output->layer >= 0)
             gimp_item_delete(output->layer);
         if (output->channel >= 0)
             gimp_item_delete(output->channel);
-        g_clear_pointer(&output->unsent, wp_image_free);
+        for (guint k = 0; output->paths && k < output->paths->len; k++)
+            gimp_item_delete(g_array_index(output->paths, gint32, k));
     }
 }

@@ -8,8 +8,10 @@
 
 typedef struct {
     const WpSource *source;
-    gint32 layer;   /* the new one, or -1 */
-    gint32 channel; /* a loose one that holds the new selection, or -1 */
+    gint32 layer;    /* the new one, or -1 */
+    gint32 channel;  /* a loose one that holds the new selection, or -1 */
+    GArray *paths;   /* loose ones, or NULL */
+    bool is_picture; /* the layer is the only one of a new image */
     bool hides_source;
     WpImage *unsent; /* pixels for an indexed layer, which wait for its conversion */
 } WpOutput;
@@ -18,6 +20,10 @@ typedef struct {
 bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
                      WpProgress progress, GError **error);
 
+/* For an array's clear function. */
+void wp_output_clear(void *output);
+
 /* These take an array of WpOutput. */
-bool wp_outputs_commit(GArray *outputs, const WpOptions *job, GError **error);
+bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error);
+void wp_outputs_show(GArray *outputs); /* where a user is watching */
 void wp_outputs_discard(GArray *outputs);

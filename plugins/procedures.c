@@ -198,17 +198,17 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     g_autoptr(GError) error = NULL;
     const WpOp *op = wp_op_find(name + strlen(PREFIX));
     g_autoptr(WpRecipe) recipe = read_recipe(op, count, arguments, &error);
+    bool is_watched = arguments[RUN_MODE].data.d_int32 != GIMP_RUN_NONINTERACTIVE;
     WpAnswer answer;
-    if (!recipe || !wp_call(engine, arguments[IMAGE].data.d_image,
-                            arguments[DRAWABLE].data.d_drawable, recipe, &answer, &error)) {
+    if (!recipe ||
+        !wp_call(engine, arguments[IMAGE].data.d_image, arguments[DRAWABLE].data.d_drawable, recipe,
+                 is_watched, &answer, &error)) {
         bool callers_fault = g_error_matches(error, WP_ERROR, WP_ERROR_INPUT);
         out[0].data.d_status = callers_fault ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR;
         out[1] = text_value(g_strdup(error->message));
         return;
     }
 
-    if (arguments[RUN_MODE].data.d_int32 != GIMP_RUN_NONINTERACTIVE)
-        gimp_displays_flush();
     *value_count = 1 + give_answer(op, answer, out + 1);
 }
 

@@ -84,17 +84,21 @@ static bool is_locked(const WpSource *source)
     return false;
 }
 
-bool wp_source_needs_rgb(const WpSource *source, const WpOptions *job)
+static bool adds_layer(const WpRecipe *recipe)
 {
-    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
-    return gimp_image_base_type(source->image) == GIMP_INDEXED &&
-           (target == WP_TARGET_LAYER ||
-            (target == WP_TARGET_REPLACE && source->kind == WP_KIND_LAYER));
+    return wp_recipe_target(recipe) == WP_TARGET_LAYER && !wp_recipe_makes_picture(recipe);
 }
 
-static const char *find_obstacle(const WpSource *source, const WpOptions *job)
+bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe)
 {
-    WpTarget target = wp_options_int(job, WP_JOB_TARGET);
+    return gimp_image_base_type(source->image) == GIMP_INDEXED &&
+           (adds_layer(recipe) ||
+            (wp_recipe_target(recipe) == WP_TARGET_REPLACE && source->kind == WP_KIND_LAYER));
+}
+
+static const char *find_obstacle(const WpSource *source, const WpRecipe *recipe)
+{
+    WpTarget target = wp_recipe_target(recipe);
     bool is_layer = source->kind == WP_KIND_LAYER;
     if (target == WP_TARGET_REPLACE && source->kind == WP_KIND_MERGED)
         return _("source=merged has no pixels of its own to replace; use target=layer");
@@ -102,9 +106,9 @@ static const char *find_obstacle(const WpSource *source, const WpOptions *job)
         return _("a group has no pixels of its own to replace; use target=layer");
     if (target == WP_TARGET_REPLACE && is_locked(source))
         return _("its pixels are locked; unlock them, or use target=layer");
-    if (target == WP_TARGET_LAYER && is_layer && gimp_layer_is_floating_sel(source->layer))
+    if (adds_layer(recipe) && is_layer && gimp_layer_is_floating_sel(source->layer))
         return _("no layer can go above a floating selection; anchor it, or use target=replace");
-    if (wp_source_needs_rgb(source, job) && !wp_options_int(job, WP_JOB_CONVERT))
+    if (wp_source_needs_rgb(source, recipe) && !wp_options_int(&recipe->job, WP_JOB_CONVERT))
         return _("an indexed image cannot hold the result; add convert=yes to turn it into RGB");
     return NULL;
 }
@@ -121,14 +125,14 @@ static void clear_source(void *source)
     g_free(((WpSource *)source)->name);
 }
 
-GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GError **error)
+GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, GError **error)
 {
     if (!check_arguments(image, drawable, error))
         return NULL;
 
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(WpSource));
     g_array_set_clear_func(sources, clear_source);
-    WpSourceChoice choice = wp_options_int(job, WP_JOB_SOURCE);
+    WpSourceChoice choice = wp_options_int(&recipe->job, WP_JOB_SOURCE);
     if (choice == WP_SOURCE_LAYERS) {
         int count = 0;
         g_autofree gint32 *layers = gimp_image_get_layers(image, &count);
@@ -146,7 +150,7 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GEr
 
     for (guint i = 0; i < sources->len; i++) {
         const WpSource *source = &g_array_index(sources, WpSource, i);
-        const char *obstacle = find_obstacle(source, job);
+        const char *obstacle = find_obstacle(source, recipe);
         if (obstacle) {
             g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "\"%s\": %s", source->name, obstacle);
             return NULL;

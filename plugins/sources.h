@@ -18,10 +18,10 @@ typedef struct {
 } WpSource;
 
 /* Returns an array of WpSource, top first, without their pixels. */
-GArray *wp_sources_find(gint32 image, gint32 drawable, const WpOptions *job, GError **error);
+GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, GError **error);
 
 /* Whether the image has to become RGB to hold this source's result. */
-bool wp_source_needs_rgb(const WpSource *source, const WpOptions *job);
+bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe);
 
 /* Leaves `pixels` NULL where the selection misses the source. */
 bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error);

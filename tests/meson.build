@@ -1,7 +1,8 @@
 support = declare_dependency(
   link_with: static_library(
-    'support', 'support/devices.c', 'support/fields.c', 'support/kernels.c', 'support/mazes.c',
-    'support/picture.c', 'support/reference.c', 'support/reference-convolve.c', 'support/samples.c',
+    'support', 'support/devices.c', 'support/drawings.c', 'support/fields.c', 'support/kernels.c',
+    'support/mazes.c', 'support/picture.c', 'support/reference.c', 'support/reference-convolve.c',
+    'support/samples.c',
     dependencies: core,
   ),
   include_directories: 'support',
@@ -19,8 +20,8 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
 endif
 
 foreach name : [
-  'batch', 'convolve', 'fill', 'filters', 'fuzz', 'kernel', 'line-art', 'promises', 'recipe',
-  'runner', 'sheets', 'stars',
+  'batch', 'canny', 'convolve', 'fill', 'filters', 'fuzz', 'hough', 'hough-outputs', 'kernel',
+  'line-art', 'promises', 'recipe', 'runner', 'sheets', 'skew', 'stars',
 ]
   test(
     name,
@@ -37,11 +38,11 @@ endforeach
 
 executable(
   'bench',
-  'bench/convolve.c', 'bench/fill.c', 'bench/filters.c', 'bench/main.c',
-  'bench/stars.c', 'bench/timing.c',
+  'bench/convolve.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
+  'bench/main.c', 'bench/stars.c', 'bench/timing.c',
   dependencies: support,
 )
-foreach script : ['convolve_peers.py', 'fill_peers.py']
+foreach script : ['convolve_peers.py', 'fill_peers.py', 'lines_peers.py']
   configure_file(input: 'bench' / script, output: script, copy: true)
 endforeach
 
@@ -49,8 +50,8 @@ if gimp.found()
   test_plugin = executable(
     'test-warpaint',
     'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-convolve.c', 'gimp/test-errors.c',
-    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-stars.c',
-    'gimp/test-window.c',
+    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c',
+    'gimp/test-stars.c', 'gimp/test-window.c',
     dependencies: [support, gimp],
   )
   foreach suite : ['cpu', 'cuda', 'window']

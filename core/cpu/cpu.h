@@ -19,3 +19,13 @@ typedef struct {
 
 /* Returns when every tile is done, or the job is cancelled. */
 void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling);
+
+/* For the code of maths/team.h. A team's number comes as its tile's `x`. */
+static inline void wp_cpu_run_teams(WpBackend *backend, int count, size_t scratch_bytes,
+                                    void (*run)(const void *task, WpRect team, float *scratch),
+                                    const void *task)
+{
+    if (count > 0)
+        wp_cpu_run_tiles(backend,
+                         (WpTiling){count, 1, 1, 1, scratch_bytes / sizeof(float), run, task});
+}

@@ -65,9 +65,8 @@ double wp_flood_count(WpCanvas canvas, const WpBuffer *mask, const WpView *selec
 {
     if (!selection)
         return wp_sweep_total(canvas, (WpSweep){WP_SWEEP_COUNT, .in = wp_words(mask)});
-    g_auto(WpBuffer) unselected = wp_canvas_alloc(canvas, 1);
-    canvas.backend->match(canvas.backend, selection, (WpMatch){0}, wp_words(&unselected));
+    g_auto(WpBuffer) selected = wp_mask_lit(canvas, *selection);
     return wp_sweep_total(canvas,
-                          (WpSweep){WP_SWEEP_WITHOUT, .in = wp_words(mask),
-                                    .other = wp_words(&unselected), .out = wp_words(&unselected)});
+                          (WpSweep){WP_SWEEP_AND, .in = wp_words(mask),
+                                    .other = wp_words(&selected), .out = wp_words(&selected)});
 }

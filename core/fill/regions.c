@@ -18,7 +18,7 @@ static WpBuffer find_cores(WpCanvas canvas, const WpBuffer *open, int gap, WpBuf
 static void share_out_rim(WpCanvas canvas, WpSweep sweep)
 {
     int rounds = (int)g_bit_storage((gulong)canvas.shape.width * canvas.shape.height);
-    g_auto(WpBuffer) totals = wp_totals_new(canvas.backend, rounds);
+    g_auto(WpBuffer) totals = wp_zeros_new(canvas.backend, rounds * sizeof(uint64_t));
     uint64_t *joins = totals.view.pixels;
     for (int round = 0; round < rounds && wp_backend_ok(canvas.backend); round++) {
         sweep.unless_zero = round ? &joins[round - 1] : NULL;

@@ -16,11 +16,14 @@ typedef struct {
     int x, y;
 } WpPoint;
 
+typedef struct WpRidge WpRidge;
+
 /* The comments name the fields that a sweep reads, and after the colon those that it writes. */
 typedef enum {
     WP_SWEEP_CLEAR,   /* : out */
     WP_SWEEP_INVERT,  /* in: out */
     WP_SWEEP_OR,      /* in, other: out */
+    WP_SWEEP_AND,     /* in, other: out */
     WP_SWEEP_WITHOUT, /* in, other: out */
     WP_SWEEP_COUNT,   /* in: total */
 
@@ -28,6 +31,10 @@ typedef enum {
     WP_SWEEP_MARK_RUNS,  /* points, in, runs: out, a mask of the roots that they lead to */
     WP_SWEEP_TAKE_RUNS,  /* in, runs, other from MARK_RUNS: out */
     WP_SWEEP_LABEL_RUNS, /* in, runs, other, which holds `in`: labels, edges */
+
+    /* hysteresis.h */
+    WP_SWEEP_STRONG,      /* in, ridges, least: out */
+    WP_SWEEP_MARK_STRONG, /* in, ridges, least, runs: out, as MARK_RUNS does */
 
     /* nearest.h */
     WP_SWEEP_LOOK_DOWN,   /* in, radius: nearest */
@@ -58,6 +65,8 @@ typedef struct {
     uint32_t *nearest; /* a plane */
     uint64_t *edges;   /* a plane */
     uint32_t *rows;
+    const WpRidge *ridges; /* a plane */
+    const uint32_t *least; /* strength */
     const WpPoint *points;
     int point_count;
     int radius;
@@ -83,6 +92,15 @@ WP_INLINE int wp_lowest_bit(uint32_t word)
     return __ffs((int)word) - 1;
 #else
     return __builtin_ctz(word);
+#endif
+}
+
+WP_INLINE int wp_highest_bit(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return WP_WORD_BITS - 1 - __clz((int)word);
+#else
+    return WP_WORD_BITS - 1 - __builtin_clz(word);
 #endif
 }
 

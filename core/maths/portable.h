@@ -18,3 +18,18 @@ WP_INLINE WP_CONSTEXPR int wp_divide_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
 }
+
+WP_INLINE int wp_lesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+WP_INLINE int wp_greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+WP_INLINE int wp_magnitude(int value)
+{
+    return value < 0 ? -value : value;
+}

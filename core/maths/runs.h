@@ -126,15 +126,22 @@ WP_INLINE void wp_runs_flatten(WpWords words, uint32_t *runs)
         wp_shared_write(&runs[run], wp_set_find(runs, run));
 }
 
+/* Marks the root of the run that holds a bit of the word `at`. */
+WP_INLINE void wp_mark_root(const WpSweep *sweep, size_t at, int bit)
+{
+    uint32_t root =
+        wp_set_root(sweep->runs, (uint32_t)at * WP_WORD_RUNS + wp_run_at(sweep->in[at], bit));
+    uint32_t *marks = &sweep->out[root / WP_WORD_RUNS], mark = 1U << root % WP_WORD_RUNS;
+    if (!(wp_shared_read(marks) & mark)) /* a long edge's runs would all queue for one word */
+        wp_shared_or(marks, mark);
+}
+
 WP_INLINE void wp_mark_runs(const WpSweep *sweep, WpPoint point)
 {
     size_t at = wp_mask_index(sweep->shape, point.x / WP_WORD_BITS, point.y);
     int bit = point.x % WP_WORD_BITS;
-    if (!(sweep->in[at] >> bit & 1))
-        return;
-    uint32_t root =
-        wp_set_root(sweep->runs, (uint32_t)at * WP_WORD_RUNS + wp_run_at(sweep->in[at], bit));
-    wp_shared_or(&sweep->out[root / WP_WORD_RUNS], 1U << root % WP_WORD_RUNS);
+    if (sweep->in[at] >> bit & 1)
+        wp_mark_root(sweep, at, bit);
 }
 
 WP_INLINE uint32_t wp_take_runs(const WpSweep *sweep, size_t at)

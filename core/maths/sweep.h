@@ -1,6 +1,7 @@
 /* One step of a sweep. A back end takes them in any order, and as many at once as it likes. */
 #pragma once
 
+#include "hysteresis.h"
 #include "regions.h"
 
 /* The columns and rows of a sweep's steps. */
@@ -59,12 +60,16 @@ WP_INLINE uint32_t wp_sweep_step(WpSweepKind kind, const WpSweep *sweep, int col
         return sweep->out[at] = ~sweep->in[at] & wp_mask_pixels(sweep->shape, column);
     case WP_SWEEP_OR:
         return sweep->out[at] = sweep->in[at] | sweep->other[at];
+    case WP_SWEEP_AND:
+        return sweep->out[at] = sweep->in[at] & sweep->other[at];
     case WP_SWEEP_WITHOUT:
         return sweep->out[at] = sweep->in[at] & ~sweep->other[at];
     case WP_SWEEP_COUNT:
         return sweep->in[at];
     case WP_SWEEP_TAKE_RUNS:
         return sweep->out[at] = wp_take_runs(sweep, at);
+    case WP_SWEEP_STRONG:
+        return sweep->out[at] = wp_strong_ridges(sweep, at);
     case WP_SWEEP_WITHIN:
         return sweep->out[at] = wp_within(sweep, column, y);
     case WP_SWEEP_TAKE_LABELS:
@@ -75,6 +80,9 @@ WP_INLINE uint32_t wp_sweep_step(WpSweepKind kind, const WpSweep *sweep, int col
         return wp_sweep_pixels(kind, sweep, column, y);
     case WP_SWEEP_MARK_RUNS:
         wp_mark_runs(sweep, sweep->points[column]);
+        break;
+    case WP_SWEEP_MARK_STRONG:
+        wp_mark_strong_ridges(sweep, at);
         break;
     case WP_SWEEP_MARK_LABELS:
         wp_mark_label(sweep, sweep->points[column]);

@@ -26,9 +26,6 @@ enum { PIXELS_FOUND, REGIONS_FOUND };
 /* As in GIMP's Select ▸ Feather. */
 #define FEATHER_SIGMAS 3.5
 
-/* Runs and pixels are numbered in 31 bits, and a mask has a run for every two pixels. */
-#define MAX_LABELLED_PIXELS 2.1e9
-
 bool wp_fill_is_seeded(const WpOptions *options)
 {
     return wp_options_int(options, REGIONS) == SEEDED;
@@ -202,7 +199,8 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
                     seed.y, area.width, area.height);
         return false;
     }
-    double most = MAX_LABELLED_PIXELS * (wp_fill_is_seeded(options) && !flood.rule.gap ? 2 : 1);
+    bool numbers_pixels = !wp_fill_is_seeded(options) || flood.rule.gap;
+    double most = WP_MAX_MASK_PIXELS / (numbers_pixels ? 2 : 1);
     if ((double)(area.width + WP_WORD_BITS) * area.height <= most)
         return true;
     g_set_error(error, WP_ERROR, WP_ERROR_INPUT,

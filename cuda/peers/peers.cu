@@ -200,6 +200,41 @@ bool dense(const WpPeerJob *job, int repeats)
     });
 }
 
+// NPP takes the angle's step in degrees.
+bool hough(const WpPeerJob *job, int repeats)
+{
+    constexpr int MAX_LINES = 1000;
+    static const NppStreamContext context = make_context();
+    const NppiSize size = {job->src.width, job->src.height};
+    const NppPointPolar steps = {1, 0.25f};
+    auto *out = static_cast<NppPointPolar *>(job->dst.pixels);
+    int bytes = 0;
+    if (nppiFilterHoughLineGetBufferSize(size, steps, MAX_LINES, &bytes) != NPP_SUCCESS)
+        return false;
+    auto *work = static_cast<Npp8u *>(device_memory<1>(bytes));
+    return repeat(repeats, [&] {
+        return nppiFilterHoughLine_8u32f_C1R_Ctx(
+                   static_cast<const Npp8u *>(job->src.pixels), size.width, size, steps,
+                   static_cast<int>(job->size), out + 1, MAX_LINES, reinterpret_cast<int *>(out),
+                   work, context) == NPP_SUCCESS;
+    });
+}
+
+bool canny(const WpPeerJob *job, int repeats)
+{
+    const auto high = static_cast<Npp16s>(job->size * 4 * UINT8_MAX);
+    int bytes = 0;
+    if (nppiFilterCannyBorderGetBufferSize({job->src.width, job->src.height}, &bytes) !=
+        NPP_SUCCESS)
+        return false;
+    auto *work = static_cast<Npp8u *>(device_memory<1>(bytes));
+    return repeat(repeats, [&] {
+        return npp(nppiFilterCannyBorder_8u_C1R_Ctx, job->src, job->dst, NPP_FILTER_SOBEL,
+                   NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(high / 2), high, nppiNormL2,
+                   NPP_BORDER_REPLICATE, work);
+    });
+}
+
 #endif
 
 } // namespace
@@ -214,6 +249,8 @@ extern "C" __attribute__((visibility("default"))) const WpPeer wp_peers[] = {
     {WP_PEER_BOX, "BoxAdvanced", box_advanced},
     {WP_PEER_SOBEL, "SobelHoriz + SobelVert", sobel},
     {WP_PEER_DENSE, "Filter", dense},
+    {WP_PEER_HOUGH, "HoughLine", hough},
+    {WP_PEER_CANNY, "Canny", canny},
 #endif
     {},
 };

@@ -8,7 +8,10 @@ typedef enum {
     WP_PEER_GAUSSIAN,
     WP_PEER_BOX,
     WP_PEER_SOBEL,
-    WP_PEER_DENSE
+    WP_PEER_DENSE,
+    WP_PEER_HOUGH, /* of 8-bit grey; `dst` takes a count, and then up to 1,000 pairs of rho and
+                      theta */
+    WP_PEER_CANNY, /* of 8-bit grey */
 } WpPeerWork;
 
 /* Pixels in GPU memory, with clamped edges: a stack of float grey for WP_PEER_DENSE, and else RGBA
@@ -16,7 +19,7 @@ typedef enum {
 typedef struct {
     WpView src, dst;
     WpView spare; /* between two passes; after Sobel it holds the other derivative */
-    double size;  /* sigma, radius, or the side of `kernel` */
+    double size;  /* sigma, radius, the side of `kernel`, the least votes, or the high threshold */
     const double *kernel;
     int frames;
 } WpPeerJob;

@@ -48,10 +48,14 @@ void download(WpBackend *gpu, WpView view, WpImage *image);
 /* What one of the benchmark's scripts prints, or NULL after showing why it failed. */
 char *run_python(const char *script, const char *arguments);
 
+/* The same for a script whose first arguments are a file of pixels, its width and its height. */
+char *run_python_on(const char *script, const WpImage *image, const char *arguments);
+
 /* A dash stands for 0. */
 void print_cell(double value, int decimals);
 
 void print_filter_tables(const Machine *machine);
 void print_convolve_tables(const Machine *machine);
 void print_fill_tables(const Machine *machine);
+void print_line_tables(const Machine *machine);
 void print_stars_table(const Machine *machine);

@@ -1,6 +1,4 @@
 /* The fill beside CuPy and OpenCV, and its options for line art. */
-#include <glib/gstdio.h>
-
 #include "bench.h"
 #include "mazes.h"
 
@@ -30,13 +28,8 @@ static double time_checked(WpBackend *backend, const WpImage *image, const char 
 
 static void time_peers(const WpImage *maze, double pixels, double *cupy, double *opencv)
 {
-    g_autofree char *path = NULL;
-    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-    g_file_set_contents(path, (const char *)maze->pixels, (gssize)wp_image_bytes(maze), NULL);
-    g_autofree char *quoted = g_shell_quote(path);
-    g_autofree char *arguments = g_strdup_printf("%s %d %d %.0f", quoted, WIDTH, HEIGHT, pixels);
-    g_autofree char *output = run_python("fill_peers.py", arguments);
-    g_remove(path);
+    g_autofree char *count = g_strdup_printf("%.0f", pixels);
+    g_autofree char *output = run_python_on("fill_peers.py", maze, count);
     char *rest = output;
     *cupy = output ? g_ascii_strtod(rest, &rest) : 0;
     *opencv = output ? g_ascii_strtod(rest, NULL) : 0;

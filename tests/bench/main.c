@@ -50,5 +50,6 @@ int main(int argc, char **argv)
     print_convolve_tables(&machine);
     print_stars_table(&machine);
     print_fill_tables(&machine);
+    print_line_tables(&machine);
     return EXIT_SUCCESS;
 }

@@ -1,3 +1,5 @@
+#include <glib/gstdio.h>
+
 #include "bench.h"
 
 enum { MAX_BATCH = 20 };
@@ -82,6 +84,19 @@ char *run_python(const char *script, const char *arguments)
     const char *last_line = errors ? strrchr(g_strchomp(errors), '\n') : NULL;
     g_printerr("%s: %s\n", script, last_line ? last_line + 1 : errors ? errors : "no python3");
     return NULL;
+}
+
+char *run_python_on(const char *script, const WpImage *image, const char *arguments)
+{
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    g_file_set_contents(path, (const char *)image->pixels, (gssize)wp_image_bytes(image), NULL);
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *all =
+        g_strdup_printf("%s %d %d %s", quoted, image->width, image->height, arguments);
+    char *output = run_python(script, all);
+    g_remove(path);
+    return output;
 }
 
 void print_cell(double value, int decimals)

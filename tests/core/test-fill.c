@@ -198,15 +198,9 @@ static void test_bad_recipes_say_why(void)
         {"stars target=selection", "target=selection takes fill*"},
         {"fill x=1 y=1 target=selection source=layers", "*one selection*"},
     };
-    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
     g_autoptr(WpImage) image = stripes(srgb8(3));
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(WpRecipe) recipe = wp_recipe_parse(cases[i][0], &error);
-        g_assert_false(recipe && wp_run(engine, recipe, &(WpInput){.image = image}, NULL, &error));
-        if (!g_pattern_match_simple(cases[i][1], error->message))
-            g_test_fail_printf("%s gives \"%s\"", cases[i][0], error->message);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_steps_fail(cases[i][0], image, cases[i][1]);
 
     g_autoptr(WpRecipe) plain = wp_recipe_parse("fill x=0 y=0", NULL);
     g_autoptr(WpRecipe) closing = wp_recipe_parse("fill x=0 y=0 close-gaps=3", NULL);

@@ -136,6 +136,9 @@ static void test_damaged_recipe_runs_or_is_refused(void)
         "fill regions=all grow=2 opacity=50 blur",
         "stars fwhm=2 snr=0 color=#00ff0080 min-separation=1",
         "stars kernel=0,1,-2;3,4,0 show=response blur stars",
+        "canny sigma=0.5 low=0.01 high=0.1 edge=wrap target=selection",
+        "hough min-votes=1 angle-step=9 rho-step=0.5 show=segments min-length=1 max-gap=2",
+        "hough detect=given votes=weighted angle-min=170 angle-max=10 show=accumulator",
     };
     int rounds = 20000, parsed = 0;
     g_autoptr(GRand) random = start(&rounds);

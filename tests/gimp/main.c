@@ -67,6 +67,7 @@ static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const G
         add_convolve_tests();
         add_stars_tests();
         add_fill_tests();
+        add_line_tests();
         add_layer_tests();
         add_error_tests();
     }

@@ -48,6 +48,7 @@ static void test_a_call_is_one_step(void)
     assert_pixels(layer, pixels);
     assert_one_step(layer, "convolve kernel=disc:3 source=layers stars");
     assert_one_step(layer, "fill x=1 y=1 threshold=90 target=selection");
+    assert_one_step(layer, "hough detect=given min-votes=1 source=layers target=path");
     assert_one_step(layer, "blur source=merged");
     g_assert_cmpint(count_layers(image), ==, 2);
 

@@ -114,6 +114,27 @@ WpResult *run_input(Device *device, const char *steps, WpInput input)
     return result;
 }
 
+WpResult *run_plainly(const char *steps, WpInput input)
+{
+    int rank = 0;
+    while (wp_cpu_kernels(rank + 1))
+        rank++;
+    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
+    wp_engine_set_cpu(engine, wp_cpu_new(wp_cpu_kernels(rank), 1));
+    return run_input(&(Device){engine, "cpu", wp_cpu_kernels(rank)->name}, steps, input);
+}
+
+void assert_steps_fail(const char *steps, const WpImage *image, const char *pattern)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, &error);
+    g_assert_null(recipe ? wp_run(engine, recipe, &(WpInput){.image = image}, NULL, &error) : NULL);
+    g_assert_error(error, WP_ERROR, WP_ERROR_INPUT);
+    if (!g_pattern_match_simple(pattern, error->message))
+        g_error("%s: \"%s\" is not \"%s\"", steps, error->message, pattern);
+}
+
 WpImage *run_steps(Device *device, const char *steps, const WpImage *image)
 {
     g_autoptr(WpResult) result = run_input(device, steps, (WpInput){.image = image});

@@ -32,5 +32,11 @@ WpBackend *backend_of(Device *device);
 WpResult *run_input(Device *device, const char *steps, WpInput input);
 WpImage *run_steps(Device *device, const char *steps, const WpImage *image);
 
+/* On one thread of the plainest CPU kernels, for results that must be the same everywhere. */
+WpResult *run_plainly(const char *steps, WpInput input);
+
+/* Asserts an error that matches the glob `pattern`. */
+void assert_steps_fail(const char *steps, const WpImage *image, const char *pattern);
+
 /* Compares with the reference, and the first step's method with `method` unless that is NULL. */
 void check_problem(Device *device, Problem problem, const char *method);

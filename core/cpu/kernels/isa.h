@@ -30,6 +30,10 @@
 #define wp_cpu_cover WP_FOR_ISA(wp_cpu_cover)
 #define wp_cpu_label WP_FOR_ISA(wp_cpu_label)
 #define wp_cpu_sweep WP_FOR_ISA(wp_cpu_sweep)
+#define wp_cpu_light WP_FOR_ISA(wp_cpu_light)
+#define wp_cpu_thin WP_FOR_ISA(wp_cpu_thin)
+#define wp_cpu_census WP_FOR_ISA(wp_cpu_census)
+#define wp_cpu_find_lines WP_FOR_ISA(wp_cpu_find_lines)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
@@ -91,6 +95,10 @@ WpMatchFunc wp_cpu_match;
 WpCoverFunc wp_cpu_cover;
 WpLabelFunc wp_cpu_label;
 WpSweepFunc wp_cpu_sweep;
+WpLightFunc wp_cpu_light;
+WpThinFunc wp_cpu_thin;
+WpCensusFunc wp_cpu_census;
+WpFindLinesFunc wp_cpu_find_lines;
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;

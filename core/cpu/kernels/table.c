@@ -17,6 +17,10 @@ static void install(WpBackend *backend)
     backend->cover = wp_cpu_cover;
     backend->label = wp_cpu_label;
     backend->sweep = wp_cpu_sweep;
+    backend->light = wp_cpu_light;
+    backend->thin = wp_cpu_thin;
+    backend->census = wp_cpu_census;
+    backend->find_lines = wp_cpu_find_lines;
     backend->seconds = wp_cpu_seconds;
     backend->fft_traits = &wp_cpu_fft_traits;
 }

@@ -1,7 +1,10 @@
-/* Masks and planes in a back end's memory, and the sweeps that several parts of the fill share. */
+/* Masks and planes in a back end's memory, and the sweeps that several operations share. */
 #pragma once
 
 #include "buffer.h"
+
+/* Runs are numbered in 31 bits, and a mask has one for every two pixels. */
+#define WP_MAX_MASK_PIXELS 4.2e9
 
 /* A back end, and the size of the masks on it. */
 typedef struct {
@@ -28,12 +31,16 @@ static inline void wp_sweep(WpCanvas canvas, WpSweep sweep)
 
 WpBuffer wp_mask_new_empty(WpCanvas canvas);
 
-/* For INVERT, OR and WITHOUT. `out` may be one of the others. */
+/* The mask of the pixels that are neither black nor transparent. */
+WpBuffer wp_mask_lit(WpCanvas canvas, WpView image);
+
+/* For INVERT, OR, AND and WITHOUT. `out` may be one of the others. */
 void wp_mask_logic(WpCanvas canvas, WpSweepKind kind, const WpBuffer *in, const WpBuffer *other,
                    const WpBuffer *out);
 
-/* `count` totals for sweeps, all 0. */
-WpBuffer wp_totals_new(WpBackend *backend, int count);
+/* For totals and other counts. */
+void wp_zero(WpBackend *backend, void *memory, size_t bytes);
+WpBuffer wp_zeros_new(WpBackend *backend, size_t bytes);
 
 /* Runs a sweep and waits for its total. */
 double wp_sweep_total(WpCanvas canvas, WpSweep sweep);

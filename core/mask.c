@@ -9,6 +9,13 @@ WpBuffer wp_mask_new_empty(WpCanvas canvas)
     return mask;
 }
 
+WpBuffer wp_mask_lit(WpCanvas canvas, WpView image)
+{
+    WpBuffer mask = wp_canvas_alloc(canvas, 1);
+    canvas.backend->light(canvas.backend, &image, wp_words(&mask));
+    return mask;
+}
+
 void wp_mask_logic(WpCanvas canvas, WpSweepKind kind, const WpBuffer *in, const WpBuffer *other,
                    const WpBuffer *out)
 {
@@ -16,14 +23,22 @@ void wp_mask_logic(WpCanvas canvas, WpSweepKind kind, const WpBuffer *in, const 
                                .out = wp_words(out)});
 }
 
-WpBuffer wp_totals_new(WpBackend *backend, int count)
+void wp_zero(WpBackend *backend, void *memory, size_t bytes)
 {
-    return wp_mask_new_empty((WpCanvas){backend, wp_mask_shape(2 * count * WP_WORD_BITS, 1)});
+    wp_sweep((WpCanvas){backend, wp_mask_shape((int)bytes * CHAR_BIT, 1)},
+             (WpSweep){WP_SWEEP_CLEAR, .out = memory});
+}
+
+WpBuffer wp_zeros_new(WpBackend *backend, size_t bytes)
+{
+    WpBuffer zeros = wp_buffer_new_floats(backend, (int)(bytes / sizeof(float)), 1);
+    wp_zero(backend, zeros.view.pixels, bytes);
+    return zeros;
 }
 
 double wp_sweep_total(WpCanvas canvas, WpSweep sweep)
 {
-    g_auto(WpBuffer) total = wp_totals_new(canvas.backend, 1);
+    g_auto(WpBuffer) total = wp_zeros_new(canvas.backend, sizeof(uint64_t));
     sweep.total = total.view.pixels;
     wp_sweep(canvas, sweep);
     uint64_t count = 0;

@@ -1,0 +1,109 @@
+#include "edges.h"
+
+#define REACH_SIGMAS 3.5
+
+/* Rounding each weight cannot take their sum past 16 bits. */
+#define WEIGHT_SUM 65000
+
+/* Fainter steps are the bands of an 8-bit sky, unless the user says otherwise. */
+#define FAINTEST_STEP (4.0 / UINT8_MAX)
+
+static const uint16_t *curve_to(WpSpace space)
+{
+    static uint16_t curves[2][WP_WHITE + 1];
+    static gsize ready[2];
+    if (g_once_init_enter(&ready[space])) {
+        for (int level = 0; level <= WP_WHITE; level++)
+            curves[space][level] =
+                wp_level_of_float(wp_change_space((float)level / WP_WHITE, !space, space));
+        g_once_init_leave(&ready[space], 1);
+    }
+    return curves[space];
+}
+
+WpLevels wp_levels_of(WpBackend *backend, WpView image, WpBuffer *curve)
+{
+    if (image.space != image.format.space)
+        *curve = wp_buffer_from_host(
+            backend, wp_view_of_floats((void *)curve_to(image.space), (WP_WHITE + 1) / 2, 1));
+    return (WpLevels){image, curve->view.pixels};
+}
+
+/* Returns the sum of the weights. It is left as rounding makes it: a remainder on the middle weight
+ * would let noise through. */
+static double set_weights(WpThinning *thinning, double sigma)
+{
+    int radius = thinning->radius = (int)ceil(REACH_SIGMAS * sigma);
+    double bell[G_N_ELEMENTS(thinning->weights)], area = 0, sum = 0;
+    for (int i = -radius; i <= radius; i++)
+        area += bell[radius + i] = i ? exp(-0.5 * i * i / (sigma * sigma)) : 1;
+    for (int i = 0; i <= 2 * radius; i++)
+        sum += thinning->weights[i] = (uint16_t)lround(bell[i] / area * WEIGHT_SUM);
+    return sum;
+}
+
+double wp_edges_step_strength(double sigma)
+{
+    WpThinning thinning = {0};
+    double sum = set_weights(&thinning, sigma);
+    const uint16_t *middle = &thinning.weights[thinning.radius];
+    return WP_FULL_STRENGTH * (middle[0] + middle[1]) / sum;
+}
+
+/* The tolerance lets a reported threshold come back as the same strength. */
+static uint32_t to_strength(double threshold)
+{
+    return (uint32_t)MAX(1, ceil(threshold * WP_FULL_STRENGTH - 1e-6));
+}
+
+static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, WpCanny canny,
+                              const uint32_t *selected, WpThresholds *chosen)
+{
+    WpBackend *backend = canvas.backend;
+    uint32_t low = isnan(canny.low) ? 0 : to_strength(canny.low);
+    if (!isnan(canny.high)) {
+        uint32_t high = to_strength(canny.high);
+        wp_backend_write(backend, &(WpThresholds){low ? low : (high + 1) / 2, high},
+                         (WpView[]){wp_view_of_floats(chosen, sizeof *chosen / sizeof(float), 1)});
+        return;
+    }
+    g_auto(WpBuffer) tally = wp_zeros_new(backend, sizeof(WpTally));
+    uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(canny.sigma));
+    backend->census(backend,
+                    &(WpCensus){canvas.shape, wp_words(&thin->mask), thin->ridges.view.pixels,
+                                selected, tally.view.pixels, MAX(faintest, low), low, chosen});
+}
+
+/* Hysteresis: of the ridges above `low`, those stay that connect to one above `high`. */
+static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresholds *thresholds)
+{
+    uint32_t *mask = wp_words(&edges->mask);
+    const WpRidge *ridges = edges->ridges.view.pixels;
+    wp_sweep(canvas, (WpSweep){WP_SWEEP_STRONG, .in = mask, .ridges = ridges,
+                               .least = &thresholds->low, .out = mask});
+    g_auto(WpBuffer) runs = wp_mask_label(canvas, &edges->mask, true);
+    g_auto(WpBuffer) roots = wp_mask_new_empty(canvas);
+    wp_sweep(canvas, (WpSweep){WP_SWEEP_MARK_STRONG, .in = mask, .ridges = ridges,
+                               .least = &thresholds->high, .runs = wp_words(&runs),
+                               .out = wp_words(&roots)});
+    wp_sweep(canvas, (WpSweep){WP_SWEEP_TAKE_RUNS, .in = mask, .runs = wp_words(&runs),
+                               .other = wp_words(&roots), .out = mask});
+}
+
+WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, const uint32_t *selected,
+                      WpThresholds *chosen)
+{
+    WpThinning thinning = {.levels = levels, .edge = canny.edge};
+    double sum = set_weights(&thinning, canny.sigma);
+    double full_step = 4 * ldexp(WP_WHITE * sum * sum, -WP_SMOOTH_SHIFT);
+    thinning.to_strength = (float)(WP_FULL_STRENGTH / full_step);
+
+    WpEdges edges = {wp_canvas_alloc(canvas, 1), wp_canvas_alloc(canvas, WP_WORD_BITS)};
+    if (!wp_backend_ok(canvas.backend))
+        return edges;
+    canvas.backend->thin(canvas.backend, &thinning, edges.ridges.view.pixels,
+                         wp_words(&edges.mask));
+    choose_thresholds(canvas, &edges, canny, selected, chosen);
+    keep_connected(canvas, &edges, chosen);
+    return edges;
+}

@@ -1,0 +1,164 @@
+/* Setting up a search for lines, and running it on a back end. */
+#include "lines.h"
+#include "maths/lines/track.h"
+
+/* An edge pixel votes for the lines that run within 14 degrees of its edge. That keeps the
+ * diagonals through a busy area from outvoting real lines. */
+enum { TOLERANCE = 20 };
+
+/* Each line has several peaks, and skew wants many lines, however few are listed. */
+enum { LEAST_CANDIDATES = 2048, CANDIDATES_A_LINE = 16 };
+
+/* A first guess. Where more pixels vote, or more segments turn up, the search runs again. */
+enum { PIXELS_A_VOTER = 6, LEAST_VOTERS = 1 << 20, SEGMENTS_A_CANDIDATE = 2 };
+
+/* Canny's two sides of a line of 3 pixels are 4 apart. */
+enum { GIVEN_STROKE = 4, EDGE_STROKE = 7, WIDEST_STROKE = 11 };
+
+/* What comes down from the back end, in one piece. */
+typedef struct {
+    WpLineCounts counts;
+    WpThresholds thresholds;
+    WpTrace traces[];
+} Findings;
+
+/* For more items than a view's side can count. */
+static WpBuffer new_list(WpBackend *backend, size_t count, size_t bytes_each)
+{
+    const size_t row = 1024;
+    return wp_buffer_new_floats(backend, (int)(row * bytes_each / sizeof(float)),
+                                (int)((count + row - 1) / row));
+}
+
+/* Returns the vote of a white pixel. */
+static double plan_votes(WpLineSearch *search, WpLineQuery query, double diagonal)
+{
+    search->is_weighted = query.is_weighted;
+    search->tolerance = WP_HALF_TURN / 2;
+    if (query.canny)
+        search->tolerance = TOLERANCE + (int)(query.bins.angle_step / 2 * WP_HALF_TURN / 180);
+    if (!query.is_weighted)
+        return 1;
+    double most_voters = diagonal * (2 * query.bins.rho_step + 4);
+    search->weight_shift = MAX(0, (int)ceil(log2(most_voters)) - 16);
+    return ldexp(query.canny ? wp_edges_step_strength(query.canny->sigma) : WP_WHITE,
+                 -search->weight_shift);
+}
+
+static void plan_peaks(WpLineSearch *search, WpLineQuery query, double diagonal, double full_vote)
+{
+    double turn = query.bins.angle_step * G_PI / 180, drift = diagonal * turn / 2;
+    search->pool = (int)MAX(1, round(1 / query.bins.rho_step));
+    double cell = search->pool * query.bins.rho_step;
+    search->peak_rows = (int)CLAMP(round(1 / drift), 1, search->grid.angles);
+    /* Between two angles, a line smears over `drift` pixels, and no cell gets all its votes. */
+    search->peak_gap = (int)ceil((WP_TRACK_REACH / 2.0 + drift) / cell) + 1;
+    search->least_peak =
+        (uint32_t)CLAMP(MIN(query.min_votes, 1 / turn) / 4 * full_vote, 2, UINT32_MAX);
+    search->sure_steps = (int)CLAMP(2 * MAX(cell, 1) / turn, 48, WP_MAX_SIDE);
+    search->bin_reach = (int)MIN(ceil(cell / G_SQRT2), WP_TRACK_REACH);
+}
+
+static void plan_lines(WpLineSearch *search, WpLineQuery query, double diagonal, double full_vote)
+{
+    double sigma = query.canny ? query.canny->sigma : 0;
+    search->widest_stroke =
+        query.canny ? (int)CLAMP(MAX(3 * sigma + 2, diagonal / 600), EDGE_STROKE, WIDEST_STROKE)
+                    : GIVEN_STROKE;
+    search->clumping = (int)ceil(1 + sigma);
+    search->least_votes = (uint64_t)ceil(query.min_votes * full_vote);
+    search->min_length = query.min_length;
+    search->max_gap = query.max_gap;
+
+    double pixels = (double)search->shape.width * search->shape.height;
+    search->voter_room =
+        (uint32_t)CLAMP(pixels / PIXELS_A_VOTER, MIN(pixels, LEAST_VOTERS), pixels);
+    search->candidate_room = MAX(LEAST_CANDIDATES, CANDIDATES_A_LINE * query.max_lines);
+    search->trace_room = search->candidate_room * (query.min_length ? SEGMENTS_A_CANDIDATE : 1);
+}
+
+static WpBuffer new_findings(WpBackend *backend, uint32_t traces)
+{
+    return wp_buffer_new_floats(
+        backend, (int)((sizeof(Findings) + traces * sizeof(WpTrace)) / sizeof(float)), 1);
+}
+
+/* Returns what was found, in host memory. */
+static Findings *run(WpCanvas canvas, WpLineSearch search, const WpBuffer *findings)
+{
+    WpBackend *backend = canvas.backend;
+    WpPoint blocks = wp_peak_blocks(&search);
+    g_auto(WpBuffer) transposed = wp_canvas_alloc(
+        (WpCanvas){backend, wp_mask_shape(canvas.shape.height, canvas.shape.width)}, 1);
+    g_auto(WpBuffer) first_voters = wp_canvas_alloc(canvas, 1);
+    g_auto(WpBuffer) voters = new_list(backend, search.voter_room, sizeof(WpVoter));
+    g_auto(WpBuffer) owners = new_list(backend, search.voter_room, sizeof(uint64_t));
+    g_auto(WpBuffer) peaks = new_list(backend, (size_t)blocks.x * blocks.y, sizeof(uint64_t));
+    g_auto(WpBuffer) candidates = new_list(backend, search.candidate_room, sizeof(WpCandidate));
+    Findings *found = g_malloc0(wp_view_bytes(&findings->view));
+    if (!wp_backend_ok(backend))
+        return found;
+
+    search.transposed = wp_words(&transposed);
+    search.first_voters = wp_words(&first_voters);
+    search.voters = voters.view.pixels;
+    search.owners = owners.view.pixels;
+    search.peaks = peaks.view.pixels;
+    search.candidates = candidates.view.pixels;
+    search.counts = &((Findings *)findings->view.pixels)->counts;
+    search.traces = ((Findings *)findings->view.pixels)->traces;
+    wp_zero(backend, search.counts, sizeof *search.counts);
+    backend->find_lines(backend, &search);
+    wp_backend_read(backend, &findings->view, found);
+    return found;
+}
+
+static WpEdges find_voters(WpCanvas canvas, WpLevels levels, WpLineQuery query, Findings *findings)
+{
+    g_auto(WpBuffer) selected =
+        query.selection ? wp_mask_lit(canvas, *query.selection) : (WpBuffer){0};
+    WpEdges edges = query.canny ? wp_edges_find(canvas, levels, *query.canny, wp_words(&selected),
+                                                &findings->thresholds)
+                                : (WpEdges){.mask = wp_mask_lit(canvas, levels.image)};
+    if (query.selection)
+        wp_mask_logic(canvas, WP_SWEEP_AND, &edges.mask, &selected, &edges.mask);
+    return edges;
+}
+
+WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query)
+{
+    WpCanvas canvas = {backend, wp_mask_shape(image.width, image.height)};
+    WpLineFinds finds = {wp_accumulator_grid(query.bins, image.width, image.height),
+                         .traces = g_array_new(FALSE, FALSE, sizeof(WpTrace))};
+    WpLineSearch search = {canvas.shape, .levels = {image}, .grid = finds.grid};
+    double diagonal = hypot(image.width, image.height);
+    finds.full_vote = plan_votes(&search, query, diagonal);
+    plan_peaks(&search, query, diagonal, finds.full_vote);
+    plan_lines(&search, query, diagonal, finds.full_vote);
+
+    g_auto(WpBuffer) curve = {0};
+    g_auto(WpBuffer) findings = new_findings(backend, search.trace_room);
+    if (!wp_backend_ok(backend))
+        return finds;
+    if (query.canny || query.is_weighted)
+        search.levels = wp_levels_of(backend, image, &curve);
+    g_auto(WpEdges) edges = find_voters(canvas, search.levels, query, findings.view.pixels);
+    finds.votes = wp_buffer_new_floats(backend, finds.grid.bins, finds.grid.angles);
+    search.mask = wp_words(&edges.mask);
+    search.ridges = edges.ridges.view.pixels;
+    search.votes = wp_words(&finds.votes);
+
+    g_autofree Findings *found = run(canvas, search, &findings);
+    finds.thresholds = found->thresholds;
+    while (wp_backend_ok(backend) &&
+           (found->counts.voters > search.voter_room || found->counts.traces > search.trace_room)) {
+        search.voter_room = MAX(search.voter_room, found->counts.voters);
+        search.trace_room = MAX(search.trace_room, found->counts.traces);
+        wp_buffer_replace(&findings, new_findings(backend, search.trace_room));
+        g_free(found);
+        found = run(canvas, search, &findings);
+    }
+    if (wp_backend_ok(backend))
+        g_array_append_vals(finds.traces, found->traces, found->counts.traces);
+    return finds;
+}

@@ -1,0 +1,124 @@
+/* The votes across a line, summed along it: they show whether it stands out from what lies beside
+ * it, and whether it is one side of a stroke. Unlike the accumulator's bins, each of these has one
+ * pixel a step at every angle. */
+#pragma once
+
+#include "track.h"
+
+enum {
+    WP_PROFILE_BINS = 2 * WP_TRACK_REACH + 1,
+    WP_PROFILE_OUTER = 7, /* bins at each end that give the floor */
+    WP_LINE_SIGMAS = 7,   /* of the millions of lines in an image, chance takes some near 6 */
+};
+
+typedef struct {
+    uint32_t bins[WP_PROFILE_BINS];
+    int64_t steps;   /* within the image */
+    int64_t squares; /* of the weights in the outer bins */
+} WpProfile;
+
+/* Distances are from the track that was profiled, in WP_FINE. */
+typedef struct {
+    int peak, middle, half_width;
+    bool stands_out;
+    uint32_t cut; /* for wp_sides_at() */
+    uint32_t clutter;
+} WpStroke;
+
+WP_INLINE void wp_profile_measure(const WpLineSearch *search, WpTrack track, WpStretch stretch,
+                                  WpProfile *profile)
+{
+    int64_t steps = 0, squares = 0;
+    wp_team_clear(profile, sizeof *profile);
+    WP_TEAM_FOR (u, stretch.first, stretch.end) {
+        WpCrossing crossing = wp_cross(search, track, u, WP_TRACK_REACH);
+        steps += crossing.nearest >= 0 && crossing.nearest < wp_track_shape(search, track).width;
+        for (WpSighting seen; wp_sight(search, track, &crossing, &seen);) {
+            int bin = (seen.distance + WP_FINE / 2) >> WP_FINE_BITS;
+            if (wp_magnitude(bin) > WP_TRACK_REACH)
+                continue;
+            wp_team_add(&profile->bins[bin + WP_TRACK_REACH], seen.weight);
+            if (wp_magnitude(bin) > WP_TRACK_REACH - WP_PROFILE_OUTER)
+                squares += seen.weight * seen.weight;
+        }
+    }
+    wp_team_sum(&profile->steps, steps);
+    wp_team_sum(&profile->squares, squares);
+    wp_team_wait();
+}
+
+WP_INLINE int64_t wp_profile_above(const WpProfile *profile, int64_t floor, int bin)
+{
+    return bin >= 0 && bin < WP_PROFILE_BINS ? profile->bins[bin] - floor : 0;
+}
+
+/* A line may fall between two bins. */
+WP_INLINE int64_t wp_profile_hump(const WpProfile *profile, int64_t floor, int bin)
+{
+    int64_t before = wp_profile_above(profile, floor, bin - 1),
+            own = wp_profile_above(profile, floor, bin),
+            after = wp_profile_above(profile, floor, bin + 1);
+    return own < before || own < after ? 0 : own + (before > after ? before : after);
+}
+
+/* The nearest hump that is about as high as the peak, or else the peak. */
+WP_INLINE int wp_profile_twin(const WpProfile *profile, int64_t floor, int peak, int farthest)
+{
+    int64_t least = wp_profile_hump(profile, floor, peak) / 2;
+    for (int distance = 2; distance <= farthest; distance++) {
+        int64_t before = wp_profile_hump(profile, floor, peak - distance);
+        int64_t after = wp_profile_hump(profile, floor, peak + distance);
+        if ((before > after ? before : after) > (least > 0 ? least : 0))
+            return before > after ? peak - distance : peak + distance;
+    }
+    return peak;
+}
+
+/* The peak is sought within `reach` pixels of the track. */
+WP_INLINE WpStroke wp_profile_read(const WpLineSearch *search, const WpProfile *profile,
+                                   WpTrack track, int reach, bool is_final)
+{
+    int64_t before = 0, after = 0, steps = profile->steps + 1;
+    for (int i = 0; i < WP_PROFILE_OUTER; i++) {
+        before += profile->bins[i];
+        after += profile->bins[WP_PROFILE_BINS - 1 - i];
+    }
+    /* At first the track may run along one side of a wide stroke, which is then no floor. */
+    int64_t floor = ((before > after) == is_final ? before : after) / WP_PROFILE_OUTER;
+
+    int peak = WP_TRACK_REACH;
+    for (int i = 1; i <= 2 * wp_lesser(reach, WP_TRACK_REACH); i++) {
+        int bin = WP_TRACK_REACH + (i & 1 ? -(i + 1) / 2 : i / 2);
+        peak = profile->bins[bin] > profile->bins[peak] ? bin : peak;
+    }
+    int64_t height = wp_profile_above(profile, floor, peak);
+    int low = peak, high = peak;
+    while (height > 0 && 2 * wp_profile_above(profile, floor, low - 1) >= height)
+        low--;
+    while (height > 0 && 2 * wp_profile_above(profile, floor, high + 1) >= height)
+        high++;
+    /* A slanting stroke is wider along v, by about 0.4 of its slope's square. */
+    int slope = track.slope >> (WP_LINE_BITS - 6);
+    int twin = wp_profile_twin(profile, floor, peak,
+                               search->widest_stroke * (10240 + slope * slope) / 10240);
+    if (high - low <= 1 && twin != peak) {
+        low = wp_lesser(peak, twin);
+        high = wp_greater(peak, twin);
+    }
+
+    /* The floor's variance, if each of its pixels is a matter of chance. */
+    int64_t typical = profile->squares / (before + after + 1) + !search->is_weighted;
+    int64_t unexplained =
+        typical - floor / (steps + WP_TRACK_REACH); /* across a corner it is longer */
+    double variance =
+        (double)floor * (double)(unexplained > 0 ? unexplained : 0) * search->clumping;
+    WpStroke stroke = {
+        (peak - WP_TRACK_REACH) * WP_FINE,
+        (low + high - 2 * WP_TRACK_REACH) * WP_FINE / 2,
+        (high - low) * WP_FINE / 2,
+        height > 0 &&
+            (double)height * (double)height >= variance * (WP_LINE_SIGMAS * WP_LINE_SIGMAS),
+        search->is_weighted && !search->ridges ? (uint32_t)((floor + height / 2) / steps) : 0,
+        (uint32_t)(floor * WP_FINE / (steps * (typical + !typical)))};
+    return stroke;
+}

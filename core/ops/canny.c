@@ -1,0 +1,87 @@
+#include "canny.h"
+
+static double number_or_nan(const WpOptions *options, int index)
+{
+    return options->values[index].is_auto ? NAN : wp_options_number(options, index);
+}
+
+WpCanny wp_canny_describe(const WpOptions *options)
+{
+    return (WpCanny){wp_options_number(options, WP_CANNY_SIGMA),
+                     number_or_nan(options, WP_CANNY_LOW), number_or_nan(options, WP_CANNY_HIGH),
+                     (WpEdge)wp_options_int(options, WP_CANNY_EDGE)};
+}
+
+/* A strength is rounded up, which must not take the low threshold past a given high one. */
+void wp_canny_resolve(WpOptions *options, WpThresholds chosen)
+{
+    WpCanny given = wp_canny_describe(options);
+    wp_options_resolve(options, WP_CANNY_LOW,
+                       fmin((double)chosen.low / WP_FULL_STRENGTH, given.high));
+    wp_options_resolve(options, WP_CANNY_HIGH,
+                       fmax((double)chosen.high / WP_FULL_STRENGTH, given.low));
+}
+
+bool wp_canny_check(const WpOptions *options, GError **error)
+{
+    WpCanny canny = wp_canny_describe(options);
+    if (!(canny.low > canny.high))
+        return true;
+    g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("low must not be greater than high"));
+    return false;
+}
+
+bool wp_canny_fits(G_GNUC_UNUSED const WpOptions *options, WpRect area, GError **error)
+{
+    if ((double)(area.width + WP_WORD_BITS) * area.height <= WP_MAX_MASK_PIXELS)
+        return true;
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("canny and hough take at most %.0f megapixels"),
+                WP_MAX_MASK_PIXELS / 1e6);
+    return false;
+}
+
+static void draw_white_on_black(const WpCall *call, const WpBuffer *mask)
+{
+    WpBackend *backend = call->backend;
+    WpView output = wp_view_in(call->output, call->output.format.space), shape = output;
+    shape.format = (WpFormat){WP_U8, WP_LINEAR, 1, false};
+    shape.space = WP_LINEAR;
+    bool in_place = wp_format_bytes(output.format) == 1;
+    g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
+    backend->cover(backend, &call->input, (WpMatch){0}, wp_words(mask), false, &gray.view);
+    if (!in_place)
+        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &gray.view, 1, &output);
+}
+
+static void apply(WpCall *call)
+{
+    WpBackend *backend = call->backend;
+    WpCanvas canvas = {backend, wp_mask_shape(call->input.width, call->input.height)};
+    g_auto(WpBuffer) curve = {0};
+    g_auto(WpBuffer) thresholds = wp_buffer_new_floats(backend, 2, 1);
+    g_auto(WpEdges) edges =
+        wp_edges_find(canvas, wp_levels_of(backend, call->input, &curve),
+                      wp_canny_describe(call->options), NULL, thresholds.view.pixels);
+    wp_buffer_clear(&edges.ridges);
+    draw_white_on_black(call, &edges.mask);
+
+    WpThresholds chosen = {0};
+    wp_backend_read(backend, &thresholds.view, &chosen);
+    if (wp_backend_ok(backend))
+        wp_canny_resolve(call->options, chosen);
+}
+
+static const WpParam params[] = {WP_CANNY_PARAMS, {0}};
+
+const WpOp wp_op_canny = {
+    .name = "canny",
+    .label = N_("Canny Edges"),
+    .help = N_("Trace the edges, one pixel wide, in white on black"),
+    .params = params,
+    .arguments = (const char *const[]){NULL},
+    .selects = true,
+    .cpu_nanoseconds = 12,
+    .check = wp_canny_check,
+    .fits = wp_canny_fits,
+    .apply = apply,
+};

@@ -1,0 +1,70 @@
+// The stages of a search for lines. None waits for the host: a stage is launched for as many items
+// as there is room for, and reads their number on the GPU.
+#include "gpu.cuh"
+#include "maths/lines/collect.h"
+#include "maths/lines/refine.h"
+
+namespace wp
+{
+namespace
+{
+
+#ifndef TRACK_THREADS
+#define TRACK_THREADS 256
+#endif
+constexpr int THREADS = 256, PICK_THREADS = 1024;
+
+#define SEARCH const __grid_constant__ WpLineSearch search
+
+__global__ void __launch_bounds__(WP_GATHER_WORDS) gather(Tiles tiles, SEARCH)
+{
+    __shared__ WpGatherScratch scratch;
+    wp_gather(&search, tiles.column(), &scratch);
+}
+
+__global__ void __launch_bounds__(THREADS) find_peaks(Tiles tiles, SEARCH)
+{
+    wp_find_peak(&search, tiles.column() * THREADS + threadIdx.x, tiles.row());
+}
+
+__global__ void __launch_bounds__(PICK_THREADS) pick_candidates(Tiles, SEARCH)
+{
+    __shared__ WpPickScratch scratch;
+    wp_pick_candidates(&search, &scratch);
+}
+
+__global__ void __launch_bounds__(TRACK_THREADS) refine(Tiles tiles, SEARCH)
+{
+    __shared__ WpRefineScratch scratch;
+    if (static_cast<uint32_t>(tiles.column()) < search.counts->candidates)
+        wp_refine(&search, tiles.column(), &scratch);
+}
+
+__global__ void __launch_bounds__(TRACK_THREADS) collect(Tiles tiles, SEARCH)
+{
+    __shared__ WpCollectScratch scratch;
+    if (static_cast<uint32_t>(tiles.column()) < search.counts->candidates)
+        wp_collect(&search, tiles.column(), &scratch);
+}
+
+} // namespace
+
+void find_lines(WpBackend *self, const WpLineSearch *search)
+{
+    Gpu &gpu = gpu_of(self);
+    const WpMaskShape shape = search->shape;
+    launch(gpu, gather,
+           {wp_gather_teams(shape), 1, WP_GATHER_WORDS, WP_GATHER_WORDS * WP_WORD_BITS}, *search);
+    vote(gpu, *search);
+    launch(gpu, find_peaks,
+           {wp_divide_up(wp_cell_columns(search), THREADS), search->grid.angles, THREADS,
+            THREADS * search->pool},
+           *search);
+    launch(gpu, pick_candidates, {1, 1, PICK_THREADS, PICK_THREADS}, *search);
+    const Launch tracks = {static_cast<int>(search->candidate_room), 1, TRACK_THREADS,
+                           4 * std::max(shape.width, shape.height)};
+    launch(gpu, refine, tracks, *search);
+    launch(gpu, collect, tracks, *search);
+}
+
+} // namespace wp

@@ -1,0 +1,42 @@
+#include "paths.h"
+
+enum { ENDS = 2, POINTS_AN_ANCHOR = 3 };
+
+static guint find_column(const WpOp *op, const char *name)
+{
+    guint column = 0;
+    while (!g_str_equal(op->columns[column], name))
+        column++;
+    return column;
+}
+
+/* Paths lie on the canvas, and count from a pixel's corner. Each handle stays on its anchor. */
+static void add_stroke(gint32 path, const WpSource *source, const double *ends)
+{
+    double points[ENDS * POINTS_AN_ANCHOR][2];
+    for (int i = 0; i < ENDS * POINTS_AN_ANCHOR; i++) {
+        const double *end = &ends[i / POINTS_AN_ANCHOR * 2];
+        points[i][0] = end[0] + source->area.x + 0.5;
+        points[i][1] = end[1] + source->area.y + 0.5;
+    }
+    gimp_vectors_stroke_new_from_points(path, GIMP_VECTORS_STROKE_TYPE_BEZIER,
+                                        sizeof points / sizeof(double), points[0], FALSE);
+}
+
+GArray *wp_paths_new(const WpSource *source, const WpRecipe *recipe)
+{
+    const WpStep *step = wp_recipe_listing_step(recipe);
+    const char *chosen = recipe->job.values[WP_JOB_NAME].text;
+    guint columns = wp_op_count_columns(step->op), first = find_column(step->op, "x1");
+    GArray *paths = g_array_new(FALSE, FALSE, sizeof(gint32));
+    for (guint at = 0; at < step->list->len; at += columns) {
+        g_autofree char *name =
+            chosen ? g_strdup_printf("%s %u", chosen, paths->len + 1)
+                   : g_strdup_printf(_("%s – Line %u"), source->name, paths->len + 1);
+        gint32 path = gimp_vectors_new(source->image, name);
+        add_stroke(path, source, &g_array_index(step->list, double, at + first));
+        gimp_item_set_visible(path, TRUE);
+        g_array_append_val(paths, path);
+    }
+    return paths;
+}
