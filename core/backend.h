@@ -124,8 +124,7 @@ typedef void WpSweepFunc(WpBackend *self, WpSweep sweep);
 /* Sets the mask of the pixels that wp_level_is_lit() accepts. */
 typedef void WpLightFunc(WpBackend *self, const WpView *src, uint32_t *mask);
 
-/* Smooths the image and thins its gradient. The plane is defined only where the mask is set, and
- * the mask may hold ridges of no strength. */
+/* Smooths the image and thins its gradient. The plane is defined only where the mask is set. */
 typedef void WpThinFunc(WpBackend *self, const WpThinning *how, WpRidge *ridges, uint32_t *mask);
 
 typedef void WpCensusFunc(WpBackend *self, const WpCensus *census);

@@ -56,31 +56,33 @@ static uint32_t to_strength(double threshold)
     return (uint32_t)MAX(1, ceil(threshold * WP_FULL_STRENGTH - 1e-6));
 }
 
+/* 0 for those that have to come from the image. */
+static WpThresholds given_thresholds(WpCanny canny)
+{
+    uint32_t high = isnan(canny.high) ? 0 : to_strength(canny.high);
+    return (WpThresholds){isnan(canny.low) ? (high + 1) / 2 : to_strength(canny.low), high};
+}
+
+/* It also drops the ridges below the low one. */
 static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, WpCanny canny,
                               const uint32_t *selected, WpThresholds *chosen)
 {
     WpBackend *backend = canvas.backend;
-    uint32_t low = isnan(canny.low) ? 0 : to_strength(canny.low);
-    if (!isnan(canny.high)) {
-        uint32_t high = to_strength(canny.high);
-        wp_backend_write(backend, &(WpThresholds){low ? low : (high + 1) / 2, high},
-                         (WpView[]){wp_view_of_floats(chosen, sizeof *chosen / sizeof(float), 1)});
-        return;
-    }
+    uint32_t low = given_thresholds(canny).low, *mask = wp_words(&thin->mask);
+    const WpRidge *ridges = thin->ridges.view.pixels;
     g_auto(WpBuffer) tally = wp_zeros_new(backend, sizeof(WpTally));
     uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(canny.sigma));
-    backend->census(backend,
-                    &(WpCensus){canvas.shape, wp_words(&thin->mask), thin->ridges.view.pixels,
-                                selected, tally.view.pixels, MAX(faintest, low), low, chosen});
+    backend->census(backend, &(WpCensus){canvas.shape, mask, ridges, selected, tally.view.pixels,
+                                         MAX(faintest, low), low, chosen});
+    wp_sweep(canvas, (WpSweep){WP_SWEEP_STRONG, .in = mask, .ridges = ridges, .least = &chosen->low,
+                               .out = mask});
 }
 
-/* Hysteresis: of the ridges above `low`, those stay that connect to one above `high`. */
+/* Hysteresis: those ridges stay that connect to one above `high`. */
 static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresholds *thresholds)
 {
     uint32_t *mask = wp_words(&edges->mask);
     const WpRidge *ridges = edges->ridges.view.pixels;
-    wp_sweep(canvas, (WpSweep){WP_SWEEP_STRONG, .in = mask, .ridges = ridges,
-                               .least = &thresholds->low, .out = mask});
     g_auto(WpBuffer) runs = wp_mask_label(canvas, &edges->mask, true);
     g_auto(WpBuffer) roots = wp_mask_new_empty(canvas);
     wp_sweep(canvas, (WpSweep){WP_SWEEP_MARK_STRONG, .in = mask, .ridges = ridges,
@@ -90,10 +92,14 @@ static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresh
                                .other = wp_words(&roots), .out = mask});
 }
 
-WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, const uint32_t *selected,
-                      WpThresholds *chosen)
+WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
+                      const uint32_t *selected, WpThresholds *chosen)
 {
-    WpThinning thinning = {.levels = levels, .edge = canny.edge};
+    WpThresholds given = given_thresholds(canny);
+    WpThinning thinning = {.levels = levels,
+                           .edge = canny.edge,
+                           .least = given.high ? (int)given.low : 1,
+                           .locates = locates};
     double sum = set_weights(&thinning, canny.sigma);
     double full_step = 4 * ldexp(WP_WHITE * sum * sum, -WP_SMOOTH_SHIFT);
     thinning.to_strength = (float)(WP_FULL_STRENGTH / full_step);
@@ -103,7 +109,11 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, const uin
         return edges;
     canvas.backend->thin(canvas.backend, &thinning, edges.ridges.view.pixels,
                          wp_words(&edges.mask));
-    choose_thresholds(canvas, &edges, canny, selected, chosen);
+    if (given.high)
+        wp_backend_write(canvas.backend, &given,
+                         (WpView[]){wp_view_of_floats(chosen, sizeof given / sizeof(float), 1)});
+    else
+        choose_thresholds(canvas, &edges, canny, selected, chosen);
     keep_connected(canvas, &edges, chosen);
     return edges;
 }

@@ -18,9 +18,9 @@ typedef struct {
 } WpEdges;
 
 /* `selected` may be NULL; the thresholds suit its pixels, but edges are found everywhere. The
- * thresholds go to `chosen`, in the back end's memory. */
-WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, const uint32_t *selected,
-                      WpThresholds *chosen);
+ * thresholds go to `chosen`, in the back end's memory. `locates` is as in WpThinning. */
+WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
+                      const uint32_t *selected, WpThresholds *chosen);
 
 /* The strength of a step from black to white, after smoothing. */
 double wp_edges_step_strength(double sigma);

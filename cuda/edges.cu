@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(THREADS)
     for (int v = threadIdx.x / WIDTH; v < min(HEIGHT, shape.height - top); v += THREADS / WIDTH) {
         const int at = (v + WP_RIDGE_MARGIN) * PITCH + u + WP_RIDGE_MARGIN;
         const WpRidge ridge =
-            wp_ridge_at(wp_slope_at(&smoothed[at], PITCH), &lengths[at], PITCH, how.to_strength);
+            wp_ridge_at(wp_slope_at(&smoothed[at], PITCH), &lengths[at], PITCH, &how);
         const size_t place = wp_plane_index(shape, x, top + v);
         const uint32_t word = __ballot_sync(~0U, ridge.strength > 0 && x < shape.width);
         if (word)

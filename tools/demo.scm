@@ -23,6 +23,9 @@
                                                 (string-append "kernel=disc:12 " options)))
     (keep "fill" (plug-in-warpaint-run RUN-NONINTERACTIVE image layer
                    (string-append "fill x=300 y=20 threshold=25 color=#3070ff flatten " options)))
+    (keep "hough" (plug-in-warpaint-run RUN-NONINTERACTIVE image layer
+                    (string-append "hough show=segments max-lines=60 flatten " options)))
+    (keep "canny" (plug-in-warpaint-canny RUN-NONINTERACTIVE image layer options))
     (keep "sobel" (plug-in-warpaint-sobel RUN-NONINTERACTIVE image layer options))
     (save layer "warpaint-demo.xcf")
     (gimp-image-delete image)))

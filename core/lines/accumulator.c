@@ -6,7 +6,6 @@
 /* Cells are numbered in 31 bits, and these take 2 GB. */
 #define MAX_CELLS 5e8
 
-/* Rounding can move a vote past the diagonal's ends. */
 enum { SPARE_BINS = 6 };
 
 double wp_angle_span(WpLineBins bins)
@@ -26,9 +25,12 @@ static double steps_on_diagonal(WpLineBins bins, int width, int height)
     return ceil(hypot(width, height) / bins.rho_step);
 }
 
+/* Rounding the sine and cosine can move a vote past the diagonal's ends. */
 static double count_bins(WpLineBins bins, int width, int height)
 {
-    return steps_on_diagonal(bins, width, height) + SPARE_BINS * ceil(1 / bins.rho_step);
+    double steps = steps_on_diagonal(bins, width, height);
+    return steps + SPARE_BINS * ceil(1 / bins.rho_step) +
+           floor(ldexp(steps * (width + height), -30));
 }
 
 bool wp_accumulator_fits(WpLineBins bins, int width, int height, bool as_picture, GError **error)
@@ -54,11 +56,13 @@ bool wp_accumulator_fits(WpLineBins bins, int width, int height, bool as_picture
 
 WpVoteGrid wp_accumulator_grid(WpLineBins bins, int width, int height)
 {
+    int count = (int)count_bins(bins, width, height);
     return (WpVoteGrid){(uint64_t)ldexp(bins.angle_min / 360, 64),
                         (uint64_t)ldexp(bins.angle_step / 360, 64),
                         (int)count_angles(bins),
-                        (int)count_bins(bins, width, height),
-                        (int32_t)lround(ldexp(1 / bins.rho_step, WP_LINE_BITS)),
+                        count,
+                        32 - (int)g_bit_storage(count),
+                        (int32_t)lround(ldexp(1 / bins.rho_step, 32 - (int)g_bit_storage(count))),
                         width,
                         height};
 }

@@ -9,8 +9,8 @@ enum { TOLERANCE = 20 };
 /* Each line has several peaks, and skew wants many lines, however few are listed. */
 enum { LEAST_CANDIDATES = 2048, CANDIDATES_A_LINE = 16 };
 
-/* A first guess. Where more pixels vote, or more segments turn up, the search runs again. */
-enum { PIXELS_A_VOTER = 6, LEAST_VOTERS = 1 << 20, SEGMENTS_A_CANDIDATE = 2 };
+/* A first guess. Where more pixels vote, or more lines turn up, the search runs again. */
+enum { PIXELS_A_VOTER = 6, LEAST_VOTERS = 1 << 20, SEGMENTS_A_LINE = 4 };
 
 /* Canny's two sides of a line of 3 pixels are 4 apart. */
 enum { GIVEN_STROKE = 4, EDGE_STROKE = 7, WIDEST_STROKE = 11 };
@@ -21,14 +21,6 @@ typedef struct {
     WpThresholds thresholds;
     WpTrace traces[];
 } Findings;
-
-/* For more items than a view's side can count. */
-static WpBuffer new_list(WpBackend *backend, size_t count, size_t bytes_each)
-{
-    const size_t row = 1024;
-    return wp_buffer_new_floats(backend, (int)(row * bytes_each / sizeof(float)),
-                                (int)((count + row - 1) / row));
-}
 
 /* Returns the vote of a white pixel. */
 static double plan_votes(WpLineSearch *search, WpLineQuery query, double diagonal)
@@ -74,7 +66,8 @@ static void plan_lines(WpLineSearch *search, WpLineQuery query, double diagonal,
     search->voter_room =
         (uint32_t)CLAMP(pixels / PIXELS_A_VOTER, MIN(pixels, LEAST_VOTERS), pixels);
     search->candidate_room = MAX(LEAST_CANDIDATES, CANDIDATES_A_LINE * query.max_lines);
-    search->trace_room = search->candidate_room * (query.min_length ? SEGMENTS_A_CANDIDATE : 1);
+    search->trace_room = (uint32_t)MIN(diagonal / 2 + 1, search->candidate_room) *
+                         (query.min_length ? SEGMENTS_A_LINE : 1);
 }
 
 static WpBuffer new_findings(WpBackend *backend, uint32_t traces)
@@ -83,32 +76,45 @@ static WpBuffer new_findings(WpBackend *backend, uint32_t traces)
         backend, (int)((sizeof(Findings) + traces * sizeof(WpTrace)) / sizeof(float)), 1);
 }
 
-/* Returns what was found, in host memory. */
-static Findings *run(WpCanvas canvas, WpLineSearch search, const WpBuffer *findings)
+/* The search's lists share one allocation: on a small image, several would take longer than a
+ * stage. */
+static WpBuffer make_room(WpBackend *backend, WpLineSearch *search)
 {
-    WpBackend *backend = canvas.backend;
-    WpPoint blocks = wp_peak_blocks(&search);
-    g_auto(WpBuffer) transposed = wp_canvas_alloc(
-        (WpCanvas){backend, wp_mask_shape(canvas.shape.height, canvas.shape.width)}, 1);
-    g_auto(WpBuffer) first_voters = wp_canvas_alloc(canvas, 1);
-    g_auto(WpBuffer) voters = new_list(backend, search.voter_room, sizeof(WpVoter));
-    g_auto(WpBuffer) owners = new_list(backend, search.voter_room, sizeof(uint64_t));
-    g_auto(WpBuffer) peaks = new_list(backend, (size_t)blocks.x * blocks.y, sizeof(uint64_t));
-    g_auto(WpBuffer) candidates = new_list(backend, search.candidate_room, sizeof(WpCandidate));
-    Findings *found = g_malloc0(wp_view_bytes(&findings->view));
-    if (!wp_backend_ok(backend))
-        return found;
+    enum { ROW_BYTES = 4096 };
+    WpMaskShape shape = search->shape, turned = wp_mask_shape(shape.height, shape.width);
+    WpPoint blocks = wp_peak_blocks(search);
+    struct {
+        void *pointer;
+        size_t bytes;
+    } lists[] = {
+        {&search->transposed, wp_mask_index(turned, 0, turned.height) * sizeof(uint32_t)},
+        {&search->first_voters, wp_mask_index(shape, 0, shape.height) * sizeof(uint32_t)},
+        {&search->voters, search->voter_room * sizeof(WpVoter)},
+        {&search->owners, search->voter_room * sizeof(uint64_t)},
+        {&search->peaks, (size_t)blocks.x * blocks.y * sizeof(uint64_t)},
+        {&search->candidates, search->candidate_room * sizeof(WpCandidate)},
+    };
+    int rows[G_N_ELEMENTS(lists) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        rows[i + 1] = rows[i] + (int)(lists[i].bytes / ROW_BYTES) + 1;
+    WpBuffer room =
+        wp_buffer_new_floats(backend, ROW_BYTES / sizeof(float), rows[G_N_ELEMENTS(lists)]);
+    for (size_t i = 0; room.view.pixels && i < G_N_ELEMENTS(lists); i++)
+        memcpy(lists[i].pointer, &(void *){wp_view_at(&room.view, 0, rows[i])}, sizeof(void *));
+    return room;
+}
 
-    search.transposed = wp_words(&transposed);
-    search.first_voters = wp_words(&first_voters);
-    search.voters = voters.view.pixels;
-    search.owners = owners.view.pixels;
-    search.peaks = peaks.view.pixels;
-    search.candidates = candidates.view.pixels;
-    search.counts = &((Findings *)findings->view.pixels)->counts;
-    search.traces = ((Findings *)findings->view.pixels)->traces;
-    wp_zero(backend, search.counts, sizeof *search.counts);
-    backend->find_lines(backend, &search);
+/* Returns what was found, in host memory. */
+static Findings *run(WpBackend *backend, WpLineSearch search, const WpBuffer *findings)
+{
+    g_auto(WpBuffer) room = make_room(backend, &search);
+    if (wp_backend_ok(backend)) {
+        search.counts = &((Findings *)findings->view.pixels)->counts;
+        search.traces = ((Findings *)findings->view.pixels)->traces;
+        wp_zero(backend, search.counts, sizeof *search.counts);
+        backend->find_lines(backend, &search);
+    }
+    Findings *found = g_malloc0(wp_view_bytes(&findings->view));
     wp_backend_read(backend, &findings->view, found);
     return found;
 }
@@ -117,8 +123,8 @@ static WpEdges find_voters(WpCanvas canvas, WpLevels levels, WpLineQuery query, 
 {
     g_auto(WpBuffer) selected =
         query.selection ? wp_mask_lit(canvas, *query.selection) : (WpBuffer){0};
-    WpEdges edges = query.canny ? wp_edges_find(canvas, levels, *query.canny, wp_words(&selected),
-                                                &findings->thresholds)
+    WpEdges edges = query.canny ? wp_edges_find(canvas, levels, *query.canny, true,
+                                                wp_words(&selected), &findings->thresholds)
                                 : (WpEdges){.mask = wp_mask_lit(canvas, levels.image)};
     if (query.selection)
         wp_mask_logic(canvas, WP_SWEEP_AND, &edges.mask, &selected, &edges.mask);
@@ -148,7 +154,7 @@ WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query)
     search.ridges = edges.ridges.view.pixels;
     search.votes = wp_words(&finds.votes);
 
-    g_autofree Findings *found = run(canvas, search, &findings);
+    g_autofree Findings *found = run(backend, search, &findings);
     finds.thresholds = found->thresholds;
     while (wp_backend_ok(backend) &&
            (found->counts.voters > search.voter_room || found->counts.traces > search.trace_room)) {
@@ -156,7 +162,7 @@ WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query)
         search.trace_room = MAX(search.trace_room, found->counts.traces);
         wp_buffer_replace(&findings, new_findings(backend, search.trace_room));
         g_free(found);
-        found = run(canvas, search, &findings);
+        found = run(backend, search, &findings);
     }
     if (wp_backend_ok(backend))
         g_array_append_vals(finds.traces, found->traces, found->counts.traces);

@@ -20,11 +20,13 @@ typedef struct WpThinning {
     WpEdge edge;
     int radius;
     float to_strength;                              /* from a gradient's length */
+    int least;                                      /* strength; at least 1 */
+    bool locates;                                   /* the ridges get their direction and crest */
     uint16_t weights[2 * WP_SMOOTH_MAX_RADIUS + 1]; /* they add up to less than 2^16 */
 } WpThinning;
 
 struct __attribute__((aligned(4))) WpRidge {
-    uint16_t strength;
+    uint16_t strength; /* 0 where there is no ridge */
     uint8_t direction; /* of the gradient */
     uint8_t crest;     /* the sector, and above its two bits the offset along it, plus a half */
 };
@@ -86,20 +88,29 @@ WP_INLINE bool wp_is_ridge(int32_t before, int32_t length, int32_t after)
     return (length > before) & (length >= after);
 }
 
+WP_INLINE int wp_strength_of(const WpThinning *how, int32_t length)
+{
+    return (int)rintf((float)length * how->to_strength);
+}
+
 /* `lengths` points to the pixel's own among those of its neighbours. */
-WP_INLINE WpRidge wp_ridge_at(WpSlope slope, const int32_t *lengths, int pitch, float to_strength)
+WP_INLINE WpRidge wp_ridge_at(WpSlope slope, const int32_t *lengths, int pitch,
+                              const WpThinning *how)
 {
     int sector = wp_slope_sector(slope);
     WpPoint step = wp_sector_step(sector);
     int32_t before = lengths[-step.y * pitch - step.x], after = lengths[step.y * pitch + step.x];
     WpRidge ridge = {0, 0, 0};
-    if (!wp_is_ridge(before, *lengths, after))
+    int strength = wp_strength_of(how, *lengths);
+    if (!wp_is_ridge(before, *lengths, after) || strength < how->least)
+        return ridge;
+    ridge.strength = (uint16_t)strength;
+    if (!how->locates)
         return ridge;
 
     /* The crest of a parabola through the three. */
     uint32_t bend = (uint32_t)(2 * *lengths - before - after);
     uint32_t offset = (uint32_t)(*lengths - before) * 8 / (bend / 8 + 1);
-    ridge.strength = (uint16_t)rintf((float)*lengths * to_strength);
     ridge.direction = wp_slope_direction(slope);
     ridge.crest = (uint8_t)(offset << 2 | (uint32_t)sector);
     return ridge;

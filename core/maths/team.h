@@ -30,9 +30,11 @@ WP_INLINE uint32_t wp_team_add(uint32_t *at, uint32_t value)
 /* The same for a total to which every member adds its share at once. */
 WP_INLINE void wp_team_sum(int64_t *total, int64_t share)
 {
+    if (!__any_sync(~0U, share != 0))
+        return;
     for (int distance = 16; distance > 0; distance /= 2)
         share += __shfl_down_sync(~0U, share, distance);
-    if (threadIdx.x % 32 == 0 && share)
+    if (threadIdx.x % 32 == 0)
         atomicAdd((unsigned long long *)total, (unsigned long long)share);
 }
 
@@ -86,11 +88,13 @@ WP_INLINE bool wp_team_leads(void)
     return wp_team_rank() == 0;
 }
 
-/* Waits until nobody reads the old values, and then until all can see the zeros. */
+/* Waits until nobody reads the old values, and then until all can see the zeros.
+ * `bytes` is a multiple of 4. */
 WP_INLINE void wp_team_clear(void *scratch, size_t bytes)
 {
+    typedef uint32_t Word __attribute__((may_alias));
     wp_team_wait();
-    WP_TEAM_FOR (i, 0, (int)bytes)
-        ((uint8_t *)scratch)[i] = 0;
+    WP_TEAM_FOR (i, 0, (int)(bytes / sizeof(Word)))
+        ((Word *)scratch)[i] = 0;
     wp_team_wait();
 }

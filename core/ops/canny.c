@@ -61,7 +61,7 @@ static void apply(WpCall *call)
     g_auto(WpBuffer) thresholds = wp_buffer_new_floats(backend, 2, 1);
     g_auto(WpEdges) edges =
         wp_edges_find(canvas, wp_levels_of(backend, call->input, &curve),
-                      wp_canny_describe(call->options), NULL, thresholds.view.pixels);
+                      wp_canny_describe(call->options), false, NULL, thresholds.view.pixels);
     wp_buffer_clear(&edges.ridges);
     draw_white_on_black(call, &edges.mask);
 

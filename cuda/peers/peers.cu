@@ -200,13 +200,13 @@ bool dense(const WpPeerJob *job, int repeats)
     });
 }
 
-// NPP takes the angle's step in degrees.
+// NPP takes the angle's step in degrees, and above 0.25. This one still gives 720 angles.
 bool hough(const WpPeerJob *job, int repeats)
 {
     constexpr int MAX_LINES = 1000;
     static const NppStreamContext context = make_context();
     const NppiSize size = {job->src.width, job->src.height};
-    const NppPointPolar steps = {1, 0.25f};
+    const NppPointPolar steps = {1, nextafterf(0.25f, 1)};
     auto *out = static_cast<NppPointPolar *>(job->dst.pixels);
     int bytes = 0;
     if (nppiFilterHoughLineGetBufferSize(size, steps, MAX_LINES, &bytes) != NPP_SUCCESS)

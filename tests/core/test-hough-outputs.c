@@ -82,7 +82,8 @@ static void test_overlay(Device *device)
     }
 }
 
-/* Counts the votes in doubles. Only a vote that falls on the border of two bins may differ. */
+/* Counts the votes in doubles. Places in a row have 32 bits, so a vote on the border of two bins
+ * may differ. */
 static void check_accumulator(Device *device, const WpImage *paper, double rho_step, double first,
                               double last, double angle_step, int angles, bool weighted)
 {
@@ -96,7 +97,8 @@ static void check_accumulator(Device *device, const WpImage *paper, double rho_s
 
     size_t cells = (size_t)angles * picture->height;
     g_autofree double *votes = g_new0(double, cells), *doubt = g_new0(double, cells);
-    double most = 0;
+    double most = 0,
+           rounding = ldexp((paper->width + paper->height) * (double)picture->height, -32);
     for (int angle = 0; angle < angles; angle++) {
         double turn = (first + angle * angle_step) * G_PI / 180, c = cos(turn), s = sin(turn);
         for (int y = 0; y < paper->height; y++) {
@@ -106,7 +108,7 @@ static void check_accumulator(Device *device, const WpImage *paper, double rho_s
                 double place = (x * c + y * s) / rho_step + middle + 0.5;
                 most = MAX(most, votes[(size_t)place * angles + angle] + weight);
                 votes[(size_t)place * angles + angle] += weight;
-                for (int side = 0; weight > 0 && fabs(place - round(place)) < 1e-3 && side < 2;
+                for (int side = 0; weight > 0 && fabs(place - round(place)) < rounding && side < 2;
                      side++)
                     doubt[((size_t)round(place) - side) * angles + angle] += weight;
             }
@@ -129,8 +131,8 @@ static void test_accumulator(Device *device)
     check_accumulator(device, paper, 0.01, 90, 135, 9, 6, true);   /* and here it takes two */
 
     /* More voters than their first room, and than one launch takes. */
-    g_autoptr(WpImage) busy = paper_new(2600, 2000, 0);
-    draw_dots(busy, line_between(0, 100, 2599, 100), 255);
+    g_autoptr(WpImage) busy = paper_new(3600, 2700, 0);
+    draw_dots(busy, line_between(0, 100, 3599, 100), 255);
     add_specks(busy, 0.9, 1);
     check_accumulator(device, busy, 1, 85, 95, 5, 3, false);
 

@@ -148,6 +148,18 @@ static void test_strokes_and_steps(Device *device)
             check(device, "canny hough detect=given", paper, &line, 1);
     }
 
+    for (int width = 7; width <= 12; width++) {
+        g_autoptr(WpImage) paper = paper_new(640, 480, 0);
+        Line line = line_through(paper, 300.3, 250, 29 * width - 190.4);
+        draw_stroke(paper, line, width, 255);
+        check(device, "hough detect=given", paper, &line, 1);
+        /* Near the limit it is one line or two, and never a diagonal between them. */
+        g_autoptr(GArray) sides = find_lines(device, "hough", paper);
+        g_assert_true(count_lines(sides) == 2 || (width == 7 && count_lines(sides) == 1));
+        for (guint i = 0; i < count_lines(sides); i++)
+            g_assert_true(lines_agree(line_at(sides, i), line, width / 2.0 + 0.5, 0.1));
+    }
+
     /* A bar has two edges, and they lie between pixels. */
     g_autoptr(WpImage) bar = paper_new(300, 240, 200);
     image_fill_box(bar, 100, 0, 30, 240, (Color){{0.2, 0.2, 0.2, 1}});

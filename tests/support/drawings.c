@@ -78,7 +78,7 @@ static bool is_ink(double x, double y)
     int row = (int)(y / LEADING);
     x += row * 3.7;
     guint32 hash = ((guint32)(x / PITCH) * 2654435761U ^ (guint32)row * 40503U) * 2246822519U >> 20;
-    double u = fmod(x, PITCH), v = fmod(y, LEADING) - 6;
+    double u = x - (int)(x / PITCH) * PITCH, v = y - row * LEADING - 6;
     if (hash % 6 == 0 || u > 5 + (hash >> 3 & 3))
         return false;
     bool stem = u < 2 && v > (hash & 32 ? -5 : 0) && v < BODY + (hash % 7 ? 0 : 4);

@@ -85,8 +85,8 @@ static void smooth_down(const WpThinning *how, const uint32_t *in, int count, in
         out[x] = (int32_t)((high[x] + (low[x] >> 16)) >> (WP_SMOOTH_SHIFT - 16));
 }
 
-/* A first look at a word's pixels, without branches. */
-static uint32_t find_ridges(const int32_t *smooth, const int32_t *lengths)
+/* The bits for which wp_ridge_at() finds a ridge, without its branches. */
+static uint32_t find_ridges(const WpThinning *how, const int32_t *smooth, const int32_t *lengths)
 {
     uint32_t word = 0;
     for (int i = 0; i < WP_WORD_BITS; i++) {
@@ -96,7 +96,7 @@ static uint32_t find_ridges(const int32_t *smooth, const int32_t *lengths)
                              wp_is_ridge(at[-PITCH - 1], *at, at[PITCH + 1]) << 1 |
                              wp_is_ridge(at[-PITCH], *at, at[PITCH]) << 2 |
                              wp_is_ridge(at[-PITCH + 1], *at, at[PITCH - 1]) << 3;
-        word |= (by_sector >> sector & 1) << i;
+        word |= (by_sector >> sector & (wp_strength_of(how, *at) >= how->least)) << i;
     }
     return word;
 }
@@ -107,14 +107,14 @@ static void thin_row(const Task *task, const Rows *rows, WpRect tile, int y)
     for (int x = 0; x < tile.width; x += WP_WORD_BITS) {
         int at = (y + WP_RIDGE_MARGIN) * PITCH + x + WP_RIDGE_MARGIN;
         int column = (tile.x + x) / WP_WORD_BITS;
-        uint32_t word =
-            find_ridges(&rows->smooth[at], &rows->lengths[at]) & wp_mask_pixels(shape, column);
+        uint32_t word = find_ridges(task->how, &rows->smooth[at], &rows->lengths[at]) &
+                        wp_mask_pixels(shape, column);
         WpRidge *ridges = &task->ridges[wp_plane_index(shape, tile.x + x, tile.y + y)];
         task->mask[wp_mask_index(shape, column, tile.y + y)] = word;
         for (; word; word &= word - 1) {
             int i = wp_lowest_bit(word);
             ridges[i] = wp_ridge_at(wp_slope_at(&rows->smooth[at + i], PITCH),
-                                    &rows->lengths[at + i], PITCH, task->how->to_strength);
+                                    &rows->lengths[at + i], PITCH, task->how);
         }
     }
 }

@@ -3,55 +3,56 @@
 #include "maths/lines/collect.h"
 #include "maths/lines/refine.h"
 
-/* A pass over the voters serves this many rows, whose increments do not wait for each other. */
-enum { ROWS = 8 };
+/* A batch of voters serves this many rows while it is in the first cache. */
+enum { ROWS = 16, BATCH = 512 };
 
 static void gather(const void *search, WpRect team, float *scratch)
 {
     wp_gather(search, team.x, (WpGatherScratch *)scratch);
 }
 
-WP_INLINE void vote_rows(const WpLineSearch *search, int first, int count, bool has_directions)
+static void sort_voters(const void *search, WpRect team, float *scratch)
 {
-    WpVoteRow rows[ROWS];
-    int64_t biases[ROWS];
-    uint32_t *votes[ROWS];
-    int spread = 0;
-    for (int i = 0; i < count; i++) {
-        rows[i] = wp_vote_row(&search->grid, first + i);
-        biases[i] = wp_vote_bias(rows[i]);
-        votes[i] = search->votes + (size_t)(first + i) * search->grid.bins;
-        spread = MAX(spread, abs((int8_t)(rows[i].direction - rows[0].direction)));
-    }
-    memset(votes[0], 0, sizeof **votes * count * search->grid.bins);
+    wp_sort_voters(search, team.x, (WpSortScratch *)scratch);
+}
 
-    int tolerance = search->tolerance;
-    const WpVoter *end = search->voters + wp_count_voters(search);
-    for (const WpVoter *voter = search->voters; voter < end; voter++) {
-        int direction = wp_voter_direction(*voter);
-        if (has_directions &&
-            !wp_directions_agree(direction, rows[0].direction, tolerance + spread))
-            continue;
-        WpPoint place = wp_voter_place(*voter);
-        uint32_t weight = wp_voter_weight(*voter);
-#pragma GCC unroll 8
+/* Neighbours in the list often share a bin, and an increment would wait for the one before it. So
+ * the batch's four quarters take turns. */
+static void vote_batch(const WpLineSearch *search, WpVoteRow row, const WpVoter *voters, int count,
+                       uint32_t *restrict votes)
+{
+    uint32_t bins[BATCH];
+    for (int i = 0; i < count; i++)
+        bins[i] = wp_vote_bin(row, search->grid.fraction_bits, wp_voter_place(voters[i]));
+    if (count == BATCH && !search->is_weighted) {
+        for (int i = 0; i < BATCH / 4; i++)
+            for (int quarter = 0; quarter < 4; quarter++)
+                votes[bins[quarter * (BATCH / 4) + i]]++;
+    } else {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): it loses count */
         for (int i = 0; i < count; i++)
-            votes[i][wp_vote_bin(rows[i], biases[i], place.x, place.y)] +=
-                !has_directions || wp_directions_agree(direction, rows[i].direction, tolerance)
-                    ? weight
-                    : 0;
+            votes[bins[i]] += wp_voter_weight(voters[i]);
     }
 }
 
 static void vote(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
 {
     const WpLineSearch *search = data;
-    if (tile.height < ROWS)
-        vote_rows(search, tile.y, tile.height, true);
-    else if (search->ridges)
-        vote_rows(search, tile.y, ROWS, true);
-    else
-        vote_rows(search, tile.y, ROWS, false);
+    size_t pitch = search->grid.bins;
+    uint32_t *votes = search->votes + tile.y * pitch, total = wp_count_voters(search);
+    memset(votes, 0, sizeof *votes * pitch * tile.height);
+    WpVoteRow rows[ROWS];
+    for (int i = 0; i < tile.height; i++)
+        rows[i] = wp_vote_row(&search->grid, tile.y + i);
+
+    for (size_t first = 0, direction = 0; first < total; direction++) {
+        size_t end = search->ridges ? first + search->counts->facing[direction] : total;
+        for (; first < end; first = MIN(first + BATCH, end))
+            for (int i = 0; i < tile.height; i++)
+                if (wp_directions_agree((int)direction, rows[i].direction, search->tolerance))
+                    vote_batch(search, rows[i], &search->voters[first],
+                               (int)MIN(BATCH, end - first), votes + i * pitch);
+    }
 }
 
 static void find_peaks(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
@@ -78,6 +79,7 @@ void wp_cpu_find_lines(WpBackend *self, const WpLineSearch *search)
 {
     int columns = wp_cell_columns(search), angles = search->grid.angles;
     wp_cpu_run_teams(self, wp_gather_teams(search->shape), sizeof(WpGatherScratch), gather, search);
+    wp_cpu_run_teams(self, wp_sort_teams(search), sizeof(WpSortScratch), sort_voters, search);
     wp_cpu_run_tiles(self, (WpTiling){1, angles, 1, ROWS, 0, vote, search});
     wp_cpu_run_tiles(self, (WpTiling){columns, angles, columns, ROWS, 0, find_peaks, search});
     if (!wp_backend_ok(self))

@@ -1,22 +1,21 @@
 /* The Hough accumulator: a row for each angle, and in it a bin for each step of rho. */
 #pragma once
 
-#include "../portable.h"
-
-/* Of the fixed-point numbers that place a line. */
-enum { WP_LINE_BITS = 24 };
+#include "../masks.h"
 
 /* Angles are in 2^-64 of a turn. A row holds only the bins that the image can reach. */
 typedef struct {
     uint64_t first_angle, angle_step;
     int angles, bins;
-    int32_t bins_a_pixel;
-    int width, height; /* of the image */
+    int fraction_bits;    /* of a place in a row, which fills 32 bits */
+    int32_t bins_a_pixel; /* with that many bits after the point, as in a WpVoteRow */
+    int width, height;    /* of the image */
 } WpVoteGrid;
 
 typedef struct {
     int32_t cos, sin;  /* in bins a pixel */
     int32_t first_bin; /* its rho, in steps */
+    uint32_t bias;     /* what x cos + y sin lacks of a place in the row */
     uint8_t direction; /* as a ridge has it */
 } WpVoteRow;
 
@@ -41,22 +40,20 @@ WP_INLINE WpVoteRow wp_vote_row(const WpVoteGrid *grid, int index)
     int32_t aside = (int32_t)((wp_circular(radians, 1) * grid->bins_a_pixel + (1 << 29)) >> 30);
     int32_t cos = quarter & 1 ? -aside : along, sin = quarter & 1 ? along : aside;
 
-    WpVoteRow row = {quarter & 2 ? -cos : cos, quarter & 2 ? -sin : sin, 0,
+    WpVoteRow row = {quarter & 2 ? -cos : cos, quarter & 2 ? -sin : sin, 0, 0,
                      (uint8_t)((turn + (1U << 22)) >> 23)};
     int64_t corner = (int64_t)(grid->width - 1) * row.cos + (int64_t)(grid->height - 1) * row.sin;
-    row.first_bin = (int32_t)(corner >> (WP_LINE_BITS + 1)) - grid->bins / 2;
+    row.first_bin = (int32_t)(corner >> (grid->fraction_bits + 1)) - grid->bins / 2;
+    row.bias = (1 - 2 * (uint32_t)row.first_bin) << (grid->fraction_bits - 1);
     return row;
 }
 
-/* What x cos + y sin lacks of a place in the row. */
-WP_INLINE int64_t wp_vote_bias(WpVoteRow row)
+/* The terms may wrap around, since their sum lies within the row. */
+WP_INLINE uint32_t wp_vote_bin(WpVoteRow row, int fraction_bits, WpPoint pixel)
 {
-    return (1 - 2 * (int64_t)row.first_bin) * (1 << (WP_LINE_BITS - 1));
-}
-
-WP_INLINE int wp_vote_bin(WpVoteRow row, int64_t bias, int32_t x, int32_t y)
-{
-    return (int)(((int64_t)x * row.cos + ((int64_t)y * row.sin + bias)) >> WP_LINE_BITS);
+    return ((uint32_t)pixel.x * (uint32_t)row.cos + (uint32_t)pixel.y * (uint32_t)row.sin +
+            row.bias) >>
+           fraction_bits;
 }
 
 /* A `tolerance` of a quarter turn admits every direction. */

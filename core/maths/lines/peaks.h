@@ -33,58 +33,81 @@ WP_INLINE uint32_t wp_cell_of_rank(uint64_t rank)
     return ~(uint32_t)rank;
 }
 
-WP_INLINE uint32_t wp_cell_votes(const WpLineSearch *search, int column, int row)
+/* A row of the accumulator. Those beyond its ends have no columns. */
+typedef struct {
+    const uint32_t *bins;
+    int columns, pool;
+} WpCellRow;
+
+WP_INLINE WpCellRow wp_cell_row(const WpLineSearch *search, int pool, int row)
 {
-    if (row < 0 || row >= search->grid.angles || column < 0 ||
-        (column + 1) * search->pool > search->grid.bins)
-        return 0;
-    const uint32_t *bins = search->votes + row * search->grid.bins + column * search->pool;
-    uint32_t votes = bins[0];
-    for (int i = 1; i < search->pool; i++)
-        votes += bins[i];
+    bool exists = row >= 0 && row < search->grid.angles;
+    WpCellRow cells = {search->votes + (exists ? row * search->grid.bins : 0),
+                       exists ? search->grid.bins / pool : 0, pool};
+    return cells;
+}
+
+WP_INLINE uint32_t wp_cell_votes(WpCellRow row, int column)
+{
+    uint32_t votes = 0;
+    for (int i = 0; i < row.pool; i++)
+        votes += (unsigned)column < (unsigned)row.columns ? row.bins[column * row.pool + i] : 0;
     return votes;
 }
 
-/* Of equal neighbours, the first is the peak. */
-WP_INLINE bool wp_tops_row(const WpLineSearch *search, int column, int row, int down,
-                           uint32_t votes)
+/* Of equal neighbours, the first is the peak. `down` is the row's place beside the peak's own. */
+WP_INLINE bool wp_tops_row(WpCellRow row, int column, int down, uint32_t votes)
 {
     bool tops = true;
     for (int across = -WP_PEAK_CELLS; across <= WP_PEAK_CELLS; across++) {
-        uint32_t other = wp_cell_votes(search, column + across, row + down);
+        uint32_t other = wp_cell_votes(row, column + across);
         tops &= down < 0 || (down == 0 && across < 0) ? votes > other : votes >= other;
     }
     return tops;
 }
 
-/* The busier side counts, so that the border of a busy area is no peak. */
-WP_INLINE uint32_t wp_peak_background(const WpLineSearch *search, int column, int row)
+/* How far the votes rise above the cells from `first` on; 0 if chance can do as much. */
+WP_INLINE uint32_t wp_height_above(const WpLineSearch *search, WpCellRow row, int first,
+                                   uint32_t votes)
 {
-    uint64_t before = 0, after = 0;
-    for (int i = 0; i < WP_PEAK_SURROUND; i++) {
-        before += wp_cell_votes(search, column - search->peak_gap - i, row);
-        after += wp_cell_votes(search, column + search->peak_gap + i, row);
-    }
-    return (uint32_t)((before > after ? before : after) / WP_PEAK_SURROUND);
+    uint64_t sum = 0;
+    for (int i = 0; i < WP_PEAK_SURROUND; i++)
+        sum += wp_cell_votes(row, first + i);
+    uint32_t background = (uint32_t)(sum / WP_PEAK_SURROUND);
+    uint32_t height = votes > background ? votes - background : 0;
+    uint64_t chance =
+        search->is_weighted ? 0 : (uint64_t)background * WP_PEAK_SIGMAS * WP_PEAK_SIGMAS;
+    return height >= search->least_peak && (uint64_t)height * height >= chance ? height : 0;
+}
+
+/* The busier side counts, so that the border of a busy area is no peak. */
+WP_INLINE void wp_find_pooled_peak(const WpLineSearch *search, int pool, int column, int row)
+{
+    WpCellRow own = wp_cell_row(search, pool, row);
+    uint32_t votes = wp_cell_votes(own, column);
+    if (votes < search->least_peak || !wp_tops_row(own, column, 0, votes))
+        return;
+    uint32_t after = wp_height_above(search, own, column + search->peak_gap, votes);
+    uint32_t before =
+        after
+            ? wp_height_above(search, own, column - search->peak_gap - WP_PEAK_SURROUND + 1, votes)
+            : 0;
+    if (!before)
+        return;
+    for (int down = 1; down <= search->peak_rows; down++)
+        if (!wp_tops_row(wp_cell_row(search, pool, row - down), column, -down, votes) ||
+            !wp_tops_row(wp_cell_row(search, pool, row + down), column, down, votes))
+            return;
+    search->peaks[wp_shared_add(&search->counts->peaks, 1)] =
+        wp_rank(before < after ? before : after, (uint32_t)(row * own.columns + column));
 }
 
 WP_INLINE void wp_find_peak(const WpLineSearch *search, int column, int row)
 {
-    uint32_t votes = wp_cell_votes(search, column, row);
-    if (votes < search->least_peak || !wp_tops_row(search, column, row, 0, votes))
-        return;
-    for (int down = 1; down <= search->peak_rows; down++)
-        if (!wp_tops_row(search, column, row, -down, votes) ||
-            !wp_tops_row(search, column, row, down, votes))
-            return;
-
-    uint32_t background = wp_peak_background(search, column, row);
-    uint64_t height = votes > background ? votes - background : 0;
-    uint64_t chance =
-        search->is_weighted ? 0 : (uint64_t)background * WP_PEAK_SIGMAS * WP_PEAK_SIGMAS;
-    if (height >= search->least_peak && height * height >= chance)
-        search->peaks[wp_shared_add(&search->counts->peaks, 1)] =
-            wp_rank((uint32_t)height, (uint32_t)(row * wp_cell_columns(search) + column));
+    if (search->pool == 1) /* as a constant it takes the loops away */
+        wp_find_pooled_peak(search, 1, column, row);
+    else
+        wp_find_pooled_peak(search, search->pool, column, row);
 }
 
 typedef struct {

@@ -7,8 +7,9 @@
 
 enum {
     WP_PROFILE_BINS = 2 * WP_TRACK_REACH + 1,
-    WP_PROFILE_OUTER = 7, /* bins at each end that give the floor */
-    WP_LINE_SIGMAS = 7,   /* of the millions of lines in an image, chance takes some near 6 */
+    WP_PROFILE_OUTER = 7,  /* bins at each end that give the floor */
+    WP_LINE_SIGMAS = 7,    /* of the millions of lines in an image, chance takes some near 6 */
+    WP_STRETCH_SIGMAS = 5, /* for the best part of a long line */
 };
 
 typedef struct {
@@ -76,7 +77,7 @@ WP_INLINE int wp_profile_twin(const WpProfile *profile, int64_t floor, int peak,
 
 /* The peak is sought within `reach` pixels of the track. */
 WP_INLINE WpStroke wp_profile_read(const WpLineSearch *search, const WpProfile *profile,
-                                   WpTrack track, int reach, bool is_final)
+                                   WpTrack track, int reach, bool is_final, int sigmas)
 {
     int64_t before = 0, after = 0, steps = profile->steps + 1;
     for (int i = 0; i < WP_PROFILE_OUTER; i++) {
@@ -93,14 +94,17 @@ WP_INLINE WpStroke wp_profile_read(const WpLineSearch *search, const WpProfile *
     }
     int64_t height = wp_profile_above(profile, floor, peak);
     int low = peak, high = peak;
-    while (height > 0 && 2 * wp_profile_above(profile, floor, low - 1) >= height)
+    bool may_be_solid = height > 0 && !search->ridges;
+    while (may_be_solid && 2 * wp_profile_above(profile, floor, low - 1) >= height)
         low--;
-    while (height > 0 && 2 * wp_profile_above(profile, floor, high + 1) >= height)
+    while (may_be_solid && 2 * wp_profile_above(profile, floor, high + 1) >= height)
         high++;
-    /* A slanting stroke is wider along v, by about 0.4 of its slope's square. */
+    /* A slanting stroke is wider along v, by about 0.4 of its slope's square. One that has been
+     * fitted stays a stroke, however its sides fall into the bins. */
     int slope = track.slope >> (WP_LINE_BITS - 6);
-    int twin = wp_profile_twin(profile, floor, peak,
-                               search->widest_stroke * (10240 + slope * slope) / 10240);
+    int widest = wp_greater(search->widest_stroke * (10240 + slope * slope) / 10240,
+                            2 * track.half_width / WP_FINE + 2);
+    int twin = wp_profile_twin(profile, floor, peak, widest);
     if (high - low <= 1 && twin != peak) {
         low = wp_lesser(peak, twin);
         high = wp_greater(peak, twin);
@@ -116,8 +120,7 @@ WP_INLINE WpStroke wp_profile_read(const WpLineSearch *search, const WpProfile *
         (peak - WP_TRACK_REACH) * WP_FINE,
         (low + high - 2 * WP_TRACK_REACH) * WP_FINE / 2,
         (high - low) * WP_FINE / 2,
-        height > 0 &&
-            (double)height * (double)height >= variance * (WP_LINE_SIGMAS * WP_LINE_SIGMAS),
+        height > 0 && (double)height * (double)height >= variance * (sigmas * sigmas),
         search->is_weighted && !search->ridges ? (uint32_t)((floor + height / 2) / steps) : 0,
         (uint32_t)(floor * WP_FINE / (steps * (typical + !typical)))};
     return stroke;

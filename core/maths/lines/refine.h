@@ -5,7 +5,7 @@
 #include "gather.h"
 #include "profile.h"
 
-enum { WP_MAX_CHUNKS = 512, WP_LEAST_CHUNK = 16 };
+enum { WP_MAX_CHUNKS = 512, WP_LEAST_CHUNK = 16, WP_MOST_FITS = 8 };
 
 /* The steps in a short stretch that have a side. */
 typedef struct {
@@ -107,17 +107,34 @@ WP_INLINE WpTrack wp_fit(const WpLineSearch *search, WpTrack track, WpStretch st
     return track;
 }
 
+/* Noise within the slack holds each fit back, so it is repeated until its ends rest. */
+WP_INLINE WpTrack wp_settle(const WpLineSearch *search, WpTrack track, WpStretch stretch,
+                            uint32_t cut, WpRefineScratch *scratch)
+{
+    const int64_t rest = 1 << (WP_LINE_BITS - 3);
+    for (int i = 0; i < WP_MOST_FITS; i++) {
+        WpTrack before = track;
+        track = wp_fit(search, track, stretch, cut, scratch);
+        int64_t shift = track.offset - before.offset, turn = track.slope - before.slope;
+        int64_t first = shift + turn * stretch.first, last = shift + turn * stretch.end;
+        if (first < rest && first > -rest && last < rest && last > -rest)
+            break;
+    }
+    return track;
+}
+
 /* Two humps are the sides of a stroke only if they run side by side. */
 WP_INLINE WpTrack wp_fit_stroke(const WpLineSearch *search, WpTrack track, WpStretch stretch,
                                 WpStroke stroke, WpRefineScratch *scratch)
 {
-    track.half_width = (uint16_t)stroke.half_width;
-    WpTrack fitted =
-        wp_fit(search, wp_track_moved(track, stroke.middle), stretch, stroke.cut, scratch);
-    if (3 * scratch->sums.pairs >= scratch->sums.hits)
-        return fitted;
-    track.half_width = 0;
-    return wp_fit(search, wp_track_moved(track, stroke.peak), stretch, stroke.cut, scratch);
+    for (bool has_sides = true;; has_sides = false) {
+        track.half_width = (uint16_t)(has_sides ? stroke.half_width : 0);
+        WpTrack fitted =
+            wp_settle(search, wp_track_moved(track, has_sides ? stroke.middle : stroke.peak),
+                      stretch, stroke.cut, scratch);
+        if (!has_sides || 3 * scratch->sums.pairs >= scratch->sums.hits)
+            return fitted;
+    }
 }
 
 /* The closer fit outranks another candidate for the same line, and a stroke its own side. */
@@ -172,8 +189,10 @@ WP_INLINE void wp_refine(const WpLineSearch *search, int index, WpRefineScratch 
             round ? wp_lesser(track.half_width / WP_FINE + 1, WP_TRACK_REACH - WP_PROFILE_OUTER)
                   : search->bin_reach;
         wp_profile_measure(search, track, stretch, &scratch->profile);
-        stroke = wp_profile_read(search, &scratch->profile, track, reach, round);
-        if (!stroke.stands_out && stretch.end - stretch.first == length)
+        stroke = wp_profile_read(search, &scratch->profile, track, reach, round,
+                                 stretch.end - stretch.first < length ? WP_STRETCH_SIGMAS
+                                                                      : WP_LINE_SIGMAS);
+        if (!stroke.stands_out)
             break;
         track = wp_fit_stroke(search, track, stretch, stroke, scratch);
         for (int size; (size = stretch.end - stretch.first) < length;) {

@@ -1,6 +1,7 @@
 /* A search for lines, from a mask of edge pixels to a list. Its stages are:
  *
  *   wp_gather()          lists the pixels as voters, and transposes their mask
+ *   wp_sort_voters()     orders them by direction, if they have one
  *   (each back end's own) counts the votes
  *   wp_find_peak()       lists the cells that stand out
  *   wp_pick_candidates() keeps the highest of those
@@ -19,6 +20,9 @@ enum { WP_VOTER_BITS = 20, WP_VOTER_MASK = (1 << WP_VOTER_BITS) - 1 };
 typedef struct __attribute__((aligned(8))) {
     uint32_t x_and_more, y_and_more;
 } WpVoter;
+
+/* After the point, in the numbers that place a track. */
+enum { WP_LINE_BITS = 24 };
 
 /* A line that goes one step of u at a time, with v = offset + slope * u. For a steep line u is y.
  * A flat one has u as x, and follows the transposed mask. */
@@ -49,6 +53,8 @@ typedef struct {
 /* The counts include what found no room. */
 typedef struct {
     uint32_t voters, peaks, candidates, traces;
+    uint32_t facing[WP_HALF_TURN]; /* the voters of each direction */
+    uint32_t sorted[WP_HALF_TURN]; /* how many of those have their place */
 } WpLineCounts;
 
 /* All pointers are to the back end's memory. */

@@ -43,8 +43,8 @@ WP_INLINE WpTrack wp_track_of_cell(const WpLineSearch *search, uint32_t cell)
 {
     int columns = wp_cell_columns(search), first_bin = (int)cell % columns * search->pool;
     WpVoteRow row = wp_vote_row(&search->grid, (int)cell / columns);
-    int64_t rho =
-        (2 * (int64_t)first_bin + search->pool) * (1 << (WP_LINE_BITS - 1)) - wp_vote_bias(row);
+    int64_t halves = 2 * ((int64_t)row.first_bin + first_bin) + search->pool - 1;
+    int64_t rho = halves * (1 << (search->grid.fraction_bits - 1));
     bool is_flat = wp_magnitude(row.sin) > wp_magnitude(row.cos);
     double across = is_flat ? row.sin : row.cos, along = is_flat ? row.cos : row.sin;
     WpTrack track = {(int64_t)((double)rho / across * (1 << WP_LINE_BITS)),
