@@ -16,16 +16,23 @@ add_project_arguments(
 glib = dependency('glib-2.0', version: '>=2.68')
 gimp = dependency('gimp-2.0', version: '>=2.10', required: get_option('gimp'), include_type: 'system')
 
+gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
+
 plugin_folder = get_option('gimp_plugin_dir')
 if plugin_folder == ''
-  plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
+  gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
+
+plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
 endif
 plugin_folder = plugin_folder / 'warpaint'
 
 subdir('core')
 subdir('cuda')
 if gimp.found()
+  subdir('ui')
   subdir('plugins')
+  subdir('po')
+  install_subdir('icons', install_dir: plugin_folder)
 endif
 subdir('tests')
 

@@ -8,6 +8,7 @@
 #include "maths/combine.h"
 #include "maths/edge.h"
 #include "maths/fft.h"
+#include "maths/glance.h"
 #include "maths/gradient.h"
 #include "maths/masks.h"
 #include "maths/match.h"
@@ -132,6 +133,11 @@ typedef void WpCensusFunc(WpBackend *self, const WpCensus *census);
 /* Runs the stages that maths/lines/search.h lists. */
 typedef void WpFindLinesFunc(WpBackend *self, const WpLineSearch *search);
 
+/* `layers` have one size, come from the bottom up, and are seen in straight linear light. `dst` is
+ * seen premultiplied. */
+typedef void WpGlanceFunc(WpBackend *self, const WpView *layers, int count, WpGlance where,
+                          const WpView *dst);
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -177,6 +183,7 @@ struct WpBackend {
     WpThinFunc *thin;
     WpCensusFunc *census;
     WpFindLinesFunc *find_lines;
+    WpGlanceFunc *glance;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */

@@ -117,3 +117,16 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool loca
     keep_connected(canvas, &edges, chosen);
     return edges;
 }
+
+void wp_edges_draw(WpBackend *backend, const WpBuffer *mask, WpView dst)
+{
+    WpView shape = {dst.pixels, dst.width, dst.height, {WP_U8, WP_LINEAR, 1, false},
+                    WP_LINEAR,  false};
+    bool in_place = wp_format_bytes(dst.format) == 1;
+    g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
+    /* Without softness, the image that is compared does not matter. */
+    backend->cover(backend, &gray.view, (WpMatch){0}, wp_words(mask), false, &gray.view);
+    if (!in_place)
+        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &gray.view, 1,
+                         (WpView[]){wp_view_in(dst, dst.format.space)});
+}

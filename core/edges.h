@@ -22,6 +22,9 @@ typedef struct {
 WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
                       const uint32_t *selected, WpThresholds *chosen);
 
+/* In opaque white on black. */
+void wp_edges_draw(WpBackend *backend, const WpBuffer *mask, WpView dst);
+
 /* The strength of a step from black to white, after smoothing. */
 double wp_edges_step_strength(double sigma);
 

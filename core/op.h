@@ -51,7 +51,10 @@ typedef struct {
     const char *help;
     const WpParam *params;
     const char *const
-        *arguments; /* what its procedure takes before `options`; NULL for no procedure */
+        *arguments;         /* what its procedure takes before `options`; NULL for no procedure */
+    const char *menu_label; /* with its mnemonic; NULL without a procedure */
+    const char *const *featured; /* the options that its dialog shows first, in this order */
+    const char *starter;         /* options for a new dialog, where the defaults would not run */
     WpRole role;
     bool selects; /* its result can be a selection */
     bool traces;  /* its list can be paths: it has the columns x1, y1, x2 and y2, in a row */
@@ -59,7 +62,8 @@ typedef struct {
     const char
         *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
     const char *list;             /* the name of what it finds, if anything */
-    const char *const *columns;   /* of that list */
+    const char *number_labels[WP_MAX_NUMBERS], *list_label;
+    const char *const *columns; /* of that list */
 
     /* For device=auto: a rough cost a pixel on one thread, or else an estimate for any back end. */
     double cpu_nanoseconds;
@@ -91,7 +95,7 @@ extern const WpChoice wp_space_choices[];
 
 #define WP_EDGE_PARAM                                                                              \
     {                                                                                              \
-        .name = "edge", .label = N_("Edges"), .help = N_("What lies beyond the border"),           \
+        .name = "edge", .label = N_("Border"), .help = N_("What lies beyond the border"),          \
         .type = WP_PARAM_CHOICE, .fallback = "clamp", .choices = wp_edge_choices                   \
     }
 

@@ -1,9 +1,9 @@
 #include "overlay.h"
 
-/* Cairo's surfaces end at 32,767 pixels a side, so larger images need tiles anyway. */
-enum { TILE = 2048 };
+/* A band stays in the cache between drawing and sending. Cairo's surfaces end at 32,767 a side. */
+enum { BAND_ROWS = 128, TILE_WIDTH = 8192 };
 
-static void draw_tile(WpImage *coverage, WpRect area, WpDrawFunc *draw, const void *data,
+static void draw_tile(WpImage *band, WpRect area, WpDrawFunc *draw, const void *data,
                       GError **error)
 {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, area.width, area.height);
@@ -16,7 +16,7 @@ static void draw_tile(WpImage *coverage, WpRect area, WpDrawFunc *draw, const vo
         const guint8 *pixels = cairo_image_surface_get_data(surface);
         size_t stride = cairo_image_surface_get_stride(surface);
         for (int y = 0; y < area.height; y++)
-            memcpy(wp_image_at(coverage, area.x, area.y + y), pixels + y * stride, area.width);
+            memcpy(wp_image_at(band, area.x, y), pixels + y * stride, area.width);
     } else {
         g_set_error_literal(error, WP_ERROR, WP_ERROR_MEMORY,
                             cairo_status_to_string(cairo_status(cairo)));
@@ -88,16 +88,18 @@ void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, WpDrawFunc
 {
     if (!wp_backend_ok(backend))
         return;
-    g_autoptr(WpImage) coverage = wp_image_new(
-        sheet.width, sheet.height, (WpFormat){WP_U8, WP_LINEAR, 1, false}, &backend->error);
-    if (!coverage)
-        return;
-    for (int y = 0; y < sheet.height; y += TILE)
-        for (int x = 0; x < sheet.width && wp_backend_ok(backend); x += TILE)
-            draw_tile(coverage,
-                      (WpRect){x, y, MIN(TILE, sheet.width - x), MIN(TILE, sheet.height - y)}, draw,
+    WpFormat gray = {WP_U8, WP_LINEAR, 1, false};
+    g_autoptr(WpImage) band = wp_image_new(sheet.width, BAND_ROWS, gray, &backend->error);
+    g_auto(WpBuffer) mask =
+        wp_buffer_new(backend, (WpView){NULL, sheet.width, sheet.height, gray, WP_LINEAR, false});
+    for (int y = 0; band && y < sheet.height && wp_backend_ok(backend); y += BAND_ROWS) {
+        WpView rows = mask.view;
+        rows.pixels = wp_view_at(&mask.view, 0, y);
+        rows.height = MIN(BAND_ROWS, sheet.height - y);
+        for (int x = 0; x < sheet.width && wp_backend_ok(backend); x += TILE_WIDTH)
+            draw_tile(band, (WpRect){x, y, MIN(TILE_WIDTH, sheet.width - x), rows.height}, draw,
                       data, &backend->error);
-
-    g_auto(WpBuffer) mask = wp_buffer_from_host(backend, wp_image_view(coverage));
+        wp_backend_write(backend, band->pixels, &rows);
+    }
     wp_overlay_paint(backend, sheet, mask.view, color, 1);
 }

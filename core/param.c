@@ -191,9 +191,15 @@ bool wp_options_set(WpOptions *options, int index, const char *text, GError **er
                     text, param->name);
         return false;
     }
+    return wp_options_change(options, index, text, error);
+}
 
-    WpValue value = {.given = true};
-    if (!parse(param, text, &value)) {
+bool wp_options_change(WpOptions *options, int index, const char *text, GError **error)
+{
+    const WpParam *param = &options->params[index];
+    WpValue value = {.given = text != NULL};
+    text = text ? text : param->fallback;
+    if (text && !parse(param, text, &value)) {
         g_autofree char *allowed = wp_param_describe_values(param);
         bool comma = param->type == WP_PARAM_FLOAT && strchr(text, ',');
         g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s=%s: %s must be %s%s"), param->name, text,

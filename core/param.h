@@ -34,6 +34,7 @@ typedef struct {
     double slider_min, slider_max;
     const char *unit;
     bool allows_auto;
+    const char *needs;       /* key=value: in a dialog, the choice without which it has no effect */
     const WpChoice *choices; /* ends with an entry that has no word */
 } WpParam;
 
@@ -65,6 +66,9 @@ void wp_options_copy(const WpOptions *from, WpOptions *to);
 int wp_params_find(const WpParam *params, const char *name);
 
 bool wp_options_set(WpOptions *options, int index, const char *text, GError **error);
+
+/* The same for a value that may be given already. NULL brings back the default. */
+bool wp_options_change(WpOptions *options, int index, const char *text, GError **error);
 
 /* Fetches the kernels, patterns and colours that the options name. `front_end` may be NULL. */
 bool wp_options_load(WpOptions *options, const WpFrontEnd *front_end, GError **error);

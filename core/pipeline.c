@@ -38,6 +38,13 @@ static WpBuffer place(const Run *run, const WpImage *image)
 static void bring_in(Run *run)
 {
     WpBackend *backend = run->backend;
+    const WpResident *resident = run->stack.resident;
+    if (resident) {
+        run->source = run->image = wp_buffer_borrow(resident->source);
+        run->selection = wp_buffer_borrow(resident->selection);
+        run->output = wp_buffer_borrow(resident->output);
+        return;
+    }
     run->source = place(run, run->input->image);
     if (run->stack.frames->result)
         run->output = place(run, run->stack.frames->result);
@@ -263,7 +270,8 @@ static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
         finish_sheet(&run);
     else if (run.selects)
         finish_filter(&run);
-    bring_out(&run);
+    if (!stack.resident)
+        bring_out(&run);
 }
 
 bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error)

@@ -16,10 +16,16 @@ typedef struct {
     WpImage *result;  /* of the input's size, in wp_result_format(); NULL if only to report */
 } WpFrame;
 
+/* Pixels that are on the back end already, and a result that stays there. */
+typedef struct {
+    WpView source, selection, output;
+} WpResident;
+
 typedef struct {
     const WpFrame *frames;
-    int count;          /* 1 on a back end that uses host memory */
-    double start_share; /* these frames' share of the user's whole call */
+    int count;                  /* 1 on a back end that uses host memory */
+    double start_share;         /* these frames' share of the user's whole call */
+    const WpResident *resident; /* or NULL; the one frame's images then give only their shapes */
 } WpStack;
 
 bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error);

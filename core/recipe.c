@@ -32,7 +32,7 @@ void wp_recipe_free(WpRecipe *recipe)
     g_free(recipe);
 }
 
-static WpStep *add_step(WpRecipe *recipe, const WpOp *op)
+WpStep *wp_recipe_add_step(WpRecipe *recipe, const WpOp *op)
 {
     WpStep step = {.op = op};
     wp_options_init(&step.options, op->params);
@@ -46,7 +46,7 @@ WpRecipe *wp_recipe_copy(const WpRecipe *recipe)
     wp_options_copy(&recipe->job, &copy->job);
     for (guint i = 0; i < recipe->steps->len; i++) {
         const WpStep *step = wp_recipe_step(recipe, i);
-        wp_options_copy(&step->options, &add_step(copy, step->op)->options);
+        wp_options_copy(&step->options, &wp_recipe_add_step(copy, step->op)->options);
     }
     return copy;
 }
@@ -96,7 +96,7 @@ WpRecipe *wp_recipe_from_words(const char *const *words, GError **error)
     for (; *words; words++) {
         const WpOp *op = wp_op_find(*words);
         if (op) {
-            step = add_step(recipe, op);
+            step = wp_recipe_add_step(recipe, op);
         } else if (!strchr(*words, '=')) {
             g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
                         _("%s: unknown step. The steps are %s, and options are written key=value"),
@@ -124,7 +124,7 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
                            GError **error)
 {
     g_autoptr(WpRecipe) recipe = recipe_new();
-    WpStep *step = add_step(recipe, op);
+    WpStep *step = wp_recipe_add_step(recipe, op);
     for (int i = 0; arguments && op->arguments[i]; i++) {
         int index = wp_params_find(op->params, op->arguments[i]);
         if (op->params[index].type == WP_PARAM_KERNEL)
@@ -152,6 +152,11 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
     return g_steal_pointer(&recipe);
 }
 
+WpRecipe *wp_recipe_starter(const WpOp *op)
+{
+    return wp_recipe_for_op(op, NULL, op->starter ? op->starter : "", NULL);
+}
+
 bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *values,
                           GError **error)
 {
@@ -170,20 +175,37 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
     return kernel != NULL;
 }
 
-char *wp_recipe_steps_to_text(const WpRecipe *recipe)
+static void append_options(GString *text, const WpOptions *options, bool only_given)
+{
+    for (int i = 0; options->params[i].name; i++) {
+        if (only_given && !options->values[i].given)
+            continue;
+        g_autofree char *value = wp_value_to_text(&options->params[i], &options->values[i]);
+        g_string_append_printf(text, " %s=", options->params[i].name);
+        wp_words_append_quoted(text, value);
+    }
+}
+
+static GString *spell_steps(const WpRecipe *recipe, bool only_given)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpStep *step = wp_recipe_step(recipe, i);
-        g_string_append_printf(text, "%s%s", i ? " " : "", step->op->name);
-        for (int k = 0; step->op->params[k].name; k++) {
-            const WpParam *param = &step->op->params[k];
-            g_autofree char *value = wp_value_to_text(param, &step->options.values[k]);
-            g_string_append_printf(text, " %s=", param->name);
-            wp_words_append_quoted(text, value);
-        }
+        g_string_append_printf(text, "%s%s", i ? " " : "", wp_recipe_step(recipe, i)->op->name);
+        append_options(text, &wp_recipe_step(recipe, i)->options, only_given);
     }
+    return text;
+}
+
+char *wp_recipe_to_text(const WpRecipe *recipe)
+{
+    GString *text = spell_steps(recipe, true);
+    append_options(text, &recipe->job, true);
     return g_string_free(text, FALSE);
+}
+
+char *wp_recipe_steps_to_text(const WpRecipe *recipe)
+{
+    return g_string_free(spell_steps(recipe, false), FALSE);
 }
 
 char *wp_recipe_to_stored(const WpRecipe *recipe)

@@ -28,12 +28,18 @@ WpRecipe *wp_recipe_from_words(const char *const *words, GError **error);
 WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *options,
                            GError **error);
 
+/* One step, with the options that a new dialog starts from. */
+WpRecipe *wp_recipe_starter(const WpOp *op);
+
 /* Gives the one step of such a recipe its kernel as an array, row by row. */
 bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *values,
                           GError **error);
 
 /* Fetches what the options name, and checks them against each other. `front_end` may be NULL. */
 bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **error);
+
+/* With its defaults. Steps that were there may move in memory. */
+WpStep *wp_recipe_add_step(WpRecipe *recipe, const WpOp *op);
 
 WpRecipe *wp_recipe_copy(const WpRecipe *recipe);
 void wp_recipe_free(WpRecipe *recipe);
@@ -66,6 +72,9 @@ const WpStep *wp_recipe_listing_step(const WpRecipe *recipe);
 
 /* Of a prepared recipe. */
 WpReach wp_recipe_reach(const WpRecipe *recipe);
+
+/* Only the options that were given, those of the job last. */
+char *wp_recipe_to_text(const WpRecipe *recipe);
 
 /* The steps with every option spelt out, so that later defaults cannot change their meaning. */
 char *wp_recipe_steps_to_text(const WpRecipe *recipe);

@@ -89,7 +89,7 @@ static char *to_csv_text(const char *text)
     return g_string_free(g_string_append_c(cell, '"'), FALSE);
 }
 
-static void append_csv(GString *csv, const char *source, const WpStep *step)
+void wp_csv_append(GString *csv, const char *source, const WpStep *step)
 {
     if (csv->len == 0) {
         g_autofree char *columns = g_strjoinv(",", (char **)step->op->columns);
@@ -145,7 +145,7 @@ void wp_report_add(WpReport *report, const char *source, int layer, const WpResu
         json_array_add_object_element(steps, describe_step(wp_recipe_step(result->recipe, i)));
     const WpStep *listing = wp_recipe_listing_step(result->recipe);
     if (listing)
-        append_csv(report->csv, source, listing);
+        wp_csv_append(report->csv, source, listing);
 
     JsonObject *entry = json_object_new();
     json_object_set_string_member(entry, "source", source);

@@ -23,6 +23,9 @@ char *wp_report_to_json(const WpReport *report, bool pretty);
 /* The rows of the recipe's last list, each after the name of its source. */
 char *wp_report_to_csv(const WpReport *report);
 
+/* Appends the rows of a step's list, and to an empty text the heading first. */
+void wp_csv_append(GString *csv, const char *source, const WpStep *step);
+
 /* Says before the work starts whether the recipe's report, if it wants a file, could be saved. */
 bool wp_report_check_path(const WpRecipe *recipe, GError **error);
 

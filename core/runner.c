@@ -42,7 +42,7 @@ static void show_progress(double fraction, void *data)
 static WpStack frames_from(const Runner *runner, int first, int count)
 {
     return (WpStack){&g_array_index(runner->frames, WpFrame, first), count,
-                     runner->batch.start_share * count / runner->batch.count};
+                     runner->batch.start_share * count / runner->batch.count, NULL};
 }
 
 static int count_alike(WpStack rest, int most)

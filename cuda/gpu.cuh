@@ -25,7 +25,8 @@ struct Gpu : WpBackend {
     Cufft *cufft; // NULL until an FFT is wanted
     double multiply_add_seconds, pass_seconds;
 
-    // Notes a failure, unless there is an earlier one. Returns whether work may go on.
+    // Notes a failure, unless there is an earlier one. Returns whether work may go on. xgettext
+    // collects `doing`.
     bool check(cudaError_t status, const char *doing);
 
     // To be called before any work, since the caller's thread may be on another GPU.
@@ -59,6 +60,7 @@ WpLightFunc light;
 WpThinFunc thin;
 WpCensusFunc census;
 WpFindLinesFunc find_lines;
+WpGlanceFunc glance;
 
 // Copies the weights to the GPU, and points `taps` at them.
 WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);

@@ -14,7 +14,8 @@ bool Gpu::check(cudaError_t status, const char *doing)
     if (!error)
         g_set_error(&error, WP_ERROR,
                     status == cudaErrorMemoryAllocation ? WP_ERROR_MEMORY : WP_ERROR_DEVICE,
-                    _("CUDA failed while %s on %s: %s"), doing, name, cudaGetErrorString(status));
+                    _("CUDA failed while %s on %s: %s"), _(doing), name,
+                    cudaGetErrorString(status));
     return false;
 }
 
@@ -129,6 +130,7 @@ WpBackend *open(int index, GError **error)
     gpu->thin = thin;
     gpu->census = census;
     gpu->find_lines = find_lines;
+    gpu->glance = glance;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

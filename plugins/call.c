@@ -112,8 +112,7 @@ static bool stage_all(Call *call, WpSource *sources, int count, GError **error)
         return true;
 
     if (count == 1)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The selection does not touch \"%s\""),
-                    sources->name);
+        wp_source_refuse_selection(sources, error);
     else
         g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
                             _("The selection does not touch any visible layer"));

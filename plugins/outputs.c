@@ -12,8 +12,9 @@ static char *name_layer(const WpSource *source, const WpRecipe *recipe)
         return g_strdup(chosen);
     GString *name = g_string_new(source->name);
     for (guint i = 0; i < recipe->steps->len; i++)
-        g_string_append_printf(name, "%s%s", i ? ", " : " – ",
-                               _(wp_recipe_step(recipe, i)->op->label));
+        if (i == 0 || wp_recipe_step(recipe, i)->op != wp_recipe_step(recipe, i - 1)->op)
+            g_string_append_printf(name, "%s%s", i ? ", " : " – ",
+                                   _(wp_recipe_step(recipe, i)->op->label));
     return g_string_free(name, FALSE);
 }
 

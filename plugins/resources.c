@@ -5,6 +5,7 @@
 #include "error.h"
 #include "kernel/kernel.h"
 #include "tiles.h"
+#include "widgets.h"
 
 static WpImage *find_layer(const char *name, void *image, GError **error)
 {
@@ -34,10 +35,5 @@ static WpImage *find_pattern(const char *name, G_GNUC_UNUSED void *image, GError
 
 WpFrontEnd wp_gimp_front_end(gint32 *image)
 {
-    GimpRGB color = {0};
-    gimp_context_get_foreground(&color);
-    guchar red, green, blue;
-    gimp_rgb_get_uchar(&color, &red, &green, &blue);
-    return (WpFrontEnd){find_layer, find_pattern, image,
-                        (guint32)red << 24 | green << 16 | blue << 8 | 0xff};
+    return (WpFrontEnd){find_layer, find_pattern, image, wp_foreground()};
 }

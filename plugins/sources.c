@@ -196,6 +196,12 @@ bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progres
     return read;
 }
 
+void wp_source_refuse_selection(const WpSource *source, GError **error)
+{
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The selection does not touch \"%s\""),
+                source->name);
+}
+
 /* What GIMP shields from any filter: a locked alpha, and channels switched off in their dialog. */
 static unsigned locked_channels(const WpSource *source)
 {

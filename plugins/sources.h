@@ -25,6 +25,7 @@ bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe);
 
 /* Leaves `pixels` NULL where the selection misses the source. */
 bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error);
+void wp_source_refuse_selection(const WpSource *source, GError **error);
 void wp_source_drop_pixels(WpSource *source);
 
 WpInput wp_source_to_input(const WpSource *source, const WpOptions *job);

@@ -21,7 +21,7 @@ endif
 
 foreach name : [
   'batch', 'canny', 'convolve', 'fill', 'filters', 'fuzz', 'hough', 'hough-outputs', 'kernel',
-  'line-art', 'promises', 'recipe', 'runner', 'sheets', 'skew', 'stars',
+  'line-art', 'preview', 'promises', 'recipe', 'runner', 'settings', 'sheets', 'skew', 'stars',
 ]
   test(
     name,
@@ -49,17 +49,18 @@ endforeach
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
-    'gimp/fixtures.c', 'gimp/main.c', 'gimp/test-convolve.c', 'gimp/test-errors.c',
-    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c',
-    'gimp/test-stars.c', 'gimp/test-window.c',
-    dependencies: [support, gimp],
+    'gimp/driver.c', 'gimp/fixtures.c', 'gimp/main.c', 'gimp/repaints.c', 'gimp/test-bucket.c',
+    'gimp/test-convolve.c', 'gimp/test-dialogs.c', 'gimp/test-errors.c', 'gimp/test-fill.c',
+    'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c', 'gimp/test-stars.c',
+    'gimp/test-window.c',
+    dependencies: [support, gimp_ui],
   )
-  foreach suite : ['cpu', 'cuda', 'window']
+  foreach suite : ['cpu', 'cuda', 'window', 'dialogs', 'german']
     test(
       suite,
       find_program('gimp/in-gimp.sh'),
       args: [meson.project_build_root(), suite],
-      depends: [plugin, test_plugin, cuda_targets],
+      depends: [plugin, test_plugin, cuda_targets, catalogues, german],
       protocol: 'tap',
       suite: 'gimp',
       timeout: 1200,

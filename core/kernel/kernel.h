@@ -1,10 +1,12 @@
-/* A convolution kernel, and the ways in which users give one. docs/kernels.md describes them. */
+/* A convolution kernel, and the ways in which users give one. docs/convolve.md describes them. */
 #pragma once
 
 #include "front-end.h"
 
 enum { WP_KERNEL_MAX_SIDE = 4095 };
 #define WP_KERNEL_MAX_WEIGHT 1e30
+#define WP_KERNEL_FILE "file:"
+#define WP_KERNEL_LAYER "layer:"
 
 /* It never changes once made, so the copies of a recipe share it. */
 typedef struct {

@@ -4,9 +4,6 @@
 #include "cpu/cpu.h"
 #include "kernel.h"
 
-#define FILE_PREFIX "file:"
-#define LAYER_PREFIX "layer:"
-
 static WpKernel *load_file(const char *path, GError **error)
 {
     /* Opening a pipe could wait for ever. */
@@ -55,10 +52,10 @@ static WpKernel *load_layer(const char *name, const WpFrontEnd *front_end, GErro
 
 WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError **error)
 {
-    if (g_str_has_prefix(text, FILE_PREFIX))
-        return load_file(text + strlen(FILE_PREFIX), error);
-    if (g_str_has_prefix(text, LAYER_PREFIX))
-        return load_layer(text + strlen(LAYER_PREFIX), front_end, error);
+    if (g_str_has_prefix(text, WP_KERNEL_FILE))
+        return load_file(text + strlen(WP_KERNEL_FILE), error);
+    if (g_str_has_prefix(text, WP_KERNEL_LAYER))
+        return load_layer(text + strlen(WP_KERNEL_LAYER), front_end, error);
     bool is_named = g_ascii_isalpha(*text) || strpbrk(text, ":\\") || *text == '/';
     return is_named ? wp_kernel_from_shape(text, error) : wp_kernel_read_inline(text, error);
 }

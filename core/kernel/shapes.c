@@ -2,9 +2,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "error.h"
-#include "kernel.h"
+#include "shapes.h"
 
-enum { MAX_NUMBERS = 2 };
 #define GAUSSIAN_SIGMAS 4
 #define HAT_SIGMAS 5
 
@@ -98,33 +97,44 @@ static WpKernel *make_hat(const double *sigma)
     return sample(hat, (double[]){*sigma, 2 * moment / total}, reach, reach);
 }
 
-typedef struct {
-    const char *name;
-    struct {
-        const char *name;
-        double min, max;
-    } numbers[MAX_NUMBERS + 1];
-    WpKernel *(*make)(const double *numbers);
-    const char *fixed;
-} Shape;
+#define NUMBER(word, title, least, most, usual, slider, symbol)                                    \
+    {                                                                                              \
+        .name = (word), .label = (title), .help = (title), .type = WP_PARAM_FLOAT,                 \
+        .fallback = (usual), .min = (least), .max = (most), .slider_min = (least),                 \
+        .slider_max = (slider), .unit = (symbol)                                                   \
+    }
 
-static const Shape shapes[] = {
-    {"gaussian", {{"SIGMA", 0, 500}}, .make = make_gaussian},
-    {"disc", {{"RADIUS", 0, 2047}}, .make = make_disc},
-    {"motion", {{"LENGTH", 0, 4000}, {"ANGLE", -360, 360}}, .make = make_motion},
-    {"mexican-hat", {{"SIGMA", 0.25, 400}}, .make = make_hat},
-    {"sharpen", .fixed = "0,-1,0;-1,5,-1;0,-1,0"},
-    {"emboss", .fixed = "-2,-1,0;-1,1,1;0,1,2"},
+const WpShape wp_shapes[] = {
+    {"gaussian",
+     N_("Gaussian"),
+     {NUMBER("SIGMA", N_("Size"), 0, 500, "3", 30, "px")},
+     .make = make_gaussian},
+    {"disc",
+     N_("Disc"),
+     {NUMBER("RADIUS", N_("Radius"), 0, 2047, "5", 100, "px")},
+     .make = make_disc},
+    {"motion",
+     N_("Motion"),
+     {NUMBER("LENGTH", N_("Length"), 0, 4000, "20", 200, "px"),
+      NUMBER("ANGLE", N_("Angle"), -360, 360, "30", 360, "°")},
+     .make = make_motion},
+    {"mexican-hat",
+     N_("Mexican hat"),
+     {NUMBER("SIGMA", N_("Size"), 0.25, 400, "2", 30, "px")},
+     .make = make_hat},
+    {"sharpen", N_("Sharpen"), .fixed = "0,-1,0;-1,5,-1;0,-1,0"},
+    {"emboss", N_("Emboss"), .fixed = "-2,-1,0;-1,1,1;0,1,2"},
+    {0},
 };
 
-static void append_form(GString *text, const Shape *shape)
+static void append_form(GString *text, const WpShape *shape)
 {
     g_string_append(text, shape->name);
     for (int i = 0; shape->numbers[i].name; i++)
         g_string_append_printf(text, "%c%s", i ? ',' : ':', shape->numbers[i].name);
 }
 
-static bool read_numbers(const Shape *shape, const char *text, double *numbers)
+static bool read_numbers(const WpShape *shape, const char *text, double *numbers)
 {
     for (int i = 0; shape->numbers[i].name; i++) {
         if (*text++ != (i ? ',' : ':'))
@@ -139,7 +149,7 @@ static bool read_numbers(const Shape *shape, const char *text, double *numbers)
     return *text == '\0';
 }
 
-static void refuse_numbers(const Shape *shape, GError **error)
+static void refuse_numbers(const WpShape *shape, GError **error)
 {
     g_autoptr(GString) form = g_string_new(NULL);
     append_form(form, shape);
@@ -156,8 +166,8 @@ static void refuse_numbers(const Shape *shape, GError **error)
 char *wp_kernel_describe_forms(void)
 {
     g_autoptr(GString) forms = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
-        append_form(forms, &shapes[i]);
+    for (int i = 0; wp_shapes[i].name; i++) {
+        append_form(forms, &wp_shapes[i]);
         g_string_append(forms, ", ");
     }
     return g_strdup_printf(_("rows such as 1,2,1;2,4,2;1,2,1, or %sfile:PATH or layer:NAME"),
@@ -167,10 +177,10 @@ char *wp_kernel_describe_forms(void)
 WpKernel *wp_kernel_from_shape(const char *text, GError **error)
 {
     g_autofree char *name = g_strndup(text, strcspn(text, ":"));
-    for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
+    for (const WpShape *shape = wp_shapes; shape->name; shape++) {
         if (!g_str_equal(name, shape->name))
             continue;
-        double numbers[MAX_NUMBERS];
+        double numbers[WP_SHAPE_MAX_NUMBERS];
         if (read_numbers(shape, text + strlen(name), numbers))
             return shape->make ? shape->make(numbers) : wp_kernel_read_inline(shape->fixed, error);
         refuse_numbers(shape, error);

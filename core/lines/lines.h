@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     WpVoteGrid grid;
-    WpBuffer votes;
+    WpBuffer mask, votes;
     GArray *traces;   /* of WpTrace, in no fixed order */
     double full_vote; /* that of a white pixel */
     WpThresholds thresholds;
@@ -51,6 +51,7 @@ WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query);
 
 static inline void wp_line_finds_clear(WpLineFinds *finds)
 {
+    wp_buffer_clear(&finds->mask);
     wp_buffer_clear(&finds->votes);
     g_clear_pointer(&finds->traces, g_array_unref);
 }

@@ -150,7 +150,9 @@ WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query)
         search.levels = wp_levels_of(backend, image, &curve);
     g_auto(WpEdges) edges = find_voters(canvas, search.levels, query, findings.view.pixels);
     finds.votes = wp_buffer_new_floats(backend, finds.grid.bins, finds.grid.angles);
-    search.mask = wp_words(&edges.mask);
+    finds.mask = edges.mask;
+    edges.mask.owner = NULL;
+    search.mask = wp_words(&finds.mask);
     search.ridges = edges.ridges.view.pixels;
     search.votes = wp_words(&finds.votes);
 

@@ -40,19 +40,6 @@ bool wp_canny_fits(G_GNUC_UNUSED const WpOptions *options, WpRect area, GError *
     return false;
 }
 
-static void draw_white_on_black(const WpCall *call, const WpBuffer *mask)
-{
-    WpBackend *backend = call->backend;
-    WpView output = wp_view_in(call->output, call->output.format.space), shape = output;
-    shape.format = (WpFormat){WP_U8, WP_LINEAR, 1, false};
-    shape.space = WP_LINEAR;
-    bool in_place = wp_format_bytes(output.format) == 1;
-    g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
-    backend->cover(backend, &call->input, (WpMatch){0}, wp_words(mask), false, &gray.view);
-    if (!in_place)
-        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &gray.view, 1, &output);
-}
-
 static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
@@ -63,7 +50,7 @@ static void apply(WpCall *call)
         wp_edges_find(canvas, wp_levels_of(backend, call->input, &curve),
                       wp_canny_describe(call->options), false, NULL, thresholds.view.pixels);
     wp_buffer_clear(&edges.ridges);
-    draw_white_on_black(call, &edges.mask);
+    wp_edges_draw(backend, &edges.mask, call->output);
 
     WpThresholds chosen = {0};
     wp_backend_read(backend, &thresholds.view, &chosen);
@@ -78,6 +65,8 @@ const WpOp wp_op_canny = {
     .label = N_("Canny Edges"),
     .help = N_("Trace the edges, one pixel wide, in white on black"),
     .params = params,
+    .menu_label = N_("C_anny Edges…"),
+    .featured = (const char *const[]){"sigma", "high", "low", NULL},
     .arguments = (const char *const[]){NULL},
     .selects = true,
     .cpu_nanoseconds = 12,

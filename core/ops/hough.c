@@ -20,7 +20,7 @@ enum {
 };
 enum { CANNY, GIVEN };
 enum { BINARY, WEIGHTED };
-enum { LINES, SEGMENTS, ACCUMULATOR };
+enum { LINES, SEGMENTS, EDGES, ACCUMULATOR };
 
 static WpLineBins describe_bins(const WpOptions *options)
 {
@@ -91,7 +91,9 @@ static void apply(WpCall *call)
     if (call->picture)
         *call->picture = wp_accumulator_draw(call->backend, &finds, query.bins,
                                              wp_options_number(options, GAIN));
-    if (call->output.pixels)
+    if (call->output.pixels && show == EDGES)
+        wp_edges_draw(call->backend, &finds.mask, call->output);
+    else if (call->output.pixels)
         wp_overlay_draw(call->backend, call->output, (guint32)wp_options_number(options, COLOR),
                         draw_lines,
                         &(Strokes){(WpLine *)lines->data, count, wp_options_number(options, WIDTH),
@@ -125,6 +127,7 @@ static const WpChoice ballots[] = {
 static const WpChoice views[] = {
     [LINES] = {"lines", N_("Lines")},
     [SEGMENTS] = {"segments", N_("Segments")},
+    [EDGES] = {"edges", N_("Edge map")},
     [ACCUMULATOR] = {"accumulator", N_("Accumulator")},
     {0},
 };
@@ -145,7 +148,7 @@ static const WpChoice views[] = {
     {                                                                                              \
         .name = (word), .label = (title), .help = (text), .type = WP_PARAM_INT,                    \
         .fallback = "auto", .min = (least), .max = 1000000, .slider_min = (least),                 \
-        .slider_max = (slider), .unit = "px", .allows_auto = true                                  \
+        .slider_max = (slider), .unit = "px", .allows_auto = true, .needs = "show=segments"        \
     }
 
 static const WpParam params[] = {
@@ -197,7 +200,8 @@ static const WpParam params[] = {
                      N_("Weighted votes count a given pixel's brightness, or an edge's contrast"),
                      "binary", ballots),
     [SHOW] = CHOICE("show", N_("Show"),
-                    N_("Whole lines, the parts that have edges, or the votes as a new image"),
+                    N_("Whole lines, their parts that have edges, the pixels that vote, or the "
+                       "votes as a new image"),
                     "lines", views),
     [MIN_LENGTH] =
         LENGTH("min-length", N_("Shortest segment"), N_("Leave out shorter segments"), 1, 500),
@@ -220,6 +224,7 @@ static const WpParam params[] = {
     [GAIN] = {.name = "gain",
               .label = N_("Gain"),
               .help = N_("Brightens the accumulator; at 1, its maximum is white"),
+              .needs = "show=accumulator",
               .type = WP_PARAM_FLOAT,
               .fallback = "1",
               .max = 1000000,
@@ -232,10 +237,14 @@ const WpOp wp_op_hough = {
     .label = N_("Hough Lines"),
     .help = N_("Find, measure and draw straight lines"),
     .params = params,
+    .menu_label = N_("_Hough Lines…"),
+    .featured = (const char *const[]){"max-lines", "show", "color", "width", NULL},
     .arguments = (const char *const[]){"max-lines", NULL},
     .role = WP_ROLE_DRAWS,
     .traces = true,
     .numbers = {"skew"},
+    .number_labels = {N_("Skew")},
+    .list_label = N_("Lines"),
     .list = "lines",
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
     .cpu_nanoseconds = 40,

@@ -54,7 +54,7 @@ bool run_whole(const void *data, int repeats)
     WpFrame frame = {{.image = job->image}, job->recipe, job->result};
     bool ok = true;
     for (int i = 0; ok && i < repeats; i++)
-        ok = wp_pipeline_run(job->backend, (WpStack){&frame, 1, 1}, &(WpMonitor){0}, NULL);
+        ok = wp_pipeline_run(job->backend, (WpStack){&frame, 1, 1, NULL}, &(WpMonitor){0}, NULL);
     return ok;
 }
 

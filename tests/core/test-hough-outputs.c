@@ -63,8 +63,8 @@ static void test_many_dashes(Device *device)
 
 static void test_overlay(Device *device)
 {
-    g_autoptr(WpImage) paper = paper_new(2100, 120, 0);
-    Line line = line_through(paper, 1000, 60, 91);
+    g_autoptr(WpImage) paper = paper_new(8300, 200, 0);
+    Line line = line_through(paper, 4000, 100, 91);
     draw_stroke(paper, line, 2, 255);
     WpInput input = {.image = paper, .sheet = srgb8(4)};
     g_autoptr(WpResult) result = run_input(device, "hough width=3 color=#20c040", input);
@@ -80,6 +80,14 @@ static void test_overlay(Device *device)
         g_assert_cmpfloat_with_epsilon(middle / covered, (line.rho - x * cos(turn)) / sin(turn),
                                        0.1);
     }
+}
+
+static void test_edge_map(Device *device)
+{
+    g_autoptr(WpImage) image = image_noise(150, 90, srgb8(4), 1);
+    g_autoptr(WpImage) voters = run_steps(device, "hough show=edges", image),
+                       edges = run_steps(device, "canny", image);
+    assert_same_pixels(voters, edges);
 }
 
 /* Counts the votes in doubles. Places in a row have 32 bits, so a vote on the border of two bins
@@ -181,6 +189,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("segments", test_segments);
     add_test_on_each_device("many-dashes", test_many_dashes);
     add_test_on_each_device("overlay", test_overlay);
+    add_test_on_each_device("edge-map", test_edge_map);
     add_test_on_each_device("accumulator", test_accumulator);
     add_test_on_each_device("resolved-recipe-repeats", test_resolved_recipe_repeats);
     g_test_add_func("/hough/refusals", test_refusals);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs one suite of the test plug-in in real GIMP, under a throwaway profile, and prints its TAP.
-#   in-gimp.sh BUILD cpu|cuda|window
+#   in-gimp.sh BUILD cpu|cuda|window|dialogs|german|repaints
 set -eu
 build=$1 suite=$2
 
@@ -13,8 +13,14 @@ mkdir "$GIMP2_DIRECTORY/gradients" # or GIMP complains as it quits
 "$(dirname "$0")/../../tools/copy-plug-in" "$build" "$GIMP2_DIRECTORY"
 install -D "$build/tests/test-warpaint" "$GIMP2_DIRECTORY/plug-ins/test-warpaint/test-warpaint"
 
-if [ "$suite" = window ]; then
-    set -- xvfb-run -a gimp --new-instance --no-splash --console-messages
+if [ "$suite" != cpu ] && [ "$suite" != cuda ]; then
+    # GIMP's own themes warn where a GTK engine is missing. The dialogs' tests follow the log.
+    echo '(theme "System")' >"$GIMP2_DIRECTORY/gimprc"
+    export G_MESSAGES_DEBUG=Warpaint WARPAINT_TEST_LOG="$log"
+    set -- xvfb-run -a -s '-screen 0 1366x768x24' gimp --new-instance --no-splash --console-messages
+    if [ "$suite" = german ]; then
+        set -- env LOCPATH="$(realpath "$build")/tests" LC_ALL=de_DE.UTF-8 LANGUAGE=de "$@"
+    fi
 else
     set -- gimp-console
     timeout 300 "$@" --no-data --no-fonts -b "(begin $(cat "$(dirname "$0")/settle-babl.scm"))" \
@@ -23,7 +29,18 @@ else
 fi
 # GIMP hangs if an error precedes gimp-quit in the same -b.
 timeout 900 "$@" --no-data --no-fonts -b "(test-warpaint RUN-NONINTERACTIVE \"$suite\")" \
-    -b '(gimp-quit 1)' >"$log" 2>&1 || true
+    -b '(gimp-quit 1)' >"$log" 2>&1 &
+gimp=$!
+# A test that fails leaves its dialog open, and GIMP would wait for that.
+while kill -0 $gimp 2>/dev/null; do
+    if grep -Eq '^Bail out|/test-warpaint: ' "$log"; then kill $gimp; fi
+    sleep 0.2
+done
+wait $gimp || true
 
-sed -E '/^$|theme engine|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
+sed -E '/^$|Warpaint-DEBUG|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"
+if grep -Eq '^(\*\* )?\(warpaint:[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
+    echo "Bail out! The plug-in printed a warning"
+    exit 1
+fi

@@ -1,13 +1,13 @@
 /* A plug-in that runs the integration tests from inside GIMP. in-gimp.sh starts it. */
 #include <stdio.h>
 
-#include "fixtures.h"
+#include "driver.h"
 
 static void query(void)
 {
     static const GimpParamDef arguments[] = {
         {GIMP_PDB_INT32, "run-mode", "The run mode"},
-        {GIMP_PDB_STRING, "suite", "cpu, cuda or window"},
+        {GIMP_PDB_STRING, "suite", "As in-gimp.sh lists them"},
     };
     gimp_install_procedure("test-warpaint", "Test Warpaint", "", "", "", "", NULL, NULL,
                            GIMP_PLUGIN, G_N_ELEMENTS(arguments), 0, arguments, NULL);
@@ -28,8 +28,9 @@ static char *find_missing_gpu(void)
                                            GIMP_RUN_NONINTERACTIVE, GIMP_PDB_END);
     g_auto(Answer) info = answer_of(values, count);
     g_assert_true(g_str_has_prefix(info.text, "Warpaint " WP_VERSION));
-    const char *reason = strstr(info.text, "The GPU is not in use");
-    return reason ? g_strchomp(g_strdup(reason)) : NULL;
+    /* In any language, the last line names a GPU or says why none is in use. */
+    const char *last_line = strrchr(g_strchomp(info.text), '\n') + 1;
+    return g_str_has_prefix(last_line, "cuda:") ? NULL : g_strdup(last_line);
 }
 
 static void test_cuda_never_falls_back(void)
@@ -59,6 +60,18 @@ static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const G
     missing_gpu = find_missing_gpu();
     if (g_str_equal(suite, "window")) {
         add_window_tests();
+    } else if (g_str_equal(suite, "dialogs") || g_str_equal(suite, "german") ||
+               g_str_equal(suite, "repaints")) {
+        test_device = missing_gpu && !g_getenv("WARPAINT_REQUIRE_GPU") ? "cpu" : "cuda";
+        gdk_init(NULL, NULL);
+        if (g_str_equal(suite, "dialogs")) {
+            add_dialog_tests();
+            add_bucket_tests();
+        } else if (g_str_equal(suite, "german")) {
+            add_german_tests();
+        } else {
+            g_test_add_func("/gimp/repaints", time_repaints);
+        }
     } else if (g_str_equal(suite, "cuda") && missing_gpu) {
         g_test_add_func("/gimp/gpu-is-there", test_gpu_is_there);
         g_test_add_func("/gimp/cuda-never-falls-back", test_cuda_never_falls_back);

@@ -2,8 +2,6 @@
 #include "fixtures.h"
 #include "mazes.h"
 
-#define USUAL_PHOTO "/usr/lib/python3/dist-packages/skimage/data/astronaut.png"
-
 static const struct {
     const char *word;
     GimpSelectCriterion criterion;
@@ -137,8 +135,7 @@ static void check_every_criterion(gint32 layer, const int *thresholds, int count
 
 static void test_photograph_as_gimp(void)
 {
-    const char *path =
-        g_getenv("WARPAINT_TEST_PHOTO") ? g_getenv("WARPAINT_TEST_PHOTO") : USUAL_PHOTO;
+    const char *path = photo_path();
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_test_skip_printf("There is no %s", path);
         return;

@@ -2,6 +2,8 @@
 
 #include "cpu/cpu.h"
 
+#define USUAL_PHOTO "/usr/lib/python3/dist-packages/skimage/data/astronaut.png"
+
 enum { GPU = -1, TEST_THREADS = 3 };
 
 typedef struct {
@@ -31,6 +33,11 @@ char *find_real_file(const char *name)
         return g_canonicalize_filename(path, NULL);
     g_test_skip_printf("There is no %s", path);
     return NULL;
+}
+
+const char *photo_path(void)
+{
+    return g_getenv("WARPAINT_TEST_PHOTO") ? g_getenv("WARPAINT_TEST_PHOTO") : USUAL_PHOTO;
 }
 
 WpBackend *backend_of(Device *device)

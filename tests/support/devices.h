@@ -26,6 +26,9 @@ void skip_without_gpu(const char *reason);
  * it is missing, this skips the test and returns NULL. */
 char *find_real_file(const char *name);
 
+/* Of a photograph as PNG, which may be missing. */
+const char *photo_path(void);
+
 WpBackend *backend_of(Device *device);
 
 /* Asserts that the steps succeed, and that `device` ran them. */

@@ -34,6 +34,7 @@
 #define wp_cpu_thin WP_FOR_ISA(wp_cpu_thin)
 #define wp_cpu_census WP_FOR_ISA(wp_cpu_census)
 #define wp_cpu_find_lines WP_FOR_ISA(wp_cpu_find_lines)
+#define wp_cpu_glance WP_FOR_ISA(wp_cpu_glance)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
@@ -99,6 +100,7 @@ WpLightFunc wp_cpu_light;
 WpThinFunc wp_cpu_thin;
 WpCensusFunc wp_cpu_census;
 WpFindLinesFunc wp_cpu_find_lines;
+WpGlanceFunc wp_cpu_glance;
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;

@@ -21,6 +21,7 @@ static void install(WpBackend *backend)
     backend->thin = wp_cpu_thin;
     backend->census = wp_cpu_census;
     backend->find_lines = wp_cpu_find_lines;
+    backend->glance = wp_cpu_glance;
     backend->seconds = wp_cpu_seconds;
     backend->fft_traits = &wp_cpu_fft_traits;
 }

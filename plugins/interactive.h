@@ -1,0 +1,16 @@
+/* Calls from the menu: dialogs, and the last values that Repeat takes. `op` is NULL for `run`. */
+#pragma once
+
+#include "runner.h"
+
+/* Whether GIMP has a screen for dialogs. */
+bool wp_has_screen(void);
+
+/* Both return what to run, or NULL after Cancel or an error. `given` are a script's settings to
+ * start from, or NULL. */
+WpRecipe *wp_ask_user(WpEngine *engine, const WpOp *op, gint32 image, gint32 drawable,
+                      const WpRecipe *given, GError **error);
+WpRecipe *wp_repeat_last(WpEngine *engine, const WpOp *op, gint32 image, gint32 drawable,
+                         GError **error);
+
+void wp_show_info(const char *info);

@@ -1,0 +1,59 @@
+/* The benchmark of the dialogs: from a step of the first slider to the pixels on the screen. */
+#include "driver.h"
+#include "fields.h"
+#include "mazes.h"
+
+enum { WIDTH = 6000, HEIGHT = 4000, STEPS = 9, STARS = 3000 };
+
+/* Copies of a photograph, since a larger one of the same would have few edges. */
+static gint32 new_photograph(void)
+{
+    g_autoptr(WpImage) photo = read_png(photo_path()),
+                       tiled = wp_image_new(WIDTH, HEIGHT, srgb8(4), NULL);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x += photo->width)
+            memcpy(wp_image_at(tiled, x, y), wp_image_at(photo, 0, y % photo->height),
+                   4 * (size_t)MIN(photo->width, WIDTH - x));
+    return new_image_with(tiled);
+}
+
+static gint32 new_sky(void)
+{
+    g_auto(Field) field = field_new(WIDTH, HEIGHT, 0.1, 0.005, 1);
+    for (int i = 0; i < STARS; i++)
+        field_add(&field, g_rand_double(field.random) * WIDTH, g_rand_double(field.random) * HEIGHT,
+                  3, 10 + i % 200);
+    return new_image_with(field.image);
+}
+
+static void time_dialog(const char *name, gint32 source)
+{
+    dialog_open(name, source);
+    if (g_str_equal(name, "convolve"))
+        xdotool("key Tab Tab");
+    if (g_str_equal(name, "fill")) {
+        click_at(10, 10);
+        edit("key %s %s", key_of("Adjust the last click"), key_of("Threshold"));
+    }
+    double times[STEPS], worst = 0;
+    for (int i = 0; i < STEPS; i++) {
+        edit("key Up");
+        g_assert_cmpstr(last_paint().what, ==, test_device);
+        worst = MAX(worst, times[i] = last_paint().microseconds / 1000.0);
+    }
+    dialog_close("Escape");
+    g_test_message("| %-8s | %-6s | %7.1f | %7.1f |", name, test_device, median(times, STEPS),
+                   worst);
+}
+
+void time_repaints(void)
+{
+    static const char *const names[] = {"blur",  "box-blur", "convolve", "sobel",
+                                        "canny", "hough",    "fill",     "run"};
+    g_test_message("| Dialog   | Device |  Median | Slowest |");
+    g_test_message("|----------|--------|--------:|--------:|");
+    gint32 photograph = new_photograph();
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        time_dialog(names[i], photograph);
+    time_dialog("stars", new_sky());
+}

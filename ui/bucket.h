@@ -1,0 +1,21 @@
+/* The bucket tool: a list of clicks, each with the settings that it was made with. */
+#pragma once
+
+#include "widgets.h"
+
+typedef struct WpBucket WpBucket;
+
+WpBucket *wp_bucket_new(WpNotify changed);
+void wp_bucket_free(WpBucket *bucket);
+
+/* Its buttons, for a panel that edits `settings`, a recipe of one fill. */
+GtkWidget *wp_bucket_controls_new(WpBucket *bucket, const WpRecipe *settings, GString *mnemonics);
+
+/* For a new source, which lies at `area` in the image. The clicks stay where they are on the
+ * canvas, or go where that is outside it. */
+void wp_bucket_start(WpBucket *bucket, gint32 image, WpRect area);
+
+void wp_bucket_click(WpPoint pixel, void *bucket);
+
+/* What the clicks come to; NULL while there is nothing to fill. */
+WpRecipe *wp_bucket_recipe(WpBucket *bucket);

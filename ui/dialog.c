@@ -1,0 +1,312 @@
+#include "dialog.h"
+
+#include "panel.h"
+#include "preset-bar.h"
+#include "script.h"
+#include "status.h"
+#include "steps.h"
+#include "texts.h"
+#include "viewer.h"
+
+/* It fits a screen of 1366×768, and grows on a larger one. */
+enum { USUAL_WIDTH = 1160, USUAL_HEIGHT = 660, SIDE_WIDTH = 400 };
+#define SCREEN_SHARE 0.7
+
+enum { RESPONSE_RESET = 1, RESPONSE_COPY };
+
+typedef struct {
+    const WpDialogHost *host;
+    WpRecipe *settings;
+    guint step;
+    const WpDialogSource *source;
+    WpRenderer *renderer;
+    WpViewer *viewer;
+    WpBucket *bucket;
+    GtkWidget *window, *presets, *steps, *slot, *panel, *status;
+    GString *mnemonics;
+    gboolean expanded[2];
+    GError *obstacle; /* to OK, which the preview does not meet */
+    gint64 changed_at;
+    bool is_quiet; /* widgets come and go, and their signals are no edits */
+    bool is_accepted;
+} Dialog;
+
+static bool is_bucket(const WpOp *op)
+{
+    return op == wp_op_find("fill");
+}
+
+static void set_option(WpStep *step, const char *name, const char *text)
+{
+    wp_options_change(&step->options, wp_params_find(step->op->params, name), text, NULL);
+}
+
+WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
+{
+    if (!text)
+        return op ? wp_recipe_starter(op) : wp_recipe_parse("blur sigma=1.5 sobel gain=2", error);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, error);
+    if (recipe && op && (recipe->steps->len > 1 || wp_recipe_step(recipe, 0)->op != op)) {
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("These settings are not those of %s: %s"),
+                    op->name, text);
+        return NULL;
+    }
+    for (const char *const *name = (const char *const[]){"x", "y", "seeds", NULL};
+         recipe && is_bucket(op) && *name; name++)
+        set_option(wp_recipe_step(recipe, 0), *name, NULL);
+    return g_steal_pointer(&recipe);
+}
+
+/* NULL while the bucket tool has no click. */
+static WpRecipe *current_recipe(const Dialog *dialog)
+{
+    return dialog->bucket ? wp_bucket_recipe(dialog->bucket) : wp_recipe_copy(dialog->settings);
+}
+
+static bool follow_source(Dialog *dialog, GError **error)
+{
+    const WpDialogHost *host = dialog->host;
+    const WpDialogSource *source =
+        host->read(wp_options_int(&dialog->settings->job, WP_JOB_SOURCE), host->data, error);
+    if (source && source != dialog->source && dialog->bucket)
+        wp_bucket_start(dialog->bucket, host->image, source->area);
+    dialog->source = source ? source : dialog->source;
+    return source != NULL;
+}
+
+static void allow_ok(const Dialog *dialog, bool is_allowed)
+{
+    gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), GTK_RESPONSE_OK, is_allowed);
+    gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_COPY, is_allowed);
+}
+
+static void on_change(void *data)
+{
+    Dialog *dialog = data;
+    if (dialog->is_quiet)
+        return;
+    dialog->changed_at = g_get_monotonic_time();
+    g_clear_error(&dialog->obstacle);
+    bool has_source = follow_source(dialog, &dialog->obstacle);
+    WpRecipe *recipe = current_recipe(dialog);
+    bool has_work = recipe != NULL;
+    wp_viewer_set_source_size(dialog->viewer, dialog->source->area.width,
+                              dialog->source->area.height);
+    wp_renderer_set_recipe(dialog->renderer, &dialog->source->input, recipe);
+    if (has_source)
+        dialog->host->check(dialog->settings, dialog->host->data, &dialog->obstacle);
+    allow_ok(dialog, has_work && !dialog->obstacle);
+    wp_status_show_busy(dialog->status);
+    wp_preset_bar_unset(dialog->presets);
+    wp_panel_refresh(dialog->panel);
+    if (dialog->steps)
+        wp_steps_show(dialog->steps, dialog->settings, dialog->step);
+}
+
+/* A shot of older settings shows in the preview, but says nothing about the present ones. */
+static void on_shot(WpShot *shot, void *data)
+{
+    Dialog *dialog = data;
+    wp_viewer_show(dialog->viewer, shot);
+    if (!wp_renderer_is_busy(dialog->renderer))
+        wp_status_show_done(dialog->status);
+    if ((!shot->is_update && !shot->error) || shot->asked < dialog->changed_at)
+        return;
+
+    const GError *problem = shot->error ? shot->error : dialog->obstacle;
+    const WpRecipe *ran = shot->result ? shot->result->recipe : NULL;
+    allow_ok(dialog, ran && !problem);
+    wp_panel_show_step(
+        dialog->panel,
+        ran ? wp_recipe_step(ran, dialog->bucket ? ran->steps->len - 1 : dialog->step) : NULL,
+        dialog->source->name);
+    if (problem)
+        wp_status_show_text(dialog->status, problem->message, true);
+    else if (ran)
+        wp_status_show_result(dialog->status, shot->result, shot->milliseconds);
+    else
+        wp_status_show_text(dialog->status, _("Click in the preview to fill a region."), false);
+}
+
+static void on_edit_of_steps(WpRecipe *recipe, guint selected, void *data);
+
+static void place_seed(WpPoint pixel, void *data)
+{
+    Dialog *dialog = data;
+    WpRecipe *recipe = wp_recipe_copy(dialog->settings);
+    g_autofree char *seed = g_strdup_printf("%d,%d", pixel.x, pixel.y);
+    set_option(wp_recipe_step(recipe, dialog->step), "seeds", seed);
+    on_edit_of_steps(recipe, dialog->step, dialog);
+}
+
+/* The old panel points into the old settings, so it goes first. */
+static void on_edit_of_steps(WpRecipe *recipe, guint selected, void *data)
+{
+    Dialog *dialog = data;
+    dialog->is_quiet = true;
+    g_clear_pointer(&dialog->panel, gtk_widget_destroy);
+    if (recipe) {
+        wp_recipe_free(dialog->settings);
+        dialog->settings = recipe;
+    }
+    dialog->step = selected;
+    dialog->panel = wp_pack(dialog->slot, wp_panel_new((WpPanelPlan){dialog->settings,
+                                                                     selected,
+                                                                     dialog->host->op != NULL,
+                                                                     dialog->bucket,
+                                                                     dialog->host->image,
+                                                                     dialog->mnemonics->str,
+                                                                     dialog->expanded,
+                                                                     {on_change, dialog}}));
+    if (dialog->bucket)
+        wp_viewer_on_click(dialog->viewer, wp_bucket_click, dialog->bucket);
+    else
+        wp_viewer_on_click(
+            dialog->viewer,
+            is_bucket(wp_recipe_step(dialog->settings, selected)->op) ? place_seed : NULL, dialog);
+    dialog->is_quiet = false;
+    on_change(dialog);
+}
+
+static bool load(const char *text, void *data, GError **error)
+{
+    Dialog *dialog = data;
+    WpRecipe *recipe = wp_dialog_settings(dialog->host->op, text, error);
+    if (recipe)
+        on_edit_of_steps(recipe, 0, dialog);
+    return recipe != NULL;
+}
+
+/* A number that is still being typed counts. */
+static bool finish_typing(const Dialog *dialog)
+{
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(dialog->window));
+    if (focus && GTK_IS_SPIN_BUTTON(focus))
+        gtk_spin_button_update(GTK_SPIN_BUTTON(focus));
+    return !dialog->steps || wp_steps_commit(dialog->steps);
+}
+
+static char *spell_settings(void *dialog)
+{
+    finish_typing(dialog);
+    return wp_recipe_to_text(((Dialog *)dialog)->settings);
+}
+
+static void copy_as_script(const Dialog *dialog)
+{
+    g_autoptr(WpRecipe) recipe = current_recipe(dialog);
+    g_autofree char *script = wp_recipe_to_script(recipe);
+    GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
+    gtk_clipboard_set_text(clipboard, script, -1);
+    gtk_clipboard_set_can_store(clipboard, NULL, 0);
+    g_autofree char *text = g_strdup_printf(_("Copied: %s"), script);
+    wp_status_show_text(dialog->status, text, false);
+}
+
+static void on_response(Dialog *dialog, int response)
+{
+    if (response == RESPONSE_RESET) {
+        load(NULL, dialog, NULL);
+        wp_panel_focus(dialog->panel);
+    } else if (response == RESPONSE_COPY) {
+        if (finish_typing(dialog))
+            copy_as_script(dialog);
+    } else if (response != GTK_RESPONSE_HELP &&
+               (response != GTK_RESPONSE_OK || finish_typing(dialog))) {
+        dialog->is_accepted = response == GTK_RESPONSE_OK;
+        gtk_main_quit();
+    }
+}
+
+static void on_help(G_GNUC_UNUSED const char *id, void *window)
+{
+    wp_help_show(window, g_object_get_data(window, "op"));
+}
+
+static void build_window(Dialog *dialog)
+{
+    const WpOp *op = dialog->host->op;
+    const char *const labels[] = {_("_Help"), _("Copy as _Script"), _("_Reset"), _("_Cancel"),
+                                  _("_OK")};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+        wp_reserve_mnemonic(labels[i], dialog->mnemonics);
+    g_autofree char *title = g_strconcat(op ? _(op->label) : _("Recipe"), " – Warpaint", NULL);
+    GtkWidget *window = dialog->window = gimp_dialog_new(
+        title, "warpaint-filter", NULL, 0, on_help, "warpaint", labels[1], RESPONSE_COPY, labels[2],
+        RESPONSE_RESET, labels[3], GTK_RESPONSE_CANCEL, labels[4], GTK_RESPONSE_OK, NULL);
+    g_object_set_data(G_OBJECT(window), "op", (void *)op);
+    gtk_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_COPY, RESPONSE_RESET,
+                                            GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL, -1);
+    gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
+    gtk_widget_set_tooltip_text(
+        gtk_dialog_get_widget_for_response(GTK_DIALOG(window), RESPONSE_COPY),
+        _("Copy the Script-Fu call for these settings"));
+    g_signal_connect_swapped(window, "response", G_CALLBACK(on_response), dialog);
+    gimp_window_set_transient(GTK_WINDOW(window));
+
+    GdkRectangle screen;
+    gdk_screen_get_monitor_geometry(gtk_widget_get_screen(window), MAX(gimp_monitor_number(), 0),
+                                    &screen);
+    gtk_window_set_default_size(
+        GTK_WINDOW(window),
+        (int)CLAMP(screen.width * SCREEN_SHARE, MIN(USUAL_WIDTH, screen.width), 1.5 * USUAL_WIDTH),
+        (int)CLAMP(screen.height * SCREEN_SHARE, MIN(USUAL_HEIGHT, screen.height),
+                   1.5 * USUAL_HEIGHT));
+}
+
+static void build_content(Dialog *dialog, GimpColorProfile *profile)
+{
+    GtkWidget *all = wp_pack_wide(gtk_dialog_get_content_area(GTK_DIALOG(dialog->window)),
+                                  gtk_vbox_new(FALSE, WP_GAP));
+    gtk_container_set_border_width(GTK_CONTAINER(all), WP_MARGIN);
+    GtkWidget *columns = wp_pack_wide(all, gtk_hbox_new(FALSE, WP_MARGIN));
+    dialog->viewer = wp_viewer_new(dialog->renderer, profile, dialog->mnemonics);
+    wp_pack_wide(columns, wp_viewer_widget(dialog->viewer));
+    dialog->status = wp_pack(all, wp_status_new());
+
+    GtkWidget *side = wp_pack(columns, gtk_vbox_new(FALSE, WP_MARGIN));
+    dialog->presets = wp_pack(side, wp_preset_bar_new((WpPresetOwner){dialog->host->presets_path,
+                                                                      spell_settings, load, dialog},
+                                                      dialog->mnemonics));
+    if (!dialog->host->op)
+        dialog->steps = wp_pack(side, wp_steps_new(on_edit_of_steps, dialog, dialog->mnemonics));
+    dialog->slot = gtk_vbox_new(FALSE, 0);
+    wp_pack_wide(side, wp_column_scroller_new(dialog->slot, SIDE_WIDTH));
+}
+
+/* The preview's pixels are those of the image, with the sRGB curve. */
+static GimpColorProfile *find_profile(gint32 image)
+{
+    bool is_perceptual = gimp_image_get_precision(image) % 100 != 0;
+    return is_perceptual && gimp_image_base_type(image) != GIMP_GRAY
+               ? gimp_image_get_color_profile(image)
+               : NULL;
+}
+
+WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **error)
+{
+    g_autoptr(GString) mnemonics = g_string_new(NULL);
+    Dialog dialog = {host, *settings, .mnemonics = mnemonics};
+    dialog.bucket = is_bucket(host->op) ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
+    WpRecipe *recipe = NULL;
+    if (follow_source(&dialog, error)) {
+        g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));
+        dialog.renderer = wp_renderer_new(host->engine, host->front_end, on_shot, &dialog);
+        build_window(&dialog);
+        build_content(&dialog, GIMP_COLOR_PROFILE(profile));
+        on_edit_of_steps(NULL, 0, &dialog);
+        gtk_widget_show_all(dialog.window);
+        wp_panel_focus(dialog.panel);
+        gtk_main();
+
+        recipe = dialog.is_accepted ? current_recipe(&dialog) : NULL;
+        dialog.is_quiet = true;
+        gtk_widget_destroy(dialog.window);
+        gdk_flush();
+        wp_renderer_free(dialog.renderer);
+    }
+    *settings = dialog.settings;
+    g_clear_error(&dialog.obstacle);
+    wp_bucket_free(dialog.bucket);
+    return recipe;
+}

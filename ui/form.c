@@ -1,0 +1,152 @@
+#include "field.h"
+
+static GPtrArray *fields_of(GtkWidget *form)
+{
+    return g_object_get_data(G_OBJECT(form), "warpaint");
+}
+
+static bool is_automatic(const WpField *field)
+{
+    const WpValue *value = &field->options->values[field->index];
+    return value->is_auto || (field->param->follows && !value->given);
+}
+
+static void commit(WpField *field, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    if (!wp_options_change(field->options, field->index, text, &error))
+        gtk_widget_error_bell(field->focus);
+    field->is_showing = true;
+    if (field->automatic)
+        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), is_automatic(field));
+    field->is_showing = false;
+    wp_notify(field->context->changed);
+}
+
+void wp_field_edited(WpField *field)
+{
+    g_autofree char *text = field->is_showing ? NULL : field->kind->read(field);
+    if (!field->is_showing)
+        commit(field, text);
+}
+
+static void on_automatic(WpField *field, GtkToggleButton *button)
+{
+    if (field->is_showing)
+        return;
+    if (gtk_toggle_button_get_active(button))
+        commit(field, NULL);
+    else
+        wp_field_edited(field);
+}
+
+/* Combo boxes have auto among their entries. */
+static void add_automatic(WpField *field, GtkWidget *box)
+{
+    const WpParam *param = field->param;
+    if (!param->follows && (!param->allows_auto || GTK_IS_COMBO_BOX(field->focus)))
+        return;
+    const WpParam *params = field->options->params;
+    g_autofree char *tip =
+        param->follows ? g_strdup_printf(_("The same as \"%s\""),
+                                         _(params[wp_params_find(params, param->follows)].label))
+                       : g_strdup(_("Let Warpaint choose"));
+    field->automatic = wp_pack(box, gtk_check_button_new_with_label(_("Auto")));
+    gtk_widget_set_tooltip_text(field->automatic, tip);
+    g_signal_connect_swapped(field->automatic, "toggled", G_CALLBACK(on_automatic), field);
+}
+
+static void add_row(WpField *field, GtkWidget *form)
+{
+    WpFormContext *context = field->context;
+    const WpParam *param = field->param;
+    field->row = wp_pack(form, gtk_hbox_new(FALSE, WP_GAP));
+    GtkWidget *control = field->kind->build(field);
+    if (GTK_IS_CHECK_BUTTON(control)) {
+        g_autofree char *marked = wp_with_mnemonic(_(param->label), context->mnemonics);
+        g_object_set(control, "label", marked, "use-underline", TRUE, NULL);
+    } else {
+        GtkWidget *label =
+            wp_pack(field->row, wp_caption_new(_(param->label), field->focus, context->mnemonics));
+        gtk_size_group_add_widget(context->labels, label);
+    }
+    add_automatic(field, field->row);
+    wp_pack_wide(field->row, control);
+    if (field->below)
+        wp_pack(form, field->below);
+
+    /* The name is what a script needs. */
+    g_autofree char *tip = g_strdup_printf("%s\n(%s)", _(param->help), param->name);
+    gtk_widget_set_tooltip_text(field->row, tip);
+}
+
+GtkWidget *wp_form_new(WpFormContext *context, WpOptions *options, const char *const *names)
+{
+    GtkWidget *form = gtk_vbox_new(FALSE, WP_GAP);
+    GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
+    wp_widget_own(form, fields, (GDestroyNotify)g_ptr_array_unref);
+    for (; *names; names++) {
+        int index = wp_params_find(options->params, *names);
+        WpField *field = g_new(WpField, 1);
+        *field = (WpField){wp_field_kind(&options->params[index]),
+                           context,
+                           options,
+                           index,
+                           &options->params[index],
+                           .is_showing = true};
+        g_ptr_array_add(fields, field);
+        add_row(field, form);
+    }
+    wp_form_show_all(form);
+    return form;
+}
+
+void wp_form_show_all(GtkWidget *form)
+{
+    GPtrArray *fields = fields_of(form);
+    for (guint i = 0; i < fields->len; i++) {
+        WpField *field = fields->pdata[i];
+        field->is_showing = true;
+        field->kind->show(field, &field->options->values[field->index]);
+    }
+    wp_form_refresh(form, NULL);
+}
+
+static bool has_effect(const WpField *field)
+{
+    if (!field->param->needs)
+        return true;
+    g_auto(GStrv) pair = g_strsplit(field->param->needs, "=", 2);
+    int index = wp_params_find(field->options->params, pair[0]);
+    g_autofree char *chosen =
+        wp_value_to_text(&field->options->params[index], &field->options->values[index]);
+    return g_str_equal(chosen, pair[1]);
+}
+
+/* What the user set is on show already, and may be half typed. */
+void wp_form_refresh(GtkWidget *form, const WpOptions *resolved)
+{
+    GPtrArray *fields = fields_of(form);
+    for (guint i = 0; i < fields->len; i++) {
+        WpField *field = fields->pdata[i];
+        const WpValue *value = &field->options->values[field->index];
+        bool is_edited = gtk_widget_is_focus(field->focus) && GTK_IS_ENTRY(field->focus);
+        field->is_showing = true;
+        if (field->param->follows && !value->given && !is_edited)
+            field->kind->show(field, value);
+        else if (resolved && (!value->given || value->is_auto) && !is_edited)
+            field->kind->show(field, &resolved->values[field->index]);
+        if (resolved && field->kind->illustrate)
+            field->kind->illustrate(field, &resolved->values[field->index]);
+        if (field->automatic)
+            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), is_automatic(field));
+        gtk_widget_set_sensitive(field->row, has_effect(field));
+        field->is_showing = false;
+    }
+}
+
+void wp_form_focus(GtkWidget *form)
+{
+    if (fields_of(form)->len > 0)
+        gtk_widget_grab_focus(((WpField *)fields_of(form)->pdata[0])->focus);
+}

@@ -1,0 +1,24 @@
+/* The options of one step and of the job: the few that matter, and then the rest in expanders. */
+#pragma once
+
+#include "bucket.h"
+
+typedef struct {
+    WpRecipe *recipe; /* which the panel edits */
+    guint step;
+    bool is_whole;    /* the recipe will never have another step */
+    WpBucket *bucket; /* may be NULL */
+    gint32 image;
+    const char *mnemonics; /* that are taken */
+    gboolean *expanded;    /* of the two expanders; it outlives the panel */
+    WpNotify changed;
+} WpPanelPlan;
+
+GtkWidget *wp_panel_new(WpPanelPlan plan);
+void wp_panel_focus(GtkWidget *widget);
+
+/* After an edit. */
+void wp_panel_refresh(GtkWidget *widget);
+
+/* `step` has run, or is NULL. */
+void wp_panel_show_step(GtkWidget *widget, const WpStep *step, const char *source);

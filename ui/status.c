@@ -1,0 +1,75 @@
+#include "status.h"
+
+enum { BUSY_AFTER_MILLISECONDS = 200, ICON_SIDE = 16 };
+
+typedef struct {
+    GtkWidget *spinner, *warning, *label;
+    guint timer;
+} Status;
+
+static Status *status_of(GtkWidget *widget)
+{
+    return g_object_get_data(G_OBJECT(widget), "warpaint");
+}
+
+static void free_status(void *data)
+{
+    Status *status = data;
+    g_clear_handle_id(&status->timer, g_source_remove);
+    g_free(status);
+}
+
+GtkWidget *wp_status_new(void)
+{
+    Status *status = g_new0(Status, 1);
+    GtkWidget *box = gtk_hbox_new(FALSE, WP_GAP);
+    wp_widget_own(box, status, free_status);
+    status->spinner = wp_pack(
+        box, g_object_new(GTK_TYPE_SPINNER, "no-show-all", TRUE, "width-request", ICON_SIDE, NULL));
+    status->warning =
+        wp_pack(box, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_MENU));
+    gtk_widget_set_no_show_all(status->warning, TRUE);
+    status->label = wp_pack_wide(box, wp_label_new(" "));
+    gtk_label_set_ellipsize(GTK_LABEL(status->label), PANGO_ELLIPSIZE_END);
+    gtk_widget_set_size_request(box, -1, ICON_SIDE + WP_GAP); /* or the preview would jump */
+    return box;
+}
+
+static gboolean start_spinner(void *data)
+{
+    Status *status = data;
+    status->timer = 0;
+    g_object_set(status->spinner, "visible", TRUE, "active", TRUE, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+void wp_status_show_busy(GtkWidget *widget)
+{
+    Status *status = status_of(widget);
+    if (!status->timer)
+        status->timer = g_timeout_add(BUSY_AFTER_MILLISECONDS, start_spinner, status);
+}
+
+void wp_status_show_done(GtkWidget *widget)
+{
+    Status *status = status_of(widget);
+    g_clear_handle_id(&status->timer, g_source_remove);
+    g_object_set(status->spinner, "visible", FALSE, "active", FALSE, NULL);
+}
+
+void wp_status_show_text(GtkWidget *widget, const char *text, bool is_problem)
+{
+    Status *status = status_of(widget);
+    g_debug("status %s", text);
+    gtk_widget_set_visible(status->warning, is_problem);
+    gtk_label_set_text(GTK_LABEL(status->label), text);
+    gtk_widget_set_tooltip_text(status->label, text);
+}
+
+void wp_status_show_result(GtkWidget *widget, const WpResult *result, double milliseconds)
+{
+    g_autofree char *time = g_strdup_printf(_("%s took %.*f ms."), result->device_name,
+                                            milliseconds < 10, milliseconds);
+    g_autofree char *text = g_strjoin(" ", time, result->notice, NULL);
+    wp_status_show_text(widget, text, false);
+}

@@ -1,0 +1,177 @@
+#include "steps.h"
+
+enum { LIST_HEIGHT = 100 };
+
+typedef struct {
+    WpStepsFunc *edited;
+    void *data;
+    const WpRecipe *recipe;
+    guint selected;
+    GtkWidget *entry, *remove, *raise, *lower;
+    GtkListStore *rows;
+    GtkTreeSelection *selection;
+    bool is_showing, is_typed;
+} Steps;
+
+static Steps *steps_of(GtkWidget *widget)
+{
+    return g_object_get_data(G_OBJECT(widget), "warpaint");
+}
+
+static void on_select(Steps *steps)
+{
+    GtkTreeIter row;
+    if (steps->is_showing || !gtk_tree_selection_get_selected(steps->selection, NULL, &row))
+        return;
+    GtkTreePath *path = gtk_tree_model_get_path(GTK_TREE_MODEL(steps->rows), &row);
+    guint index = (guint)gtk_tree_path_get_indices(path)[0];
+    gtk_tree_path_free(path);
+    if (index != steps->selected)
+        steps->edited(NULL, index, steps->data);
+}
+
+static void swap(WpRecipe *recipe, guint first, guint second)
+{
+    WpStep step = *wp_recipe_step(recipe, first);
+    *wp_recipe_step(recipe, first) = *wp_recipe_step(recipe, second);
+    *wp_recipe_step(recipe, second) = step;
+}
+
+static void move_to(Steps *steps, guint index)
+{
+    WpRecipe *recipe = wp_recipe_copy(steps->recipe);
+    swap(recipe, steps->selected, index);
+    steps->edited(recipe, index, steps->data);
+}
+
+static void raise_step(Steps *steps)
+{
+    move_to(steps, steps->selected - 1);
+}
+
+static void lower_step(Steps *steps)
+{
+    move_to(steps, steps->selected + 1);
+}
+
+static void remove_step(Steps *steps)
+{
+    WpRecipe *recipe = wp_recipe_copy(steps->recipe);
+    g_array_remove_index(recipe->steps, steps->selected);
+    steps->edited(recipe, MIN(steps->selected, recipe->steps->len - 1), steps->data);
+}
+
+static void add_step(Steps *steps, GtkWidget *item)
+{
+    g_autoptr(WpRecipe) starter = wp_recipe_starter(g_object_get_data(G_OBJECT(item), "op"));
+    const WpStep *step = wp_recipe_step(starter, 0);
+    WpRecipe *recipe = wp_recipe_copy(steps->recipe);
+    wp_options_copy(&step->options, &wp_recipe_add_step(recipe, step->op)->options);
+    for (guint i = recipe->steps->len - 1; i > steps->selected + 1; i--)
+        swap(recipe, i, i - 1);
+    steps->edited(recipe, steps->selected + 1, steps->data);
+}
+
+static void offer_steps(GtkMenu *menu)
+{
+    gtk_menu_popup(menu, NULL, NULL, NULL, NULL, 0, gtk_get_current_event_time());
+}
+
+static GtkWidget *new_add_button(Steps *steps, GString *mnemonics)
+{
+    GtkWidget *menu = gtk_menu_new();
+    for (const WpOp *const *op = wp_ops; *op; op++) {
+        GtkWidget *item = gtk_menu_item_new_with_label(_((*op)->label));
+        gtk_widget_set_tooltip_text(item, _((*op)->help));
+        g_object_set_data(G_OBJECT(item), "op", (void *)*op);
+        g_signal_connect_swapped(item, "activate", G_CALLBACK(add_step), steps);
+        gtk_menu_shell_append(GTK_MENU_SHELL(menu), item);
+    }
+    gtk_widget_show_all(menu);
+    GtkWidget *button = wp_text_button_new(_("Add a step"), _("Add a step after the selected one"),
+                                           mnemonics, G_CALLBACK(offer_steps), menu);
+    gtk_menu_attach_to_widget(GTK_MENU(menu), button, NULL);
+    return button;
+}
+
+static void on_typing(Steps *steps)
+{
+    steps->is_typed = !steps->is_showing;
+}
+
+bool wp_steps_commit(GtkWidget *widget)
+{
+    Steps *steps = steps_of(widget);
+    if (!steps->is_typed)
+        return true;
+    g_autoptr(GError) error = NULL;
+    WpRecipe *recipe = wp_recipe_parse(gtk_entry_get_text(GTK_ENTRY(steps->entry)), &error);
+    if (recipe)
+        steps->edited(recipe, MIN(steps->selected, recipe->steps->len - 1), steps->data);
+    else
+        wp_show_error(widget, error);
+    return recipe != NULL;
+}
+
+GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
+{
+    Steps *steps = g_new(Steps, 1);
+    *steps = (Steps){edited, data, .entry = gtk_entry_new(),
+                     .rows = gtk_list_store_new(1, G_TYPE_STRING)};
+    GtkWidget *box = gtk_vbox_new(FALSE, WP_GAP);
+    wp_widget_own(box, steps, g_free);
+    GtkWidget *top = wp_pack(box, gtk_hbox_new(FALSE, WP_GAP));
+    wp_pack(top, wp_caption_new(_("Recipe"), steps->entry, mnemonics));
+    gtk_widget_set_tooltip_text(wp_pack_wide(top, steps->entry),
+                                _("The recipe as a script has it. Edit it, and press Enter"));
+    g_signal_connect_swapped(steps->entry, "changed", G_CALLBACK(on_typing), steps);
+    g_signal_connect_swapped(steps->entry, "activate", G_CALLBACK(wp_steps_commit), box);
+
+    GtkWidget *view =
+        g_object_new(GTK_TYPE_TREE_VIEW, "model", steps->rows, "headers-visible", FALSE, NULL);
+    g_object_unref(steps->rows);
+    gtk_tree_view_insert_column_with_attributes(GTK_TREE_VIEW(view), 0, NULL,
+                                                gtk_cell_renderer_text_new(), "text", 0, NULL);
+    steps->selection = gtk_tree_view_get_selection(GTK_TREE_VIEW(view));
+    gtk_tree_selection_set_mode(steps->selection, GTK_SELECTION_BROWSE);
+    g_signal_connect_swapped(steps->selection, "changed", G_CALLBACK(on_select), steps);
+    wp_pack(box, wp_scroller_new(view, LIST_HEIGHT));
+
+    GtkWidget *bar = wp_pack(box, gtk_hbox_new(FALSE, 2));
+    wp_pack_wide(bar, new_add_button(steps, mnemonics));
+    steps->raise = wp_pack(bar, wp_icon_button_new(GIMP_ICON_GO_UP, _("Run this step earlier"),
+                                                   G_CALLBACK(raise_step), steps));
+    steps->lower = wp_pack(bar, wp_icon_button_new(GIMP_ICON_GO_DOWN, _("Run this step later"),
+                                                   G_CALLBACK(lower_step), steps));
+    steps->remove = wp_pack(bar, wp_icon_button_new(GIMP_ICON_EDIT_DELETE, _("Remove this step"),
+                                                    G_CALLBACK(remove_step), steps));
+    return box;
+}
+
+/* The rows stay where they can, since the list may be in the middle of a click. */
+void wp_steps_show(GtkWidget *widget, const WpRecipe *recipe, guint selected)
+{
+    Steps *steps = steps_of(widget);
+    steps->is_showing = true;
+    steps->is_typed = false;
+    steps->recipe = recipe;
+    steps->selected = selected;
+    g_autofree char *text = wp_recipe_to_text(recipe);
+    gtk_entry_set_text(GTK_ENTRY(steps->entry), text);
+
+    GtkTreeModel *model = GTK_TREE_MODEL(steps->rows);
+    GtkTreeIter row;
+    while (gtk_tree_model_iter_nth_child(model, &row, NULL, (int)recipe->steps->len))
+        gtk_list_store_remove(steps->rows, &row);
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        if (!gtk_tree_model_iter_nth_child(model, &row, NULL, (int)i))
+            gtk_list_store_append(steps->rows, &row);
+        gtk_list_store_set(steps->rows, &row, 0, _(wp_recipe_step(recipe, i)->op->label), -1);
+        if (i == selected)
+            gtk_tree_selection_select_iter(steps->selection, &row);
+    }
+    gtk_widget_set_sensitive(steps->raise, selected > 0);
+    gtk_widget_set_sensitive(steps->lower, selected + 1 < recipe->steps->len);
+    gtk_widget_set_sensitive(steps->remove, recipe->steps->len > 1);
+    steps->is_showing = false;
+}

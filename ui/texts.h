@@ -1,0 +1,10 @@
+/* Windows that show a text. */
+#pragma once
+
+#include "widgets.h"
+
+/* Every option of an operation, or of all of them for NULL. */
+void wp_help_show(GtkWidget *parent, const WpOp *op);
+
+/* Returns when the user has closed it. */
+void wp_info_run(const char *info);
