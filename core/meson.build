@@ -1,7 +1,6 @@
 core_include = include_directories('.')
 core_dependencies = [
   glib,
-  dependency('cairo', include_type: 'system'),
   dependency('gio-2.0'),
   dependency('gmodule-no-export-2.0'),
   dependency('json-glib-1.0'),

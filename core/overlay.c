@@ -1,28 +1,39 @@
 #include "overlay.h"
 
-/* A band stays in the cache between drawing and sending. Cairo's surfaces end at 32,767 a side. */
-enum { BAND_ROWS = 128, TILE_WIDTH = 8192 };
+/* A band stays in the cache between drawing and sending. */
+enum { BAND_ROWS = 128 };
 
-static void draw_tile(WpImage *band, WpRect area, WpDrawFunc *draw, const void *data,
-                      GError **error)
+/* Cairo would need two frames of a live preview to stroke a thousand rings. */
+static void draw_row(WpMark mark, double width, int y, guint8 *row, int length)
 {
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, area.width, area.height);
-    cairo_t *cairo = cairo_create(surface);
-    cairo_translate(cairo, 0.5 - area.x, 0.5 - area.y);
-    draw(cairo, area, data);
-    cairo_surface_flush(surface);
-
-    if (cairo_status(cairo) == CAIRO_STATUS_SUCCESS) {
-        const guint8 *pixels = cairo_image_surface_get_data(surface);
-        size_t stride = cairo_image_surface_get_stride(surface);
-        for (int y = 0; y < area.height; y++)
-            memcpy(wp_image_at(band, area.x, y), pixels + y * stride, area.width);
-    } else {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_MEMORY,
-                            cairo_status_to_string(cairo_status(cairo)));
+    double dx = mark.x2 - mark.x1, dy = mark.y2 - mark.y1, squared = dx * dx + dy * dy;
+    double outer = width / 2 + 0.5, reach = mark.radius + outer;
+    double enters = dy != 0 ? CLAMP((y - reach - mark.y1) / dy, 0, 1) : 0;
+    double leaves = dy != 0 ? CLAMP((y + reach - mark.y1) / dy, 0, 1) : 1;
+    double left = mark.x1 + MIN(enters * dx, leaves * dx) - reach,
+           right = mark.x1 + MAX(enters * dx, leaves * dx) + reach;
+    double inverse = squared > 0 ? 1 / squared : 0;
+    for (int x = (int)MAX(ceil(left), 0); x <= right && x < length; x++) {
+        double along = CLAMP(((x - mark.x1) * dx + (y - mark.y1) * dy) * inverse, 0, 1);
+        double u = x - mark.x1 - along * dx, v = y - mark.y1 - along * dy;
+        double share = outer - fabs(sqrt(u * u + v * v) - mark.radius);
+        if (share > 0)
+            row[x] = MAX(row[x], (guint8)(MIN(share, MIN(width, 1)) * UINT8_MAX + 0.5));
+        else if (share < -2) /* the next pixels cannot be nearer than that */
+            x += (int)-share - 1;
     }
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
+}
+
+static void draw_band(WpImage *band, int top, int rows, const GArray *marks, double width)
+{
+    memset(band->pixels, 0, wp_image_bytes(band));
+    for (guint i = 0; i < marks->len; i++) {
+        WpMark mark = g_array_index(marks, WpMark, i);
+        double reach = mark.radius + width / 2 + 0.5,
+               bottom = MIN(MAX(mark.y1, mark.y2) + reach, top + rows - 1);
+        for (int y = (int)MAX(ceil(MIN(mark.y1, mark.y2) - reach), top); y <= bottom; y++)
+            draw_row(mark, width, y, wp_image_at(band, 0, y - top), band->width);
+    }
 }
 
 /* In the sheet's own space, so that no pixel needs the curve. */
@@ -83,8 +94,8 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
                          1, &sheet);
 }
 
-void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, WpDrawFunc *draw,
-                     const void *data)
+void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
+                     double width)
 {
     if (!wp_backend_ok(backend))
         return;
@@ -96,9 +107,7 @@ void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, WpDrawFunc
         WpView rows = mask.view;
         rows.pixels = wp_view_at(&mask.view, 0, y);
         rows.height = MIN(BAND_ROWS, sheet.height - y);
-        for (int x = 0; x < sheet.width && wp_backend_ok(backend); x += TILE_WIDTH)
-            draw_tile(band, (WpRect){x, y, MIN(TILE_WIDTH, sheet.width - x), rows.height}, draw,
-                      data, &backend->error);
+        draw_band(band, y, rows.height, marks, width);
         wp_backend_write(backend, band->pixels, &rows);
     }
     wp_overlay_paint(backend, sheet, mask.view, color, 1);

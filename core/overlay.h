@@ -2,17 +2,18 @@
  * luminance on a grey sheet. */
 #pragma once
 
-#include <cairo.h>
-
 #include "buffer.h"
 #include "image.h"
 
-/* Draws in the image's coordinates, where (0, 0) is the centre of the first pixel. It is called for
- * one `area` at a time, and may leave out what lies elsewhere. */
-typedef void WpDrawFunc(cairo_t *cairo, WpRect area, const void *data);
+/* The points at `radius` from a segment: a line with round ends for 0, and a ring where both ends
+ * are the same. (0, 0) is the centre of the first pixel. */
+typedef struct {
+    double x1, y1, x2, y2, radius;
+} WpMark;
 
-void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, WpDrawFunc *draw,
-                     const void *data);
+/* `marks` holds WpMarks. They are antialiased. */
+void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
+                     double width);
 
 void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
                       float opacity);

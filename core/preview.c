@@ -97,7 +97,7 @@ static bool run_into(WpPreview *preview, WpRecipe *recipe, WpBuffer *output,
     preview->is_picture = false;
     WpResident resident = {preview->source.view, preview->selection.view, output->view};
     WpFrame frame = {input, recipe, has_pixels ? &shape : NULL};
-    return wp_pipeline_run(preview->backend, (WpStack){&frame, 1, 0, &resident},
+    return wp_pipeline_run(preview->backend, (WpStack){&frame, 1, 1, &resident},
                            &(WpMonitor){.cancellable = cancellable}, error);
 }
 

@@ -1,8 +1,8 @@
 #include "interactive.h"
 
+#include "bucket.h"
 #include "dialog.h"
 #include "installed.h"
-#include "ops/fill.h"
 #include "presets.h"
 #include "report.h"
 #include "resources.h"
@@ -63,7 +63,8 @@ static void start_ui(const char *icon)
 {
     gimp_ui_init("warpaint", TRUE);
     g_autofree char *path = wp_installed_icon(icon);
-    gtk_window_set_default_icon_from_file(path, NULL);
+    g_autoptr(GError) ignored = NULL; /* without one, GTK warns where it cannot read SVG */
+    gtk_window_set_default_icon_from_file(path, &ignored);
 }
 
 static char *presets_path(const WpOp *op)
@@ -110,8 +111,7 @@ WpRecipe *wp_repeat_last(WpEngine *engine, const WpOp *op, gint32 image, gint32 
                          GError **error)
 {
     g_autoptr(WpRecipe) recipe = read_last(op, error);
-    if (recipe && op == wp_op_find("fill") &&
-        wp_fill_is_seeded(&wp_recipe_step(recipe, 0)->options) && wp_has_screen())
+    if (recipe && wp_bucket_serves(op) && wp_bucket_needs_clicks(recipe) && wp_has_screen())
         return wp_ask_user(engine, op, image, drawable, NULL, error);
     return g_steal_pointer(&recipe);
 }

@@ -1,12 +1,15 @@
+# The tests read PNG files with it.
+cairo = dependency('cairo', include_type: 'system')
+
 support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/fields.c', 'support/kernels.c',
     'support/mazes.c', 'support/picture.c', 'support/reference.c', 'support/reference-convolve.c',
     'support/samples.c',
-    dependencies: core,
+    dependencies: [core, cairo],
   ),
   include_directories: 'support',
-  dependencies: core,
+  dependencies: [core, cairo],
 )
 
 # Numbers must read the same where the decimal mark is a comma.

@@ -20,6 +20,18 @@ struct WpBucket {
     GtkWidget *undo;
 };
 
+const char *const wp_bucket_seed_options[] = {"x", "y", "seeds", NULL};
+
+bool wp_bucket_serves(const WpOp *op)
+{
+    return op == wp_op_find("fill");
+}
+
+bool wp_bucket_needs_clicks(const WpRecipe *settings)
+{
+    return wp_fill_is_seeded(&wp_recipe_step(settings, 0)->options);
+}
+
 static void clear_click(void *click)
 {
     g_free(((Click *)click)->step);
@@ -183,7 +195,7 @@ WpRecipe *wp_bucket_recipe(WpBucket *bucket)
     }
 
     g_autoptr(GString) text = g_string_new(NULL);
-    if (wp_fill_is_seeded(&wp_recipe_step(bucket->settings, 0)->options)) {
+    if (wp_bucket_needs_clicks(bucket->settings)) {
         append_clicks(bucket, text);
     } else { /* the last click then names the paper */
         g_autofree char *step = spell_settings(bucket, false);

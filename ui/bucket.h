@@ -5,6 +5,14 @@
 
 typedef struct WpBucket WpBucket;
 
+bool wp_bucket_serves(const WpOp *op);
+
+/* Whether these settings fill nothing without a click. */
+bool wp_bucket_needs_clicks(const WpRecipe *settings);
+
+/* The options that clicks take the place of. Ends with NULL. */
+extern const char *const wp_bucket_seed_options[];
+
 WpBucket *wp_bucket_new(WpNotify changed);
 void wp_bucket_free(WpBucket *bucket);
 

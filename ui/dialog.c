@@ -31,11 +31,6 @@ typedef struct {
     bool is_accepted;
 } Dialog;
 
-static bool is_bucket(const WpOp *op)
-{
-    return op == wp_op_find("fill");
-}
-
 static void set_option(WpStep *step, const char *name, const char *text)
 {
     wp_options_change(&step->options, wp_params_find(step->op->params, name), text, NULL);
@@ -51,8 +46,8 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
                     op->name, text);
         return NULL;
     }
-    for (const char *const *name = (const char *const[]){"x", "y", "seeds", NULL};
-         recipe && is_bucket(op) && *name; name++)
+    for (const char *const *name = wp_bucket_seed_options; recipe && wp_bucket_serves(op) && *name;
+         name++)
         set_option(wp_recipe_step(recipe, 0), *name, NULL);
     return g_steal_pointer(&recipe);
 }
@@ -128,7 +123,7 @@ static void on_shot(WpShot *shot, void *data)
         wp_status_show_text(dialog->status, _("Click in the preview to fill a region."), false);
 }
 
-static void on_edit_of_steps(WpRecipe *recipe, guint selected, void *data);
+static void show_settings(WpRecipe *recipe, guint selected, void *data);
 
 static void place_seed(WpPoint pixel, void *data)
 {
@@ -136,11 +131,11 @@ static void place_seed(WpPoint pixel, void *data)
     WpRecipe *recipe = wp_recipe_copy(dialog->settings);
     g_autofree char *seed = g_strdup_printf("%d,%d", pixel.x, pixel.y);
     set_option(wp_recipe_step(recipe, dialog->step), "seeds", seed);
-    on_edit_of_steps(recipe, dialog->step, dialog);
+    show_settings(recipe, dialog->step, dialog);
 }
 
 /* The old panel points into the old settings, so it goes first. */
-static void on_edit_of_steps(WpRecipe *recipe, guint selected, void *data)
+static void show_settings(WpRecipe *recipe, guint selected, void *data)
 {
     Dialog *dialog = data;
     dialog->is_quiet = true;
@@ -163,7 +158,8 @@ static void on_edit_of_steps(WpRecipe *recipe, guint selected, void *data)
     else
         wp_viewer_on_click(
             dialog->viewer,
-            is_bucket(wp_recipe_step(dialog->settings, selected)->op) ? place_seed : NULL, dialog);
+            wp_bucket_serves(wp_recipe_step(dialog->settings, selected)->op) ? place_seed : NULL,
+            dialog);
     dialog->is_quiet = false;
     on_change(dialog);
 }
@@ -173,7 +169,7 @@ static bool load(const char *text, void *data, GError **error)
     Dialog *dialog = data;
     WpRecipe *recipe = wp_dialog_settings(dialog->host->op, text, error);
     if (recipe)
-        on_edit_of_steps(recipe, 0, dialog);
+        show_settings(recipe, 0, dialog);
     return recipe != NULL;
 }
 
@@ -269,7 +265,7 @@ static void build_content(Dialog *dialog, GimpColorProfile *profile)
                                                                       spell_settings, load, dialog},
                                                       dialog->mnemonics));
     if (!dialog->host->op)
-        dialog->steps = wp_pack(side, wp_steps_new(on_edit_of_steps, dialog, dialog->mnemonics));
+        dialog->steps = wp_pack(side, wp_steps_new(show_settings, dialog, dialog->mnemonics));
     dialog->slot = gtk_vbox_new(FALSE, 0);
     wp_pack_wide(side, wp_column_scroller_new(dialog->slot, SIDE_WIDTH));
 }
@@ -287,14 +283,15 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
 {
     g_autoptr(GString) mnemonics = g_string_new(NULL);
     Dialog dialog = {host, *settings, .mnemonics = mnemonics};
-    dialog.bucket = is_bucket(host->op) ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
+    dialog.bucket =
+        wp_bucket_serves(host->op) ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
     WpRecipe *recipe = NULL;
     if (follow_source(&dialog, error)) {
         g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));
         dialog.renderer = wp_renderer_new(host->engine, host->front_end, on_shot, &dialog);
         build_window(&dialog);
         build_content(&dialog, GIMP_COLOR_PROFILE(profile));
-        on_edit_of_steps(NULL, 0, &dialog);
+        show_settings(NULL, 0, &dialog);
         gtk_widget_show_all(dialog.window);
         wp_panel_focus(dialog.panel);
         gtk_main();

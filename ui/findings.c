@@ -106,7 +106,7 @@ static void fill_table(const Findings *findings)
 
 void wp_findings_show(GtkWidget *widget, const WpStep *step, const char *source)
 {
-    Findings *findings = g_object_get_data(G_OBJECT(widget), "warpaint");
+    Findings *findings = wp_widget_state(widget);
     const WpOp *op = findings->op;
     g_clear_pointer(&findings->list, g_array_unref);
     findings->list = step && step->list ? g_array_ref(step->list) : NULL;

@@ -2,7 +2,7 @@
 
 static GPtrArray *fields_of(GtkWidget *form)
 {
-    return g_object_get_data(G_OBJECT(form), "warpaint");
+    return wp_widget_state(form);
 }
 
 static bool is_automatic(const WpField *field)

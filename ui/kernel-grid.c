@@ -9,11 +9,6 @@ typedef struct {
     bool is_showing;
 } Grid;
 
-static Grid *grid_of(GtkWidget *widget)
-{
-    return g_object_get_data(G_OBJECT(widget), "warpaint");
-}
-
 static void on_edit(Grid *grid)
 {
     for (int y = 0; y < MAX_SIDE; y++)
@@ -62,7 +57,7 @@ GtkWidget *wp_kernel_grid_new(WpNotify changed)
 
 bool wp_kernel_grid_set(GtkWidget *widget, const WpKernel *kernel)
 {
-    Grid *grid = grid_of(widget);
+    Grid *grid = wp_widget_state(widget);
     if (MAX(kernel->width, kernel->height) > MAX_SIDE)
         return false;
     grid->is_showing = true;
@@ -93,7 +88,7 @@ static void append_cell(GString *text, const char *cell)
 
 char *wp_kernel_grid_get(GtkWidget *widget)
 {
-    Grid *grid = grid_of(widget);
+    Grid *grid = wp_widget_state(widget);
     GString *text = g_string_new(NULL);
     for (int y = 0; y < gtk_spin_button_get_value_as_int(grid->rows); y++) {
         for (int x = 0; x < gtk_spin_button_get_value_as_int(grid->columns); x++) {

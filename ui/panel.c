@@ -11,7 +11,7 @@ typedef struct {
 
 static Panel *panel_of(GtkWidget *widget)
 {
-    return g_object_get_data(G_OBJECT(widget), "warpaint");
+    return wp_widget_state(widget);
 }
 
 static void free_panel(void *data)
@@ -54,14 +54,12 @@ static GtkWidget *add_expander(Panel *panel, GtkWidget *box, const char *title, 
     return expander;
 }
 
-/* The bucket tool takes its seeds from clicks. */
 static GStrv list_rest(const WpOp *op, bool has_bucket)
 {
-    static const char *const seeds[] = {"x", "y", "seeds", NULL};
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const WpParam *param = op->params; param->name; param++)
         if (!(op->featured && g_strv_contains(op->featured, param->name)) &&
-            !(has_bucket && g_strv_contains(seeds, param->name)))
+            !(has_bucket && g_strv_contains(wp_bucket_seed_options, param->name)))
             g_strv_builder_add(names, param->name);
     return g_strv_builder_end(names);
 }
@@ -69,8 +67,8 @@ static GStrv list_rest(const WpOp *op, bool has_bucket)
 GtkWidget *wp_panel_new(WpPanelPlan plan)
 {
     static const char *const none[] = {NULL}, *const conversion[] = {"convert", NULL};
-    static const char *const job[] = {"source",      "target", "name",   "place",
-                                      "hide-source", "device", "memory", NULL};
+    static const char *const job[] = {"source",      "target", "name", "place",
+                                      "hide-source", "device", NULL};
     Panel *panel = g_new0(Panel, 1);
     WpFormContext *context = &panel->context;
     panel->plan = plan;

@@ -109,7 +109,7 @@ GtkWidget *wp_preset_bar_new(WpPresetOwner owner, GString *mnemonics)
 
 void wp_preset_bar_unset(GtkWidget *widget)
 {
-    Bar *bar = g_object_get_data(G_OBJECT(widget), "warpaint");
+    Bar *bar = wp_widget_state(widget);
     if (!bar->is_showing)
         gtk_combo_box_set_active(GTK_COMBO_BOX(bar->combo), -1);
 }

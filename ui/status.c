@@ -7,11 +7,6 @@ typedef struct {
     guint timer;
 } Status;
 
-static Status *status_of(GtkWidget *widget)
-{
-    return g_object_get_data(G_OBJECT(widget), "warpaint");
-}
-
 static void free_status(void *data)
 {
     Status *status = data;
@@ -45,21 +40,21 @@ static gboolean start_spinner(void *data)
 
 void wp_status_show_busy(GtkWidget *widget)
 {
-    Status *status = status_of(widget);
+    Status *status = wp_widget_state(widget);
     if (!status->timer)
         status->timer = g_timeout_add(BUSY_AFTER_MILLISECONDS, start_spinner, status);
 }
 
 void wp_status_show_done(GtkWidget *widget)
 {
-    Status *status = status_of(widget);
+    Status *status = wp_widget_state(widget);
     g_clear_handle_id(&status->timer, g_source_remove);
     g_object_set(status->spinner, "visible", FALSE, "active", FALSE, NULL);
 }
 
 void wp_status_show_text(GtkWidget *widget, const char *text, bool is_problem)
 {
-    Status *status = status_of(widget);
+    Status *status = wp_widget_state(widget);
     g_debug("status %s", text);
     gtk_widget_set_visible(status->warning, is_problem);
     gtk_label_set_text(GTK_LABEL(status->label), text);

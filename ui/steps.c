@@ -13,11 +13,6 @@ typedef struct {
     bool is_showing, is_typed;
 } Steps;
 
-static Steps *steps_of(GtkWidget *widget)
-{
-    return g_object_get_data(G_OBJECT(widget), "warpaint");
-}
-
 static void on_select(Steps *steps)
 {
     GtkTreeIter row;
@@ -101,7 +96,7 @@ static void on_typing(Steps *steps)
 
 bool wp_steps_commit(GtkWidget *widget)
 {
-    Steps *steps = steps_of(widget);
+    Steps *steps = wp_widget_state(widget);
     if (!steps->is_typed)
         return true;
     g_autoptr(GError) error = NULL;
@@ -151,7 +146,7 @@ GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
 /* The rows stay where they can, since the list may be in the middle of a click. */
 void wp_steps_show(GtkWidget *widget, const WpRecipe *recipe, guint selected)
 {
-    Steps *steps = steps_of(widget);
+    Steps *steps = wp_widget_state(widget);
     steps->is_showing = true;
     steps->is_typed = false;
     steps->recipe = recipe;

@@ -34,7 +34,7 @@ static void add_section(GtkTextBuffer *text, const char *title, const char *help
     add_line(text, NULL, help);
     for (const WpParam *param = params; param->name; param++) {
         g_autofree char *allowed = wp_param_describe_values(param);
-        g_autofree char *script = g_strdup_printf(_("In scripts, %s is %s."), param->name, allowed);
+        g_autofree char *script = g_strdup_printf(_("In scripts: %s = %s"), param->name, allowed);
         add_line(text, "label", _(param->label));
         add_line(text, "body", _(param->help));
         add_line(text, "script", script);

@@ -114,6 +114,11 @@ void wp_widget_own(GtkWidget *widget, void *data, GDestroyNotify destroy)
     g_object_set_data_full(G_OBJECT(widget), "warpaint", data, destroy);
 }
 
+void *wp_widget_state(GtkWidget *widget)
+{
+    return g_object_get_data(G_OBJECT(widget), "warpaint");
+}
+
 void wp_show_error(GtkWidget *near, const GError *error)
 {
     GtkWidget *box = gtk_message_dialog_new(GTK_WINDOW(gtk_widget_get_toplevel(near)),

@@ -43,8 +43,9 @@ GtkWidget *wp_column_scroller_new(GtkWidget *column, int width);
 GtkWidget *wp_pack(GtkWidget *box, GtkWidget *child);
 GtkWidget *wp_pack_wide(GtkWidget *box, GtkWidget *child);
 
-/* The widget frees `data` when it goes. */
+/* The widget frees `data` when it goes. wp_widget_state() gives it back. */
 void wp_widget_own(GtkWidget *widget, void *data, GDestroyNotify destroy);
+void *wp_widget_state(GtkWidget *widget);
 
 void wp_show_error(GtkWidget *near, const GError *error);
 

@@ -41,24 +41,19 @@ static void resolve_sizes(WpOptions *options, WpView image)
     wp_options_resolve(options, MAX_GAP, round(MAX(root / 2.5, 4)));
 }
 
-typedef struct {
-    const WpLine *lines;
-    guint count;
-    double width;
-    bool are_whole;
-} Strokes;
-
-static void draw_lines(cairo_t *cairo, G_GNUC_UNUSED WpRect area, const void *data)
+/* A whole line goes on past the border, so that its ends do not show. */
+static void draw_lines(const WpCall *call, const WpLine *lines, guint count, bool are_whole)
 {
-    const Strokes *strokes = data;
-    cairo_set_line_width(cairo, strokes->width);
-    /* A square end takes a whole line on past the border. */
-    cairo_set_line_cap(cairo, strokes->are_whole ? CAIRO_LINE_CAP_SQUARE : CAIRO_LINE_CAP_ROUND);
-    for (const WpLine *line = strokes->lines; line < strokes->lines + strokes->count; line++) {
-        cairo_move_to(cairo, line->x1, line->y1);
-        cairo_line_to(cairo, line->x2, line->y2);
-        cairo_stroke(cairo);
+    double width = wp_options_number(call->options, WIDTH);
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(WpMark));
+    for (guint i = 0; i < count; i++) {
+        const WpLine *line = &lines[i];
+        double dx = are_whole ? line->x2 - line->x1 : 0, dy = are_whole ? line->y2 - line->y1 : 0;
+        g_array_append_vals(
+            marks, &(WpMark){line->x1 - dx, line->y1 - dy, line->x2 + dx, line->y2 + dy, 0}, 1);
     }
+    wp_overlay_draw(call->backend, call->output, (guint32)wp_options_number(call->options, COLOR),
+                    marks, width);
 }
 
 static void apply(WpCall *call)
@@ -94,10 +89,7 @@ static void apply(WpCall *call)
     if (call->output.pixels && show == EDGES)
         wp_edges_draw(call->backend, &finds.mask, call->output);
     else if (call->output.pixels)
-        wp_overlay_draw(call->backend, call->output, (guint32)wp_options_number(options, COLOR),
-                        draw_lines,
-                        &(Strokes){(WpLine *)lines->data, count, wp_options_number(options, WIDTH),
-                                   show == LINES});
+        draw_lines(call, (WpLine *)lines->data, count, show == LINES);
 }
 
 static bool makes_picture(const WpOptions *options)

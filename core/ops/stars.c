@@ -14,33 +14,18 @@ enum { MARKS, RESPONSE };
 
 #define MAX_SEPARATION 10000
 
-typedef struct {
-    const GArray *stars;
-    double radius, line_width;
-} Marks;
-
-static void draw_rings(cairo_t *cairo, WpRect area, const void *data)
-{
-    const Marks *marks = data;
-    double reach = marks->radius + marks->line_width + 1;
-    cairo_set_line_width(cairo, marks->line_width);
-    for (guint i = 0; i < marks->stars->len; i++) {
-        WpStar star = g_array_index(marks->stars, WpStar, i);
-        if (star.x + reach < area.x || star.x - reach > area.x + area.width ||
-            star.y + reach < area.y || star.y - reach > area.y + area.height)
-            continue;
-        cairo_arc(cairo, star.x, star.y, marks->radius, 0, 2 * G_PI);
-        cairo_stroke(cairo);
-    }
-}
-
 static void mark(const WpCall *call, const GArray *stars, double fwhm)
 {
     WpView sheet = call->output;
     double line_width = MAX(MIN_LINE_WIDTH, LINE_WIDTH_SHARE * MIN(sheet.width, sheet.height));
     double radius = fmax(fmax(MIN_RING_RADIUS, RING_WIDTHS * fwhm), RING_LINE_WIDTHS * line_width);
-    wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR),
-                    draw_rings, &(Marks){stars, radius, line_width});
+    g_autoptr(GArray) rings = g_array_new(FALSE, FALSE, sizeof(WpMark));
+    for (guint i = 0; i < stars->len; i++) {
+        WpStar star = g_array_index(stars, WpStar, i);
+        g_array_append_vals(rings, &(WpMark){star.x, star.y, star.x, star.y, radius}, 1);
+    }
+    wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR), rings,
+                    line_width);
 }
 
 static double half_a_level(WpComponent precision)

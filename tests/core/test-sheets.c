@@ -98,17 +98,18 @@ static void test_replace_touches_only_the_marks(Device *device)
                 g_assert_cmpmem(wp_image_at(result, x, y), 24, wp_image_at(image, x, y), 24);
 }
 
-/* Beyond Cairo's largest surface, with one ring on a seam between two tiles. */
+/* Marks are drawn in bands of 128 rows, and one ring lies on a seam. */
 static void test_very_wide_sheet(Device *device)
 {
-    g_auto(Field) field = field_new(40000, 30, 0.1, 0, 1);
+    g_auto(Field) field = field_new(40000, 150, 0.1, 0, 1);
     field.noise = 0.001;
-    field_add(&field, 2048, 15, 3, 100);
+    field_add(&field, 2048, 128, 3, 100);
     field_add(&field, 39990, 15, 3, 100);
     g_autoptr(WpImage) sheet = run_steps(device, "stars color=#ffffff", field.image);
-    static const int on_rings[] = {2048 - RING, 2048 + RING, 39990 + RING};
+    static const WpPoint on_rings[] = {
+        {2048, 128 - RING}, {2048, 128 + RING}, {2048 + RING, 128}, {39990 + RING, 15}};
     for (size_t i = 0; i < G_N_ELEMENTS(on_rings); i++)
-        assert_color(sheet, on_rings[i], 15, (Color){{1, 1, 1, 1}});
+        assert_color(sheet, on_rings[i].x, on_rings[i].y, (Color){{1, 1, 1, 1}});
 }
 
 static void test_lists_in_the_report(Device *device)

@@ -37,8 +37,9 @@ while kill -0 $gimp 2>/dev/null; do
     sleep 0.2
 done
 wait $gimp || true
+kill -KILL -$gimp 2>/dev/null || true # its group: GIMP can hang in its handler for TERM
 
-sed -E '/^$|Warpaint-DEBUG|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
+sed -E '/^$|Warpaint-DEBUG|pixmap_path|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"
 if grep -Eq '^(\*\* )?\(warpaint:[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
     echo "Bail out! The plug-in printed a warning"
