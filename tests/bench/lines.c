@@ -82,22 +82,16 @@ static GArray *time_opencv(const Machine *machine, const char *work, const WpIma
     return numbers;
 }
 
-/* Our line is in OpenCV's list, within a bin where it passes the image's middle. A bin of theta
- * would move its rho, which is taken at the corner, by more than that. */
-static void check_opencv(const GArray *ours, const GArray *peaks, int side)
+/* Each of our lines is in OpenCV's list, within a bin. */
+static void check_opencv(const GArray *ours, const GArray *peaks)
 {
     for (guint i = 0; peaks->len && i < count_lines(ours); i++) {
-        Line pair[2];
         bool found = false;
-        for (guint k = 0; k < peaks->len && !found; k += 2) {
-            pair[0] = line_at(ours, i);
-            pair[1] = (Line){.rho = g_array_index(peaks, double, k),
-                             .theta = g_array_index(peaks, double, k + 1)};
-            for (Line *line = pair; line < pair + 2; line++)
-                line->rho -=
-                    side / 2.0 * (cos(line->theta * G_PI / 180) + sin(line->theta * G_PI / 180));
-            found = lines_agree(pair[0], pair[1], 1, 0.25);
-        }
+        for (guint k = 0; k < peaks->len; k += 2)
+            found |= lines_agree(line_at(ours, i),
+                                 (Line){.rho = g_array_index(peaks, double, k),
+                                        .theta = g_array_index(peaks, double, k + 1)},
+                                 1, 0.25);
         if (!found)
             g_error("OpenCV has no line near (%g, %g)", line_at(ours, i).rho,
                     line_at(ours, i).theta);
@@ -162,7 +156,7 @@ static void print_hough_row(const Machine *machine, int side)
     if (npp > 0)
         check_npp(list, answer);
     g_autoptr(GArray) peaks = time_opencv(machine, "hough", image, side / 3.0, &opencv);
-    check_opencv(list, peaks, side);
+    check_opencv(list, peaks);
     printf("| %-28s |", label);
     print_times(ours, npp, opencv);
     print_cpu_times(machine, image, step, NULL, &list);

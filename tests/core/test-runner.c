@@ -104,16 +104,11 @@ static void test_missing_module_is_named(void)
     g_assert_true(g_pattern_match_simple("Warpaint *CPU*not in use*without CUDA*", info));
 }
 
-static void test_any_allocation_may_fail(Device *device)
+static void check_each_fault(Device *device, const char *steps)
 {
-    const char *steps = "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4 convolve "
-                        "kernel=disc:3 method=fft convolve kernel=motion:99,9 edge=mirror "
-                        "method=direct offset=1 stars snr=0 stars show=response flatten "
-                        "fill seeds=1,1;9,9 grow=2 feather=1 fill regions=all close-gaps=3 grow=1";
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
     g_autoptr(WpImage) image = image_noise(60, 30, format_of(WP_U16, WP_PERCEPTUAL, 3), 1);
     g_autoptr(WpImage) wanted = run_steps(device, steps, image);
-    plant_fault(backend_of(device));
 
     g_autoptr(WpResult) result = NULL;
     int faults = 0;
@@ -125,6 +120,19 @@ static void test_any_allocation_may_fail(Device *device)
     }
     g_assert_cmpint(faults, >, 10);
     assert_same_pixels(result->image, wanted);
+    allocations_left = -1;
+}
+
+static void test_any_allocation_may_fail(Device *device)
+{
+    plant_fault(backend_of(device));
+    check_each_fault(device,
+                     "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4 convolve "
+                     "kernel=disc:3 method=fft convolve kernel=motion:99,9 edge=mirror "
+                     "method=direct offset=1 stars snr=0 stars show=response flatten "
+                     "fill seeds=1,1;9,9 grow=2 feather=1 fill regions=all close-gaps=3 grow=1");
+    check_each_fault(device, "canny space=linear hough detect=given hough show=edges high=0.1");
+    check_each_fault(device, "hough show=accumulator votes=weighted");
 }
 
 static void cancel_half_way(double fraction, void *cancellable)
