@@ -34,7 +34,7 @@ WpLevels wp_levels_of(WpBackend *backend, WpView image, WpBuffer *curve)
 static double set_weights(WpThinning *thinning, double sigma)
 {
     int radius = thinning->radius = (int)ceil(REACH_SIGMAS * sigma);
-    double bell[G_N_ELEMENTS(thinning->weights)], area = 0, sum = 0;
+    double bell[G_N_ELEMENTS(thinning->weights)] = {0}, area = 0, sum = 0;
     for (int i = -radius; i <= radius; i++)
         area += bell[radius + i] = i ? exp(-0.5 * i * i / (sigma * sigma)) : 1;
     for (int i = 0; i <= 2 * radius; i++)
@@ -47,7 +47,7 @@ double wp_edges_step_strength(double sigma)
     WpThinning thinning = {0};
     double sum = set_weights(&thinning, sigma);
     const uint16_t *middle = &thinning.weights[thinning.radius];
-    return WP_FULL_STRENGTH * (middle[0] + middle[1]) / sum;
+    return (middle[0] + middle[1]) / sum * WP_FULL_STRENGTH;
 }
 
 /* The tolerance lets a reported threshold come back as the same strength. */

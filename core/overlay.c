@@ -18,7 +18,7 @@ static void draw_row(WpMark mark, double width, int y, guint8 *row, int length)
         double u = x - mark.x1 - along * dx, v = y - mark.y1 - along * dy;
         double share = outer - fabs(sqrt(u * u + v * v) - mark.radius);
         if (share > 0)
-            row[x] = MAX(row[x], (guint8)(MIN(share, MIN(width, 1)) * UINT8_MAX + 0.5));
+            row[x] = MAX(row[x], wp_quantize((float)MIN(share, width), UINT8_MAX));
         else if (share < -2) /* the next pixels cannot be nearer than that */
             x += (int)-share - 1;
     }

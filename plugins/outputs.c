@@ -122,12 +122,14 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
         wp_tiles_write(source->drawable, true, result->image, progress);
     if (target == WP_TARGET_PATH)
         output->paths = wp_paths_new(source, result->recipe);
-    output->is_picture = wp_recipe_makes_picture(result->recipe);
-    if (output->is_picture)
-        output->layer = new_picture(source, result, progress);
-    if (target != WP_TARGET_LAYER || output->is_picture)
+    if (target != WP_TARGET_LAYER)
         return true;
 
+    output->is_picture = wp_recipe_makes_picture(result->recipe);
+    if (output->is_picture) {
+        output->layer = new_picture(source, result, progress);
+        return true;
+    }
     output->layer =
         new_layer(source, result, source->image, source->area.width, source->area.height);
     if (wp_recipe_draws(result->recipe))

@@ -21,7 +21,7 @@ bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
                      WpProgress progress, GError **error);
 
 /* For an array's clear function. */
-void wp_output_clear(void *output);
+void wp_output_clear(void *data);
 
 /* These take an array of WpOutput. */
 bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error);

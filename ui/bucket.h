@@ -23,7 +23,8 @@ GtkWidget *wp_bucket_controls_new(WpBucket *bucket, const WpRecipe *settings, GS
  * canvas, or go where that is outside it. */
 void wp_bucket_start(WpBucket *bucket, gint32 image, WpRect area);
 
-void wp_bucket_click(WpPoint pixel, void *bucket);
+/* A WpClickFunc, whose data is the bucket. */
+void wp_bucket_click(WpPoint pixel, void *data);
 
 /* What the clicks come to; NULL while there is nothing to fill. */
 WpRecipe *wp_bucket_recipe(WpBucket *bucket);

@@ -74,10 +74,12 @@ WpImage *wp_accumulator_draw(WpBackend *backend, const WpLineFinds *finds, WpLin
     size_t cells = (size_t)grid->angles * grid->bins;
     g_autofree uint32_t *votes =
         wp_backend_ok(backend) ? wp_pixels_alloc(cells * sizeof *votes, &backend->error) : NULL;
+    if (!votes)
+        return NULL;
     wp_backend_read(backend, &finds->votes.view, votes);
     int middle = (int)steps_on_diagonal(bins, grid->width, grid->height);
     WpImage *picture =
-        votes && wp_backend_ok(backend)
+        wp_backend_ok(backend)
             ? wp_image_new(grid->angles, 2 * middle + 1,
                            (WpFormat){WP_U16, WP_PERCEPTUAL, 1, false}, &backend->error)
             : NULL;

@@ -65,4 +65,4 @@ GArray *wp_lines_list(const WpLineFinds *finds, WpLineQuery query, bool segments
 /* skew.c */
 
 /* The tilt that most of these whole lines share, or the angle square to it. */
-double wp_lines_skew(const GArray *lines);
+double wp_lines_skew(const GArray *list);

@@ -79,9 +79,10 @@ WP_INLINE uint32_t wp_shared_add(uint32_t *at, uint32_t value)
 #endif
 
 /* Shares out the numbers from `from` up to `to`. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared */
 #define WP_TEAM_FOR(i, from, to)                                                                   \
     for (int i = (from) + wp_team_rank(); i < (to); i += wp_team_size())
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 WP_INLINE bool wp_team_leads(void)
 {

@@ -14,7 +14,7 @@ typedef struct {
 static double *smooth(const WpImage *image, Settings how)
 {
     int width = image->width, height = image->height, radius = (int)ceil(3.5 * how.sigma);
-    g_autofree double *bell = g_new(double, 2 * radius + 1), *down = g_new(double, width);
+    g_autofree double *bell = g_new0(double, 2 * radius + 1), *down = g_new(double, width);
     double *plane = g_new0(double, (width + 4) * (height + 4)), area = 0;
     for (int i = -radius; i <= radius; i++)
         area += bell[i + radius] = i ? exp(-i * i / (2 * how.sigma * how.sigma)) : 1;

@@ -217,6 +217,15 @@ static void test_weighted_votes(Device *device)
     g_autoptr(GArray) contrast = find_lines(device, "hough votes=weighted", paper);
     g_assert_true(lines_agree(line_at(contrast, 0), lines[1], 0.5, 0.1));
 
+    /* A step from black to white has a contrast of 1, however it is smoothed. */
+    g_autoptr(WpImage) step = paper_new(300, 200, 0);
+    image_fill_box(step, 150, 0, 150, 200, (Color){{1, 1, 1, 1}});
+    for (int halves = 0; halves < 6; halves++) {
+        g_autofree char *steps = g_strdup_printf("hough votes=weighted sigma=%g", halves / 2.0);
+        g_autoptr(GArray) list = find_lines(device, steps, step);
+        g_assert_cmpfloat_with_epsilon(line_at(list, 0).votes, 200, 0.05);
+    }
+
     /* A trail on a sky: every pixel votes. */
     g_autoptr(WpImage) sky = paper_new(1300, 1000, 30);
     Line trail = line_through(sky, 600, 450, 63.1);

@@ -102,6 +102,7 @@ static void test_sheets_and_selections(Device *device)
         for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
             g_autoptr(WpResult) shown = update(preview, recipes[i], device->kind, NULL),
                                 wanted = run_input(device, recipes[i], input);
+            g_assert_cmpuint(shown->recipe->steps->len, ==, wanted->recipe->steps->len);
             bool is_sheet = wanted->image->format.component == WP_U16,
                  is_below = strstr(recipes[i], "below");
             assert_shows(preview, true, (WpViewport){0, 0, 1, 90, 50},

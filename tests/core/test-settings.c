@@ -4,12 +4,21 @@
 #include "presets.h"
 #include "script.h"
 
-static char *new_path(const char *contents)
+static void remove_with_folder(void *path)
 {
-    g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-    char *path =
-        g_build_filename(g_get_user_cache_dir(), contents ? "" : "new folder", "blur.json", NULL);
-    g_assert_true(!contents || g_file_set_contents(path, contents, -1, NULL));
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_remove(path);
+    g_rmdir(folder);
+    g_free(path);
+}
+
+/* Without contents, its folder does not exist either. Both go when the test ends. */
+static const char *new_path(const char *contents)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    char *path = g_build_filename(folder, "blur.json", NULL);
+    g_assert_true(contents ? g_file_set_contents(path, contents, -1, NULL) : g_rmdir(folder) == 0);
+    g_test_queue_destroy(remove_with_folder, path);
     return path;
 }
 
@@ -24,7 +33,7 @@ static void assert_holds(const char *path, const char *name, const char *recipe)
 static void test_presets(void)
 {
     const char *odd = "[a]=\"b\"\\\n<ü>";
-    g_autofree char *path = new_path(NULL);
+    const char *path = new_path(NULL);
     assert_holds(path, NULL, NULL);
     g_assert_true(wp_presets_set(path, "last", "blur sigma=1", NULL) &&
                   wp_presets_set(path, NULL, "blur sigma=2", NULL));
@@ -40,8 +49,8 @@ static void test_presets(void)
 
 static void test_version_1_opens_whole(void)
 {
-    g_autofree char *path = new_path("{\"version\": 1, \"last\": \"blur sigma=2.5\", \"presets\": "
-                                     "{\"Soft\": \"blur sigma=9\"}}");
+    const char *path = new_path("{\"version\": 1, \"last\": \"blur sigma=2.5\", \"presets\": "
+                                "{\"Soft\": \"blur sigma=9\"}}");
     g_assert_true(wp_presets_set(path, "Other", "blur", NULL));
     assert_holds(path, NULL, "blur sigma=2.5");
     assert_holds(path, "Soft", "blur sigma=9");
@@ -53,7 +62,8 @@ static void test_unreadable_file_is_kept(void)
         "{\"version\": 2, \"presets\": {}}",     "{\"version\": 1, \"pres",         "[1]", "",
         "{\"version\": \"1\", \"presets\": {}}", "{\"version\": 1, \"presets\": 3}"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *path = new_path(files[i]), *after = NULL;
+        const char *path = new_path(files[i]);
+        g_autofree char *after = NULL;
         g_autoptr(GError) error = NULL;
         g_assert_false(wp_presets_set(path, NULL, "blur", &error));
         g_assert_nonnull(strstr(error->message, i ? path : "newer Warpaint"));
@@ -114,7 +124,7 @@ static void test_tables_serve_dialogs(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/settings/presets", test_presets);
     g_test_add_func("/settings/version-1-opens-whole", test_version_1_opens_whole);
     g_test_add_func("/settings/unreadable-file-is-kept", test_unreadable_file_is_kept);

@@ -45,6 +45,23 @@ WP_INLINE WpStretch wp_find_meeting(const WpLineSearch *search, WpTrack track, i
     return stretch;
 }
 
+/* With the fourth power of its density, a chunk of chance pixels counts for next to nothing.
+ * Places are in sixteenths of a chunk, and distances in quarters of WP_FINE. */
+WP_INLINE void wp_add_chunk(WpFitSums *sums, WpChunk chunk, int index, int size)
+{
+    int hits = (int)chunk.count, density = wp_divide_up(32 * hits, size);
+    if (hits == 0)
+        return;
+    int64_t w = density * density * density * density, r = 4 * (int32_t)chunk.distances / hits;
+    int64_t t = 16 * index + (32 * (int)chunk.steps + hits * size) / (2 * hits * size);
+    sums->w += w;
+    sums->wt += w * t;
+    sums->wr += w * r;
+    sums->wtt += w * t * t;
+    sums->wtr += w * t * r;
+    sums->hits += hits;
+}
+
 WP_INLINE void wp_sum_chunks(const WpLineSearch *search, WpTrack track, WpStretch stretch, int size,
                              uint32_t cut, WpRefineScratch *scratch)
 {
@@ -65,21 +82,15 @@ WP_INLINE void wp_sum_chunks(const WpLineSearch *search, WpTrack track, WpStretc
     }
     wp_team_wait();
 
-    /* With the fourth power of its density, a chunk of chance pixels counts for next to nothing.
-     * Places are in sixteenths of a chunk, and distances in quarters of WP_FINE. */
-    WP_TEAM_FOR (i, 0, count) {
-        WpChunk chunk = scratch->chunks[i];
-        int n = (int)chunk.count, density = wp_divide_up(32 * n, size);
-        if (n == 0)
-            continue;
-        int64_t w = density * density * density * density, r = 4 * (int32_t)chunk.distances / n;
-        int64_t t = 16 * i + (32 * (int)chunk.steps + n * size) / (2 * n * size);
-        own.w += w, own.wt += w * t, own.wr += w * r, own.wtt += w * t * t, own.wtr += w * t * r;
-        own.hits += n;
-    }
-    wp_team_sum(&sums->w, own.w), wp_team_sum(&sums->wt, own.wt), wp_team_sum(&sums->wr, own.wr);
-    wp_team_sum(&sums->wtt, own.wtt), wp_team_sum(&sums->wtr, own.wtr);
-    wp_team_sum(&sums->hits, own.hits), wp_team_sum(&sums->pairs, own.pairs);
+    WP_TEAM_FOR (i, 0, count)
+        wp_add_chunk(&own, scratch->chunks[i], i, size);
+    wp_team_sum(&sums->w, own.w);
+    wp_team_sum(&sums->wt, own.wt);
+    wp_team_sum(&sums->wr, own.wr);
+    wp_team_sum(&sums->wtt, own.wtt);
+    wp_team_sum(&sums->wtr, own.wtr);
+    wp_team_sum(&sums->hits, own.hits);
+    wp_team_sum(&sums->pairs, own.pairs);
     wp_team_sum(&sums->widths, own.widths);
     wp_team_wait();
 }
