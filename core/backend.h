@@ -60,6 +60,7 @@ typedef struct {
 } WpFftTraits;
 
 typedef struct WpBackend WpBackend;
+typedef struct WpMark WpMark;             /* maths/marks.h */
 typedef struct WpThinning WpThinning;     /* maths/ridge.h */
 typedef struct WpCensus WpCensus;         /* maths/census.h */
 typedef struct WpLineSearch WpLineSearch; /* maths/lines/search.h */
@@ -138,6 +139,10 @@ typedef void WpFindLinesFunc(WpBackend *self, const WpLineSearch *search);
 typedef void WpGlanceFunc(WpBackend *self, const WpView *layers, int count, WpGlance where,
                           const WpView *dst);
 
+/* Fills 8-bit grey with the coverage of marks, which are in host memory. */
+typedef void WpMarkFunc(WpBackend *self, const WpMark *marks, int count, double width,
+                        const WpView *dst);
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -184,6 +189,7 @@ struct WpBackend {
     WpCensusFunc *census;
     WpFindLinesFunc *find_lines;
     WpGlanceFunc *glance;
+    WpMarkFunc *mark;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */

@@ -34,6 +34,7 @@ foreach isa, flags : instruction_sets
       'cpu/kernels/glance.c',
       'cpu/kernels/gradient.c',
       'cpu/kernels/lines.c',
+      'cpu/kernels/marks.c',
       'cpu/kernels/masks.c',
       'cpu/kernels/match.c',
       'cpu/kernels/resample.c',

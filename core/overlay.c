@@ -1,41 +1,5 @@
 #include "overlay.h"
 
-/* A band stays in the cache between drawing and sending. */
-enum { BAND_ROWS = 128 };
-
-/* Cairo would need two frames of a live preview to stroke a thousand rings. */
-static void draw_row(WpMark mark, double width, int y, guint8 *row, int length)
-{
-    double dx = mark.x2 - mark.x1, dy = mark.y2 - mark.y1, squared = dx * dx + dy * dy;
-    double outer = width / 2 + 0.5, reach = mark.radius + outer;
-    double enters = dy != 0 ? CLAMP((y - reach - mark.y1) / dy, 0, 1) : 0;
-    double leaves = dy != 0 ? CLAMP((y + reach - mark.y1) / dy, 0, 1) : 1;
-    double left = mark.x1 + MIN(enters * dx, leaves * dx) - reach,
-           right = mark.x1 + MAX(enters * dx, leaves * dx) + reach;
-    double inverse = squared > 0 ? 1 / squared : 0;
-    for (int x = (int)MAX(ceil(left), 0); x <= right && x < length; x++) {
-        double along = CLAMP(((x - mark.x1) * dx + (y - mark.y1) * dy) * inverse, 0, 1);
-        double u = x - mark.x1 - along * dx, v = y - mark.y1 - along * dy;
-        double share = outer - fabs(sqrt(u * u + v * v) - mark.radius);
-        if (share > 0)
-            row[x] = MAX(row[x], wp_quantize((float)MIN(share, width), UINT8_MAX));
-        else if (share < -2) /* the next pixels cannot be nearer than that */
-            x += (int)-share - 1;
-    }
-}
-
-static void draw_band(WpImage *band, int top, int rows, const GArray *marks, double width)
-{
-    memset(band->pixels, 0, wp_image_bytes(band));
-    for (guint i = 0; i < marks->len; i++) {
-        WpMark mark = g_array_index(marks, WpMark, i);
-        double reach = mark.radius + width / 2 + 0.5,
-               bottom = MIN(MAX(mark.y1, mark.y2) + reach, top + rows - 1);
-        for (int y = (int)MAX(ceil(MIN(mark.y1, mark.y2) - reach), top); y <= bottom; y++)
-            draw_row(mark, width, y, wp_image_at(band, 0, y - top), band->width);
-    }
-}
-
 /* In the sheet's own space, so that no pixel needs the curve. */
 static WpPixel to_sheet(guint32 color, WpFormat format)
 {
@@ -97,18 +61,9 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
                      double width)
 {
-    if (!wp_backend_ok(backend))
-        return;
     WpFormat gray = {WP_U8, WP_LINEAR, 1, false};
-    g_autoptr(WpImage) band = wp_image_new(sheet.width, BAND_ROWS, gray, &backend->error);
-    g_auto(WpBuffer) mask =
+    g_auto(WpBuffer) coverage =
         wp_buffer_new(backend, (WpView){NULL, sheet.width, sheet.height, gray, WP_LINEAR, false});
-    for (int y = 0; band && y < sheet.height && wp_backend_ok(backend); y += BAND_ROWS) {
-        WpView rows = mask.view;
-        rows.pixels = wp_view_at(&mask.view, 0, y);
-        rows.height = MIN(BAND_ROWS, sheet.height - y);
-        draw_band(band, y, rows.height, marks, width);
-        wp_backend_write(backend, band->pixels, &rows);
-    }
-    wp_overlay_paint(backend, sheet, mask.view, color, 1);
+    backend->mark(backend, (const WpMark *)marks->data, (int)marks->len, width, &coverage.view);
+    wp_overlay_paint(backend, sheet, coverage.view, color, 1);
 }

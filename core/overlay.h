@@ -4,14 +4,9 @@
 
 #include "buffer.h"
 #include "image.h"
+#include "maths/marks.h"
 
-/* The points at `radius` from a segment: a line with round ends for 0, and a ring where both ends
- * are the same. (0, 0) is the centre of the first pixel. */
-typedef struct {
-    double x1, y1, x2, y2, radius;
-} WpMark;
-
-/* `marks` holds WpMarks. They are antialiased. */
+/* `marks` holds WpMarks. */
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
                      double width);
 

@@ -61,6 +61,7 @@ WpThinFunc thin;
 WpCensusFunc census;
 WpFindLinesFunc find_lines;
 WpGlanceFunc glance;
+WpMarkFunc mark;
 
 // Copies the weights to the GPU, and points `taps` at them.
 WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);

@@ -37,8 +37,8 @@ nvcc_link = [
 cuda_objects = []
 foreach name : [
   'box', 'combine', 'correlate', 'correlate-fused', 'costs', 'cufft', 'dense', 'edges', 'fft',
-  'glance', 'gradient', 'label', 'lines', 'masks', 'match', 'memory', 'module', 'resample', 'stars',
-  'vote',
+  'glance', 'gradient', 'label', 'lines', 'marks', 'masks', 'match', 'memory', 'module', 'resample',
+  'stars', 'vote',
 ]
   cuda_objects += custom_target(
     input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_compile,

@@ -131,6 +131,7 @@ WpBackend *open(int index, GError **error)
     gpu->census = census;
     gpu->find_lines = find_lines;
     gpu->glance = glance;
+    gpu->mark = mark;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

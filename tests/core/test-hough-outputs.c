@@ -56,6 +56,11 @@ static void test_many_dashes(Device *device)
         find_lines(device, "hough show=segments detect=given min-length=10 max-gap=4", paper);
     g_autoptr(GArray) all = find_lines(
         device, "hough show=segments detect=given min-length=10 max-gap=4 max-lines=9999", paper);
+    g_autoptr(WpImage) sheet = run_steps(
+        device, "hough show=segments detect=given min-length=10 max-gap=4 max-lines=9999 width=1",
+        paper);
+    for (int at = 0; at < 9000 * 200; at++)
+        g_assert_cmpint(sheet->pixels[2 * at + 1], ==, paper->pixels[at]);
     g_assert_cmpuint(count_lines(all), ==, 6000);
     g_assert_true(line_at(all, 0).votes == 10 && line_at(all, 5999).votes == 10);
     g_assert_cmpmem(few->data, few->len * sizeof(double), all->data, 20 * sizeof(Line));

@@ -98,7 +98,7 @@ static void test_replace_touches_only_the_marks(Device *device)
                 g_assert_cmpmem(wp_image_at(result, x, y), 24, wp_image_at(image, x, y), 24);
 }
 
-/* Marks are drawn in bands of 128 rows, and one ring lies on a seam. */
+/* One ring lies on the seams between the parts in which marks are drawn. */
 static void test_very_wide_sheet(Device *device)
 {
     g_auto(Field) field = field_new(40000, 150, 0.1, 0, 1);

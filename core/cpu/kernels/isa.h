@@ -35,6 +35,7 @@
 #define wp_cpu_census WP_FOR_ISA(wp_cpu_census)
 #define wp_cpu_find_lines WP_FOR_ISA(wp_cpu_find_lines)
 #define wp_cpu_glance WP_FOR_ISA(wp_cpu_glance)
+#define wp_cpu_mark WP_FOR_ISA(wp_cpu_mark)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
@@ -101,6 +102,7 @@ WpThinFunc wp_cpu_thin;
 WpCensusFunc wp_cpu_census;
 WpFindLinesFunc wp_cpu_find_lines;
 WpGlanceFunc wp_cpu_glance;
+WpMarkFunc wp_cpu_mark;
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;
