@@ -8,6 +8,8 @@ export GIMP2_DIRECTORY="$root/my profile" PREFIX="$root/my prefix" XDG_DATA_HOME
 
 ./run install >"$root/log" 2>&1 || { cat "$root/log"; exit 1; }
 test -f "$XDG_DATA_HOME/doc/warpaint/docs/filters.md"
+test -f "$GIMP2_DIRECTORY/plug-ins/warpaint/icons/blur.svg"
+test -f "$GIMP2_DIRECTORY/plug-ins/warpaint/locale/de/LC_MESSAGES/warpaint.mo"
 
 timeout 120 gimp-console --no-data --no-fonts -b '
     (let* ((image (car (gimp-image-new 64 64 RGB)))

@@ -66,6 +66,7 @@ if gimp.found()
       depends: [plugin, test_plugin, cuda_targets, catalogues, german],
       protocol: 'tap',
       suite: 'gimp',
+      is_parallel: suite in ['cpu', 'cuda'], # keys and windows want a quiet machine
       timeout: 1200,
     )
   endforeach
