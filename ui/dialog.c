@@ -145,21 +145,20 @@ static void show_settings(WpRecipe *recipe, guint selected, void *data)
         dialog->settings = recipe;
     }
     dialog->step = selected;
-    dialog->panel = wp_pack(dialog->slot, wp_panel_new((WpPanelPlan){dialog->settings,
-                                                                     selected,
-                                                                     dialog->host->op != NULL,
-                                                                     dialog->bucket,
-                                                                     dialog->host->image,
-                                                                     dialog->mnemonics->str,
-                                                                     dialog->expanded,
-                                                                     {on_change, dialog}}));
+    WpPanelPlan plan = {.recipe = dialog->settings,
+                        .step = selected,
+                        .is_whole = dialog->host->op != NULL,
+                        .bucket = dialog->bucket,
+                        .image = dialog->host->image,
+                        .mnemonics = dialog->mnemonics->str,
+                        .expanded = dialog->expanded,
+                        .changed = {on_change, dialog}};
+    dialog->panel = wp_pack(dialog->slot, wp_panel_new(plan));
+    bool has_seed = wp_bucket_serves(wp_recipe_step(dialog->settings, selected)->op);
     if (dialog->bucket)
         wp_viewer_on_click(dialog->viewer, wp_bucket_click, dialog->bucket);
     else
-        wp_viewer_on_click(
-            dialog->viewer,
-            wp_bucket_serves(wp_recipe_step(dialog->settings, selected)->op) ? place_seed : NULL,
-            dialog);
+        wp_viewer_on_click(dialog->viewer, has_seed ? place_seed : NULL, dialog);
     dialog->is_quiet = false;
     on_change(dialog);
 }
