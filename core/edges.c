@@ -63,15 +63,15 @@ static WpThresholds given_thresholds(WpCanny canny)
     return (WpThresholds){isnan(canny.low) ? (high + 1) / 2 : to_strength(canny.low), high};
 }
 
-/* It also drops the ridges below the low one. */
-static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, WpCanny canny,
+/* `low` is 0 unless it was given. It also drops the ridges below the low one. */
+static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, double sigma, uint32_t low,
                               const uint32_t *selected, WpThresholds *chosen)
 {
     WpBackend *backend = canvas.backend;
-    uint32_t low = given_thresholds(canny).low, *mask = wp_words(&thin->mask);
+    uint32_t *mask = wp_words(&thin->mask);
     const WpRidge *ridges = thin->ridges.view.pixels;
     g_auto(WpBuffer) tally = wp_zeros_new(backend, sizeof(WpTally));
-    uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(canny.sigma));
+    uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(sigma));
     backend->census(backend, &(WpCensus){canvas.shape, mask, ridges, selected, tally.view.pixels,
                                          MAX(faintest, low), low, chosen});
     wp_sweep(canvas, (WpSweep){WP_SWEEP_STRONG, .in = mask, .ridges = ridges, .least = &chosen->low,
@@ -113,15 +113,14 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool loca
         wp_backend_write(canvas.backend, &given,
                          (WpView[]){wp_view_of_floats(chosen, sizeof given / sizeof(float), 1)});
     else
-        choose_thresholds(canvas, &edges, canny, selected, chosen);
+        choose_thresholds(canvas, &edges, canny.sigma, given.low, selected, chosen);
     keep_connected(canvas, &edges, chosen);
     return edges;
 }
 
 void wp_edges_draw(WpBackend *backend, const WpBuffer *mask, WpView dst)
 {
-    WpView shape = {dst.pixels, dst.width, dst.height, {WP_U8, WP_LINEAR, 1, false},
-                    WP_LINEAR,  false};
+    WpView shape = wp_view_coverage(dst);
     bool in_place = wp_format_bytes(dst.format) == 1;
     g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
     /* Without softness, the image that is compared does not matter. */

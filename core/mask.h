@@ -18,6 +18,13 @@ static inline WpBuffer wp_canvas_alloc(WpCanvas canvas, int values)
     return wp_buffer_new_floats(canvas.backend, canvas.shape.pitch * values, canvas.shape.height);
 }
 
+/* The same pixels, taken as a byte of coverage each. */
+static inline WpView wp_view_coverage(WpView like)
+{
+    return (WpView){like.pixels, like.width, like.height, {WP_U8, WP_LINEAR, 1, false},
+                    WP_LINEAR,   false};
+}
+
 static inline uint32_t *wp_words(const WpBuffer *buffer)
 {
     return buffer->view.pixels;

@@ -1,5 +1,7 @@
 #include "overlay.h"
 
+#include "mask.h"
+
 /* In the sheet's own space, so that no pixel needs the curve. */
 static WpPixel to_sheet(guint32 color, WpFormat format)
 {
@@ -61,9 +63,7 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
                      double width)
 {
-    WpFormat gray = {WP_U8, WP_LINEAR, 1, false};
-    g_auto(WpBuffer) coverage =
-        wp_buffer_new(backend, (WpView){NULL, sheet.width, sheet.height, gray, WP_LINEAR, false});
+    g_auto(WpBuffer) coverage = wp_buffer_new(backend, wp_view_coverage(sheet));
     backend->mark(backend, (const WpMark *)marks->data, (int)marks->len, width, &coverage.view);
     wp_overlay_paint(backend, sheet, coverage.view, color, 1);
 }

@@ -5,6 +5,8 @@
 /* What is selected shows as GIMP's quick mask would show the rest. */
 #define SELECTION_TINT 0xff000080
 
+static const WpFormat screen_format = {WP_U8, WP_PERCEPTUAL, 3, true};
+
 struct WpPreview {
     WpEngine *engine;
     WpInput input;
@@ -171,7 +173,7 @@ static void present(WpPreview *preview, WpResult *result)
     WpBackend *backend = preview->backend;
     const WpRecipe *recipe = result->recipe;
     WpTarget target = wp_recipe_target(recipe);
-    result->image = g_steal_pointer(&wp_recipe_step(recipe, recipe->steps->len - 1)->picture);
+    result->image = g_steal_pointer(&wp_recipe_last_step(recipe)->picture);
     preview->is_picture = result->image != NULL;
     preview->is_sheet = target == WP_TARGET_SELECTION ||
                         (target == WP_TARGET_LAYER && wp_recipe_draws(recipe) && !result->image);
@@ -182,7 +184,8 @@ static void present(WpPreview *preview, WpResult *result)
         wp_backend_write(backend, result->image->pixels, &preview->result.view);
     } else if (target == WP_TARGET_SELECTION) {
         WpView shape = preview->result.view;
-        shape.format = (WpFormat){WP_U8, shape.space = WP_PERCEPTUAL, 3, true};
+        shape.format = screen_format;
+        shape.space = screen_format.space;
         WpBuffer tint = wp_buffer_new(backend, shape);
         wp_overlay_paint(backend, tint.view, preview->result.view, SELECTION_TINT, 1);
         wp_buffer_replace(&preview->result, tint);
@@ -267,8 +270,7 @@ static int64_t to_fixed(double pixels)
 
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
 {
-    WpFormat screen = {WP_U8, WP_PERCEPTUAL, 3, true};
-    g_autoptr(WpImage) image = wp_image_new(viewport.width, viewport.height, screen, error);
+    g_autoptr(WpImage) image = wp_image_new(viewport.width, viewport.height, screen_format, error);
     if (!image || (!preview->backend && !move_to(preview, WP_DEVICE_CPU, error)))
         return NULL;
     WpView layers[WP_GLANCE_MAX_LAYERS];

@@ -1,9 +1,8 @@
 /* What a recipe's steps mean together, and whether they can run. */
 #include "recipe.h"
 
-static bool step_makes_picture(const WpRecipe *recipe, guint index)
+static bool step_makes_picture(const WpStep *step)
 {
-    const WpStep *step = wp_recipe_step(recipe, index);
     return step->op->makes_picture && step->op->makes_picture(&step->options);
 }
 
@@ -14,7 +13,8 @@ static const char *find_fault_of_order(const WpRecipe *recipe)
         WpRole role = wp_recipe_step(recipe, i)->op->role;
         if (role == WP_ROLE_FLATTENS && !has_sheet)
             return _("flatten: nothing has been drawn; it follows a step such as fill or stars");
-        if (step_makes_picture(recipe, i) && (has_sheet || i + 1 < recipe->steps->len))
+        if (step_makes_picture(wp_recipe_step(recipe, i)) &&
+            (has_sheet || i + 1 < recipe->steps->len))
             return _("show=accumulator makes an image of its own, so it comes last, and after "
                      "filters only");
         if (role != WP_ROLE_FILTERS)
@@ -42,10 +42,10 @@ static const char *find_fault_of_selection(const WpRecipe *recipe)
 static const char *find_fault_of_target(const WpRecipe *recipe)
 {
     WpTarget target = wp_recipe_target(recipe);
-    guint last = recipe->steps->len - 1;
-    if (step_makes_picture(recipe, last) && target != WP_TARGET_LAYER && target != WP_TARGET_NONE)
+    const WpStep *last = wp_recipe_last_step(recipe);
+    if (step_makes_picture(last) && target != WP_TARGET_LAYER && target != WP_TARGET_NONE)
         return _("show=accumulator makes an image of its own, so its target is layer or none");
-    if (target == WP_TARGET_PATH && !wp_recipe_step(recipe, last)->op->traces)
+    if (target == WP_TARGET_PATH && !last->op->traces)
         return _("target=path needs hough as the last step");
     return target == WP_TARGET_SELECTION ? find_fault_of_selection(recipe) : NULL;
 }
@@ -101,7 +101,7 @@ bool wp_recipe_draws(const WpRecipe *recipe)
 bool wp_recipe_makes_picture(const WpRecipe *recipe)
 {
     return wp_recipe_target(recipe) == WP_TARGET_LAYER &&
-           step_makes_picture(recipe, recipe->steps->len - 1);
+           step_makes_picture(wp_recipe_last_step(recipe));
 }
 
 bool wp_recipe_makes_pixels(const WpRecipe *recipe)

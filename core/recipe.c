@@ -37,7 +37,7 @@ WpStep *wp_recipe_add_step(WpRecipe *recipe, const WpOp *op)
     WpStep step = {.op = op};
     wp_options_init(&step.options, op->params);
     g_array_append_val(recipe->steps, step);
-    return wp_recipe_step(recipe, recipe->steps->len - 1);
+    return wp_recipe_last_step(recipe);
 }
 
 WpRecipe *wp_recipe_copy(const WpRecipe *recipe)

@@ -50,6 +50,11 @@ static inline WpStep *wp_recipe_step(const WpRecipe *recipe, guint index)
     return &g_array_index(recipe->steps, WpStep, index);
 }
 
+static inline WpStep *wp_recipe_last_step(const WpRecipe *recipe)
+{
+    return wp_recipe_step(recipe, recipe->steps->len - 1);
+}
+
 /* Whether the steps can work on this part of a source. */
 bool wp_recipe_fits(const WpRecipe *recipe, WpRect area, GError **error);
 

@@ -78,7 +78,7 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
     }
     for (int i = 0; i < total; i++) {
         WpResult *result = runner->results->pdata[i];
-        WpStep *last = wp_recipe_step(result->recipe, result->recipe->steps->len - 1);
+        WpStep *last = wp_recipe_last_step(result->recipe);
         if (last->picture)
             result->image = g_steal_pointer(&last->picture);
         result->device = backend->kind;

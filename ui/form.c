@@ -13,8 +13,7 @@ static bool is_automatic(const WpField *field)
 
 static void commit(WpField *field, const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    if (!wp_options_change(field->options, field->index, text, &error))
+    if (!wp_options_change(field->options, field->index, text, NULL))
         gtk_widget_error_bell(field->focus);
     field->is_showing = true;
     if (field->automatic)
@@ -25,9 +24,10 @@ static void commit(WpField *field, const char *text)
 
 void wp_field_edited(WpField *field)
 {
-    g_autofree char *text = field->is_showing ? NULL : field->kind->read(field);
-    if (!field->is_showing)
-        commit(field, text);
+    if (field->is_showing)
+        return;
+    g_autofree char *text = field->kind->read(field);
+    commit(field, text);
 }
 
 static void on_automatic(WpField *field, GtkToggleButton *button)

@@ -11,7 +11,7 @@ typedef struct {
     WpViewport viewport;
     WpImage *before, *after; /* either may be NULL */
     bool is_update;          /* it ran the recipe, and did not only look */
-    WpResult *result;        /* of an update; the receiver may take it */
+    WpResult *result;        /* of an update */
     GError *error;
     double milliseconds; /* that the recipe took */
     gint64 asked;        /* when */

@@ -24,6 +24,14 @@ static gint32 new_drawing(WpFormat format)
     return layer;
 }
 
+static gint32 new_indexed_drawing(void)
+{
+    gint32 layer = new_drawing(srgb8(3));
+    gimp_image_convert_indexed(gimp_item_get_image(layer), GIMP_CONVERT_DITHER_NONE,
+                               GIMP_CONVERT_PALETTE_GENERATE, 64, FALSE, FALSE, "");
+    return layer;
+}
+
 static GArray *call_hough(gint32 drawable, int max_lines, const char *options, gint32 *layer,
                           double *skew)
 {
@@ -62,9 +70,7 @@ static void test_overlay_at_every_precision(void)
 
 static void test_paths(void)
 {
-    gint32 source = new_drawing(srgb8(3)), image = gimp_item_get_image(source), layer;
-    gimp_image_convert_indexed(image, GIMP_CONVERT_DITHER_NONE, GIMP_CONVERT_PALETTE_GENERATE, 64,
-                               FALSE, FALSE, "");
+    gint32 source = new_indexed_drawing(), image = gimp_item_get_image(source), layer;
     double skew = 0;
     g_autoptr(GArray) list = call_hough(source, 20, "target=path name=<Road>", &layer, &skew);
     int count = 0;
@@ -93,9 +99,7 @@ static void test_paths(void)
 
 static void test_accumulator(void)
 {
-    gint32 source = new_drawing(srgb8(3)), image = gimp_item_get_image(source), layer;
-    gimp_image_convert_indexed(image, GIMP_CONVERT_DITHER_NONE, GIMP_CONVERT_PALETTE_GENERATE, 64,
-                               FALSE, FALSE, "");
+    gint32 source = new_indexed_drawing(), image = gimp_item_get_image(source), layer;
     double skew = 0;
     g_autoptr(GArray) list = call_hough(source, 1, "show=accumulator", &layer, &skew);
     assert_lines(list, drawn(), 1);

@@ -30,7 +30,7 @@ WpImage *page_new(int width, int height, double skew);
 
 static inline WpStep *last_step(const WpResult *result)
 {
-    return wp_recipe_step(result->recipe, result->recipe->steps->len - 1);
+    return wp_recipe_last_step(result->recipe);
 }
 
 static inline guint count_lines(const GArray *list)
