@@ -20,9 +20,7 @@ gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system
 
 plugin_folder = get_option('gimp_plugin_dir')
 if plugin_folder == ''
-  gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
-
-plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
+  plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
 endif
 plugin_folder = plugin_folder / 'warpaint'
 

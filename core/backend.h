@@ -143,6 +143,9 @@ typedef void WpGlanceFunc(WpBackend *self, const WpView *layers, int count, WpGl
 typedef void WpMarkFunc(WpBackend *self, const WpMark *marks, int count, double width,
                         const WpView *dst);
 
+/* Sets a byte for each square tile of `src`, in reading order: whether all its pixels are alike. */
+typedef void WpSurveyFunc(WpBackend *self, const WpView *src, int side, uint8_t *is_even);
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -150,7 +153,10 @@ typedef void WpMarkFunc(WpBackend *self, const WpMark *marks, int count, double 
 struct WpBackend {
     const char *kind; /* "cpu" or "cuda" */
     char name[256];
-    bool uses_host_memory; /* then there is no `upload`, `download` or `wait` */
+    bool uses_host_memory; /* then there is no `upload`, `download`, `wait` or `trim` */
+    bool is_resident;      /* its work is done by a process that outlives this one */
+    bool is_lost;          /* that process has ended, or its context is broken */
+    WpBackend *helper;     /* borrowed: the GPU that takes a host's images in parts */
 
     GError *error;
     GCancellable *cancellable; /* borrowed; may be NULL */
@@ -162,8 +168,10 @@ struct WpBackend {
     void (*upload)(WpBackend *self, const void *host, const WpView *dst);
     void (*download)(WpBackend *self, const WpView *src, void *host);
     void (*wait)(WpBackend *self);
-    size_t (*spare_memory)(WpBackend *self);        /* what an operation may plan on using */
-    size_t (*conversion_bytes)(const WpView *view); /* what a primitive needs to read or write it */
+    void (*trim)(WpBackend *self);           /* gives back the memory that is not in use */
+    size_t (*spare_memory)(WpBackend *self); /* what an operation may plan on using */
+    /* What a primitive needs in order to read or write a view. */
+    size_t (*conversion_bytes)(WpBackend *self, const WpView *view);
 
     double (*seconds)(WpBackend *self, WpWorkload work);
     bool (*start_fft)(WpBackend *self, GError **error); /* fails where its library is missing */
@@ -190,6 +198,7 @@ struct WpBackend {
     WpFindLinesFunc *find_lines;
     WpGlanceFunc *glance;
     WpMarkFunc *mark;
+    WpSurveyFunc *survey;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */

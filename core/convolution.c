@@ -29,8 +29,8 @@ static double plan_fft(Job *job)
     WpView lanes = wp_view_lanes(*job->src);
     size_t memory = backend->spare_memory(backend), for_parts = 0;
     /* Formats that a back end cannot read or write in place pass through lanes. */
-    memory -=
-        MIN(memory, backend->conversion_bytes(job->src) + backend->conversion_bytes(job->dst));
+    memory -= MIN(memory, backend->conversion_bytes(backend, job->src) +
+                              backend->conversion_bytes(backend, job->dst));
     for (job->max_side = MAX(job->taps.width, job->taps.height);; job->max_side /= 2) {
         int width = part_side(job->taps.width, job->max_side);
         int height = part_side(job->taps.height, job->max_side);
@@ -41,7 +41,8 @@ static double plan_fft(Job *job)
         if (job->max_side <= SMALLEST_PART)
             return wp_fft_plan(backend->fft_traits, job->src, job->how.frames, width, height,
                                SIZE_MAX, &job->plan);
-        for_parts = BUFFERS_FOR_PARTS * wp_view_bytes(&lanes);
+        if (!backend->helper) /* where the totals stay on the host */
+            for_parts = BUFFERS_FOR_PARTS * wp_view_bytes(&lanes);
     }
 }
 

@@ -1,12 +1,14 @@
 #include "engine.h"
 
 #include <glib/gi18n-lib.h>
-#include <gmodule.h>
 
 #include "cpu/cpu.h"
+#include "module.h"
+#include "remote/client.h"
 
 struct WpEngine {
-    char *module_path;
+    char *module_folder;
+    char *resident; /* its address, or NULL */
     WpBackend *cpu;
     WpBackend *gpu;
     int gpu_index;
@@ -15,7 +17,7 @@ struct WpEngine {
 WpEngine *wp_engine_new(const char *module_folder)
 {
     WpEngine *engine = g_new0(WpEngine, 1);
-    engine->module_path = g_build_filename(module_folder, "libwarpaint-cuda.so", NULL);
+    engine->module_folder = g_strdup(module_folder);
     return engine;
 }
 
@@ -25,35 +27,15 @@ void wp_engine_free(WpEngine *engine)
         return;
     wp_backend_free(engine->cpu);
     wp_backend_free(engine->gpu);
-    g_free(engine->module_path);
+    g_free(engine->module_folder);
+    g_free(engine->resident);
     g_free(engine);
 }
 
-static const WpCudaModule *load_module(const WpEngine *engine, GError **error)
+void wp_engine_set_resident(WpEngine *engine, const char *address)
 {
-    if (!g_file_test(engine->module_path, G_FILE_TEST_EXISTS)) {
-        g_set_error(error, WP_ERROR, WP_ERROR_DEVICE,
-                    _("Warpaint was built without CUDA: there is no %s"), engine->module_path);
-        return NULL;
-    }
-
-    /* It is never closed, since the CUDA runtime leaves exit handlers behind. */
-    GModule *library = g_module_open(engine->module_path, G_MODULE_BIND_LOCAL);
-    void *symbol = NULL;
-    if (!library || !g_module_symbol(library, "wp_cuda_module", &symbol)) {
-        g_set_error(error, WP_ERROR, WP_ERROR_DEVICE, _("The CUDA module does not load: %s"),
-                    g_module_error());
-        return NULL;
-    }
-
-    const WpCudaModule *module = symbol;
-    if (!g_str_equal(module->version, WP_VERSION)) {
-        g_set_error(error, WP_ERROR, WP_ERROR_DEVICE,
-                    _("The CUDA module belongs to Warpaint %s, not %s: install Warpaint again"),
-                    module->version, WP_VERSION);
-        return NULL;
-    }
-    return module;
+    g_free(engine->resident);
+    engine->resident = g_strdup(address);
 }
 
 WpBackend *wp_engine_cpu(WpEngine *engine)
@@ -63,21 +45,42 @@ WpBackend *wp_engine_cpu(WpEngine *engine)
     return engine->cpu;
 }
 
-WpBackend *wp_engine_gpu(WpEngine *engine, int index, GError **error)
+static WpBackend *open_gpu(const WpEngine *engine, int index, bool waits, GError **error)
 {
-    if (!engine->gpu || engine->gpu_index != index) {
-        const WpCudaModule *module = load_module(engine, error);
-        WpBackend *gpu = module ? module->open(index, error) : NULL;
-        if (!gpu)
-            return NULL;
-        wp_engine_set_gpu(engine, index, gpu);
-    }
-    return engine->gpu;
+    GError *refusal = NULL;
+    bool is_starting = false;
+    WpBackend *gpu = engine->resident
+                         ? wp_client_open(engine->resident, index, waits, &is_starting, &refusal)
+                         : NULL;
+    if (is_starting)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_STARTING,
+                            _("CUDA is starting in the background, for later calls"));
+    else if (refusal)
+        g_propagate_error(error, refusal);
+    if (gpu || refusal || !waits)
+        return gpu;
+    const WpCudaModule *module = wp_module_load(engine->module_folder, error);
+    return module ? module->open(index, error) : NULL;
 }
 
-bool wp_engine_gpu_is_open(const WpEngine *engine)
+static WpBackend *find_gpu(WpEngine *engine, int index, bool waits, GError **error)
 {
-    return engine->gpu != NULL;
+    if (engine->gpu && engine->gpu_index == index && !engine->gpu->is_lost)
+        return engine->gpu;
+    WpBackend *gpu = open_gpu(engine, index, waits, error);
+    if (gpu)
+        wp_engine_set_gpu(engine, index, gpu);
+    return gpu;
+}
+
+WpBackend *wp_engine_gpu(WpEngine *engine, int index, GError **error)
+{
+    return find_gpu(engine, index, true, error);
+}
+
+WpBackend *wp_engine_ready_gpu(WpEngine *engine, GError **error)
+{
+    return find_gpu(engine, 0, false, error);
 }
 
 void wp_engine_set_cpu(WpEngine *engine, WpBackend *backend)
@@ -96,10 +99,11 @@ void wp_engine_set_gpu(WpEngine *engine, int index, WpBackend *backend)
 char *wp_engine_describe(WpEngine *engine)
 {
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "Warpaint %s\n%s\n", WP_VERSION, wp_engine_cpu(engine)->name);
+    g_string_append_printf(text, "Warpaint %s\n%s\n%s\n", WP_VERSION, wp_engine_cpu(engine)->name,
+                           engine->resident ? _("Resident engine: on") : _("Resident engine: off"));
 
     g_autoptr(GError) error = NULL;
-    const WpCudaModule *module = load_module(engine, &error);
+    const WpCudaModule *module = wp_module_load(engine->module_folder, &error);
     if (!module || !module->describe(text, &error) || !wp_engine_gpu(engine, 0, &error))
         g_string_append_printf(text, _("The GPU is not in use. %s\n"), error->message);
     return g_string_free(text, FALSE);

@@ -9,4 +9,5 @@ typedef enum {
     WP_ERROR_INPUT,  /* the caller asked for something that cannot be done */
     WP_ERROR_DEVICE, /* no usable GPU, or a fault on it */
     WP_ERROR_MEMORY,
+    WP_ERROR_STARTING, /* the GPU is not ready yet */
 } WpErrorCode;

@@ -4,8 +4,14 @@
 
 /* What the GPU costs before it computes anything. */
 #define CUDA_START_SECONDS 0.3
-#define CUDA_CALL_SECONDS 2e-4
+#define CUDA_CALL_SECONDS 1e-3
 #define TRANSFER_BYTES_PER_SECOND 5e9
+
+/* Of a flow's transfers. The rest hides behind the caller's reading and writing. */
+#define UNHIDDEN_SHARE 0.1
+
+/* How often a step in parts moves an image of lanes, up or down. */
+enum { CROSSINGS_IN_PARTS = 4 };
 
 static double computing_seconds(WpBackend *backend, bool is_cpu, const WpFrame *frame,
                                 double start_share)
@@ -29,16 +35,57 @@ static double computing_seconds(WpBackend *backend, bool is_cpu, const WpFrame *
     return seconds;
 }
 
-bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpStack work)
+static double pixels_of(const WpInput *input)
 {
-    double on_cpu = 0, on_gpu = gpu ? CUDA_CALL_SECONDS : CUDA_START_SECONDS * work.start_share;
+    return (double)input->image->width * input->image->height;
+}
+
+static double transfer_seconds(const WpFrame *frame, WpGpuState state)
+{
+    const WpInput *input = &frame->input;
+    double bytes = wp_image_pair_bytes(frame->recipe, input) * (input->flow ? UNHIDDEN_SHARE : 1);
+    if (state == WP_GPU_IN_PARTS)
+        bytes = pixels_of(input) * wp_format_lanes(input->image->format) * sizeof(float) *
+                CROSSINGS_IN_PARTS * frame->recipe->steps->len;
+    return bytes / TRANSFER_BYTES_PER_SECOND;
+}
+
+bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpStack work)
+{
+    if (state == WP_GPU_IN_PARTS && !wp_recipe_is_local(work.frames->recipe))
+        return false; /* the CPU would do most of it anyway */
+    double on_cpu = 0;
+    double on_gpu =
+        state == WP_GPU_COLD ? CUDA_START_SECONDS * work.start_share : CUDA_CALL_SECONDS;
     for (const WpFrame *frame = work.frames; frame < work.frames + work.count; frame++) {
-        size_t bytes = wp_image_bytes(frame->input.image) +
-                       (frame->result ? wp_image_bytes(frame->result) : 0);
         on_cpu += computing_seconds(cpu, true, frame, 0);
-        on_gpu += (double)bytes / TRANSFER_BYTES_PER_SECOND;
+        on_gpu += transfer_seconds(frame, state);
         if (gpu)
             on_gpu += computing_seconds(gpu, false, frame, work.start_share / work.count);
     }
     return on_gpu < on_cpu;
+}
+
+double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input)
+{
+    size_t bytes = wp_format_bytes(input->image->format);
+    if (input->selection)
+        bytes += wp_format_bytes(input->selection->format);
+    if (wp_recipe_makes_pixels(recipe))
+        bytes += wp_format_bytes(wp_result_format(recipe, input));
+    return pixels_of(input) * (double)bytes;
+}
+
+double wp_working_bytes(const WpRecipe *recipe, const WpInput *input)
+{
+    double floats = wp_format_channels(input->image->format) * (double)sizeof(float);
+    double most = 0, before = 0;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpOp *op = wp_recipe_step(recipe, i)->op;
+        bool is_last = i + 1 == recipe->steps->len;
+        double after = op->role == WP_ROLE_FILTERS && !is_last ? floats : 0;
+        most = MAX(most, before + op->scratch_bytes + after);
+        before = MAX(before, after);
+    }
+    return pixels_of(input) * most;
 }

@@ -1,8 +1,20 @@
-/* Which device finishes first, for device=auto. */
+/* What a job will cost: which device finishes first, and how much memory the host needs. */
 #pragma once
 
 #include "pipeline.h"
 
-/* `gpu` is NULL while CUDA has not started. Then it counts that start, and takes the kernels to be
- * free, so ask again once the GPU is open. The frames need not be alike. */
-bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpStack work);
+typedef enum {
+    WP_GPU_COLD,     /* CUDA has yet to start */
+    WP_GPU_WARM,     /* it has */
+    WP_GPU_IN_PARTS, /* and the images exceed its memory */
+} WpGpuState;
+
+/* Where `gpu` is NULL it takes the kernels to be free, so ask again once the GPU is open. The
+ * frames need not be alike. */
+bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpStack work);
+
+/* At the least, for an input and its result. Only the shapes of its images count. */
+double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input);
+
+/* At the least, for what lies between them where the host holds that too. */
+double wp_working_bytes(const WpRecipe *recipe, const WpInput *input);

@@ -5,13 +5,16 @@
 #include <sys/mman.h>
 
 #include "error.h"
+#include "host.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, HALF_ONE = 0x3c00 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LARGE_BYTES = 4 * HUGE_PAGE, HALF_ONE = 0x3c00 };
 
 void *wp_pixels_alloc(size_t bytes, GError **error)
 {
-    bool large = bytes >= (size_t)4 * HUGE_PAGE;
+    bool large = bytes >= LARGE_BYTES;
     void *pixels = NULL;
+    if (!wp_host_can_add((double)bytes, error))
+        return NULL;
     if (posix_memalign(&pixels, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0) {
         g_autofree char *amount = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
         g_set_error(error, WP_ERROR, WP_ERROR_MEMORY, _("Not enough memory for %s of pixels"),
@@ -42,6 +45,14 @@ void wp_image_free(WpImage *image)
     if (image)
         free(image->pixels);
     g_free(image);
+}
+
+/* In pieces, since other threads cannot map memory meanwhile. */
+void wp_image_fault_in(const WpImage *image)
+{
+    size_t bytes = wp_image_bytes(image);
+    for (size_t done = 0; bytes >= LARGE_BYTES && done < bytes; done += HUGE_PAGE)
+        madvise(image->pixels + done, MIN(HUGE_PAGE, bytes - done), MADV_POPULATE_WRITE);
 }
 
 /* Inlined for each size of component, so that the comparisons become single instructions. */
@@ -82,14 +93,6 @@ static bool is_blank(const WpImage *image, int x, int y, int count)
     const guint8 *first = wp_image_at(image, x, y);
     size_t bytes = count * wp_format_bytes(image->format);
     return count == 0 || (*first == 0 && memcmp(first, first + 1, bytes - 1) == 0);
-}
-
-bool wp_image_is_blank(const WpImage *image, WpRect area)
-{
-    for (int y = area.y; y < area.y + area.height; y++)
-        if (!is_blank(image, area.x, y, area.width))
-            return false;
-    return true;
 }
 
 WpRect wp_image_bounds(const WpImage *image)

@@ -37,11 +37,11 @@ static inline size_t wp_image_bytes(const WpImage *image)
     return wp_view_bytes(&view);
 }
 
+/* Has the system provide a large image's memory now. Another thread may be writing to it. */
+void wp_image_fault_in(const WpImage *image);
+
 /* Whether any pixel of `below` is visible through `above`, which has its size and format. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);
-
-/* Whether an area holds only zero bytes. */
-bool wp_image_is_blank(const WpImage *image, WpRect area);
 
 /* The box around the pixels that are not all zero bytes; it is empty where there are none. */
 WpRect wp_image_bounds(const WpImage *image);

@@ -5,7 +5,7 @@ bool wp_result_merges(const WpRecipe *recipe)
     return wp_recipe_draws(recipe) && wp_recipe_target(recipe) == WP_TARGET_REPLACE;
 }
 
-static bool is_sheet(const WpRecipe *recipe)
+bool wp_result_is_sheet(const WpRecipe *recipe)
 {
     return wp_recipe_target(recipe) == WP_TARGET_SELECTION ||
            (wp_recipe_draws(recipe) && !wp_result_merges(recipe));
@@ -13,7 +13,8 @@ static bool is_sheet(const WpRecipe *recipe)
 
 WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input)
 {
-    WpFormat format = input->sheet.colors && is_sheet(recipe) ? input->sheet : input->image->format;
+    WpFormat format =
+        input->sheet.colors && wp_result_is_sheet(recipe) ? input->sheet : input->image->format;
     if (wp_recipe_target(recipe) == WP_TARGET_SELECTION)
         return (WpFormat){format.component, WP_LINEAR, 1, false};
     format.has_alpha = true;
@@ -22,7 +23,7 @@ WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input)
 
 WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input)
 {
-    return is_sheet(recipe) ? wp_sheet_format(recipe, input) : input->image->format;
+    return wp_result_is_sheet(recipe) ? wp_sheet_format(recipe, input) : input->image->format;
 }
 
 static bool same_shape(const WpImage *a, const WpImage *b)

@@ -1,6 +1,7 @@
 /* An image as a recipe gets it, and the format of what comes out. */
 #pragma once
 
+#include "flow.h"
 #include "recipe.h"
 
 typedef struct {
@@ -12,10 +13,14 @@ typedef struct {
     WpFormat sheet;               /* of a drawn layer; left empty, it is the image's with alpha */
     WpPoint origin;               /* where the image is only a part of the source */
     WpComponentsFunc *components; /* may be NULL */
+    WpFlow *flow; /* NULL where the image is all there, and the run makes the result */
 } WpInput;
 
 /* Whether the result is the source with the recipe's sheet laid over it. */
 bool wp_result_merges(const WpRecipe *recipe);
+
+/* Whether the result holds only what was drawn or found. */
+bool wp_result_is_sheet(const WpRecipe *recipe);
 
 /* What the drawing steps draw on. For a selection, that is plain linear grey. */
 WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input);

@@ -69,6 +69,8 @@ typedef struct {
     double cpu_nanoseconds;
     double (*seconds)(const WpCall *call);
 
+    double scratch_bytes; /* a pixel, at the least, beside its input and output */
+
     /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
     bool (*check)(const WpOptions *options, GError **error);
     bool (*fits)(const WpOptions *options, WpRect input, GError **error);

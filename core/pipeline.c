@@ -1,5 +1,7 @@
 #include "pipeline.h"
 
+#include "transfer.h"
+
 /* Every buffer holds the whole stack. */
 typedef struct {
     WpBackend *backend;
@@ -52,20 +54,21 @@ static void bring_in(Run *run)
         run->selection = place(run, run->input->selection);
     run->image = wp_buffer_borrow(run->source.view);
 
-    for (int i = 0; !backend->uses_host_memory && i < run->stack.count; i++) {
+    for (int i = 0; i < run->stack.count; i++) {
         const WpInput *input = &run->stack.frames[i].input;
-        backend->upload(backend, input->image->pixels, (WpView[]){frame_of(run, &run->source, i)});
-        if (input->selection)
+        wp_flow_start_over(input->flow);
+        if (input->selection && !backend->uses_host_memory)
             backend->upload(backend, input->selection->pixels,
                             (WpView[]){frame_of(run, &run->selection, i)});
+        wp_transfer_in(backend, input, frame_of(run, &run->source, i));
     }
 }
 
 static void bring_out(const Run *run)
 {
-    for (int i = 0; !run->backend->uses_host_memory && i < run->stack.count; i++)
-        run->backend->download(run->backend, (WpView[]){frame_of(run, &run->output, i)},
-                               run->stack.frames[i].result->pixels);
+    for (int i = 0; i < run->stack.count; i++)
+        wp_transfer_out(run->backend, frame_of(run, &run->output, i), run->stack.frames[i].result,
+                        run->stack.frames[i].input.flow);
 }
 
 static WpValue *space_option(const WpStep *step)

@@ -78,6 +78,12 @@ const WpStep *wp_recipe_listing_step(const WpRecipe *recipe);
 /* Of a prepared recipe. */
 WpReach wp_recipe_reach(const WpRecipe *recipe);
 
+/* Whether each pixel's result depends only on its surroundings. */
+static inline bool wp_recipe_is_local(const WpRecipe *recipe)
+{
+    return wp_recipe_reach(recipe).x < WP_MAX_SIDE;
+}
+
 /* Only the options that were given, those of the job last. */
 char *wp_recipe_to_text(const WpRecipe *recipe);
 

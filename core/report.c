@@ -132,8 +132,10 @@ static void note_device(JsonObject *root, const WpResult *result)
     const char *earlier = json_object_get_string_member(root, "device");
     bool mixed = earlier && !g_str_equal(earlier, result->device);
     json_object_set_string_member(root, "device", mixed ? "mixed" : result->device);
-    if (!mixed || g_str_equal(result->device, "cuda"))
+    if (!mixed || !g_str_equal(result->device, "cpu"))
         json_object_set_string_member(root, "device_name", result->device_name);
+    if (result->is_resident)
+        json_object_set_boolean_member(root, "resident", TRUE);
     if (result->notice)
         json_object_set_string_member(root, "notice", result->notice);
 }

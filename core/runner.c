@@ -1,22 +1,16 @@
 #include "runner.h"
 
+#include "crop.h"
 #include "estimate.h"
-
-/* Beyond this share of the image, copying a part out and back costs more than it saves. */
-#define MAX_CROPPED_SHARE 0.5
-
-/* The part of an input that is computed. Where that is all of it, there are no copies. */
-typedef struct {
-    WpRect area;
-    WpImage *image, *selection;
-} Crop;
+#include "host.h"
+#include "parts/parts.h"
 
 typedef struct {
     WpEngine *engine;
     const WpMonitor *monitor;
     WpBatch batch;
     GArray *crops, *frames;
-    GPtrArray *results; /* they own the frames' recipes and results */
+    GPtrArray *results; /* they own the frames' recipes, and results that no flow owns */
     int done, running;  /* frames, for the progress */
 } Runner;
 
@@ -55,19 +49,46 @@ static int count_alike(WpStack rest, int most)
     return count;
 }
 
-/* A stack that does not fit the device's memory is halved. */
+static bool fits_host(const Runner *runner, bool holds_work, GError **error)
+{
+    double pairs = 0, working = 0;
+    for (int i = 0; i < runner->batch.count; i++) {
+        const WpFrame *frame = frames_from(runner, i, 1).frames;
+        pairs += wp_image_pair_bytes(frame->recipe, &runner->batch.inputs[i]);
+        working = MAX(working, holds_work ? wp_working_bytes(frame->recipe, &frame->input) : 0);
+    }
+    return wp_host_can_hold(pairs + working, error);
+}
+
+static void sign_result(WpResult *result, const WpBackend *backend)
+{
+    WpStep *last = wp_recipe_last_step(result->recipe);
+    if (last->picture)
+        result->image = g_steal_pointer(&last->picture);
+    bool is_mixed = backend->helper && !wp_recipe_is_local(result->recipe);
+    result->device = is_mixed ? "mixed" : backend->kind;
+    result->device_name = g_strdup(backend->name);
+    result->is_resident = backend->is_resident;
+    if (is_mixed)
+        result->notice = g_strdup(
+            _("The image exceeds the GPU's memory, so the CPU did what needs all of it at once"));
+}
+
+/* Takes the frames that are left. A stack that does not fit the device's memory is halved. */
 static bool run_on(Runner *runner, WpBackend *backend, GError **error)
 {
-    if (!backend)
+    if (!backend || !fits_host(runner, backend->uses_host_memory, error))
         return false;
     WpMonitor monitor = {runner->monitor->cancellable, show_progress, runner};
     int total = runner->batch.count, most = backend->uses_host_memory ? 1 : total;
-    for (runner->done = 0; runner->done < total;) {
+    while (runner->done < total) {
         runner->running =
             count_alike(frames_from(runner, runner->done, total - runner->done), most);
         g_autoptr(GError) fault = NULL;
         if (wp_pipeline_run(backend, frames_from(runner, runner->done, runner->running), &monitor,
                             &fault)) {
+            for (int i = 0; i < runner->running; i++)
+                sign_result(runner->results->pdata[runner->done + i], backend);
             runner->done += runner->running;
         } else if (runner->running > 1 && g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY)) {
             most = runner->running / 2;
@@ -76,69 +97,77 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
             return false;
         }
     }
-    for (int i = 0; i < total; i++) {
-        WpResult *result = runner->results->pdata[i];
-        WpStep *last = wp_recipe_last_step(result->recipe);
-        if (last->picture)
-            result->image = g_steal_pointer(&last->picture);
-        result->device = backend->kind;
-        result->device_name = g_strdup(backend->name);
-    }
     return true;
+}
+
+static bool gpu_finishes_first(const Runner *runner, WpBackend *gpu, WpGpuState state)
+{
+    return wp_gpu_finishes_first(
+        wp_engine_cpu(runner->engine), gpu, state,
+        frames_from(runner, runner->done, runner->batch.count - runner->done));
+}
+
+/* What does not fit goes in parts, unless the CPU may take it and would be faster. */
+static bool run_on_gpu(Runner *runner, WpBackend *gpu, bool is_demanded, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    if (run_on(runner, gpu, &fault))
+        return true;
+    if (g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY) &&
+        (is_demanded || gpu_finishes_first(runner, gpu, WP_GPU_IN_PARTS))) {
+        g_autoptr(WpBackend) parts = wp_parts_new(gpu);
+        return run_on(runner, parts, error);
+    }
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return false;
+}
+
+static WpBackend *find_faster_gpu(const Runner *runner, GError **error)
+{
+    if (!gpu_finishes_first(runner, NULL, WP_GPU_WARM))
+        return NULL;
+    WpBackend *gpu = gpu_finishes_first(runner, NULL, WP_GPU_COLD)
+                         ? wp_engine_gpu(runner->engine, 0, error)
+                         : wp_engine_ready_gpu(runner->engine, error);
+    return gpu && gpu_finishes_first(runner, gpu, WP_GPU_WARM) ? gpu : NULL;
 }
 
 static bool run_on_best(Runner *runner, GError **error)
 {
-    WpEngine *engine = runner->engine;
-    WpBackend *cpu = wp_engine_cpu(engine);
-    WpStack all = frames_from(runner, 0, runner->batch.count);
     g_autoptr(GError) fault = NULL;
-    if (wp_engine_gpu_is_open(engine) || wp_gpu_finishes_first(cpu, NULL, all)) {
-        WpBackend *gpu = wp_engine_gpu(engine, 0, &fault);
-        if (gpu && wp_gpu_finishes_first(cpu, gpu, all) && run_on(runner, gpu, &fault))
-            return true;
+    WpBackend *gpu = find_faster_gpu(runner, &fault);
+    if (gpu && run_on_gpu(runner, gpu, false, &fault))
+        return true;
+    if (gpu && gpu->is_lost) /* so that a new engine is there for the next call */
+        wp_engine_ready_gpu(runner->engine, NULL);
+    bool is_recovery = gpu && g_error_matches(fault, WP_ERROR, WP_ERROR_DEVICE);
+    int first = runner->done;
+    if (!run_on(runner, wp_engine_cpu(runner->engine), error))
+        return false;
+
+    /* A start that fails has done so by now, and its cause is the better notice. */
+    GError *outcome = NULL;
+    if (g_error_matches(fault, WP_ERROR, WP_ERROR_STARTING))
+        wp_engine_ready_gpu(runner->engine, &outcome);
+    const GError *cause = outcome ? outcome : fault;
+    for (int i = first; i < runner->batch.count; i++) {
+        WpResult *result = runner->results->pdata[i];
+        result->notice =
+            g_strdup(cause ? cause->message : _("The CPU finishes a job of this size first"));
+        result->is_recovery = is_recovery;
     }
-    for (int i = 0; i < all.count; i++)
-        ((WpResult *)runner->results->pdata[i])->notice =
-            g_strdup(fault ? fault->message : _("The CPU finishes a job of this size first"));
-    return run_on(runner, cpu, error);
+    g_clear_error(&outcome);
+    return true;
 }
 
 static bool run_on_chosen(Runner *runner, const WpValue *device, GError **error)
 {
     if (device->is_auto)
         return run_on_best(runner, error);
-    WpBackend *backend = device->number == WP_DEVICE_CPU
-                             ? wp_engine_cpu(runner->engine)
-                             : wp_engine_gpu(runner->engine, (int)device->number, error);
-    return run_on(runner, backend, error);
-}
-
-static void widen(int *start, int *size, int reach, bool wraps, int length)
-{
-    int from = *start - reach, to = *start + *size + reach;
-    bool needs_far_side = wraps && (from < 0 || to > length);
-    *start = needs_far_side ? 0 : MAX(from, 0);
-    *size = (needs_far_side ? length : MIN(to, length)) - *start;
-}
-
-/* The part of the image on which the selected pixels' results depend. */
-static WpRect area_that_matters(const WpRecipe *recipe, const WpInput *input)
-{
-    WpRect area = input->selection ? wp_image_bounds(input->selection) : (WpRect){0};
-    if (area.width == 0)
-        return (WpRect){0, 0, input->image->width, input->image->height};
-    WpReach reach = wp_recipe_reach(recipe);
-    widen(&area.x, &area.width, reach.x, reach.wraps, input->image->width);
-    widen(&area.y, &area.height, reach.y, reach.wraps, input->image->height);
-    return area;
-}
-
-static void clear_crop(void *data)
-{
-    Crop *crop = data;
-    wp_image_free(crop->image);
-    wp_image_free(crop->selection);
+    if (device->number == WP_DEVICE_CPU)
+        return run_on(runner, wp_engine_cpu(runner->engine), error);
+    WpBackend *gpu = wp_engine_gpu(runner->engine, (int)device->number, error);
+    return gpu && run_on_gpu(runner, gpu, true, error);
 }
 
 static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GError **error)
@@ -148,40 +177,37 @@ static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GEr
         return false;
     if (wp_recipe_target(recipe) == WP_TARGET_SELECTION) /* which replaces the old one */
         input.selection = NULL;
-    Crop crop = {.area = area_that_matters(recipe, &input)};
-    double share =
-        (double)crop.area.width * crop.area.height / input.image->width / input.image->height;
-    bool crops = share < MAX_CROPPED_SHARE;
-    if (crops) {
-        input.image = crop.image = wp_image_crop(input.image, crop.area, error);
-        input.selection = crop.selection =
-            crop.image ? wp_image_crop(input.selection, crop.area, error) : NULL;
-    }
+    WpCrop crop;
+    bool taken = wp_crop_take(&crop, recipe, &input, error);
     g_array_append_val(runner->crops, crop);
-    if (crops && !crop.selection)
+    if (!taken)
         return false;
 
     WpResult *result = g_new0(WpResult, 1);
     g_ptr_array_add(runner->results, result);
     result->recipe = wp_recipe_copy(recipe);
-    bool wants_pixels = wp_recipe_makes_pixels(recipe);
-    if (wants_pixels)
+    bool needs_image = wp_recipe_makes_pixels(recipe) && !input.flow;
+    if (needs_image)
         result->image = wp_image_new(input.image->width, input.image->height,
                                      wp_result_format(recipe, &input), error);
-    WpFrame frame = {input, result->recipe, result->image};
+    WpFrame frame = {input, result->recipe, input.flow ? input.flow->result : result->image};
     g_array_append_val(runner->frames, frame);
-    return !wants_pixels || result->image;
+    return !needs_image || result->image;
 }
 
-static bool uncrop(WpResult *result, const Crop *crop, const WpImage *whole, GError **error)
+static bool uncrop(WpResult *result, const WpCrop *crop, const WpInput *input, GError **error)
 {
     if (!crop->image || !result->image)
         return true;
-    g_autoptr(WpImage) filtered = result->image;
-    result->image = wp_image_crop(whole, (WpRect){0, 0, whole->width, whole->height}, error);
-    if (result->image)
-        wp_image_paste(result->image, filtered, crop->area.x, crop->area.y);
-    return result->image != NULL;
+    const WpImage *original = input->image;
+    g_autoptr(WpImage) filtered = g_steal_pointer(&result->image);
+    if (!input->flow)
+        result->image = wp_image_new(original->width, original->height, original->format, error);
+    WpImage *whole = input->flow ? input->flow->result : result->image;
+    if (whole)
+        wp_crop_put_back(crop, original, filtered, whole);
+    wp_flow_deliver(input->flow, original->height);
+    return whole != NULL;
 }
 
 GPtrArray *wp_run_batch(WpEngine *engine, const WpRecipe *recipe, WpBatch batch,
@@ -189,10 +215,10 @@ GPtrArray *wp_run_batch(WpEngine *engine, const WpRecipe *recipe, WpBatch batch,
 {
     static const WpMonitor unwatched = {0};
     g_autoptr(WpRecipe) prepared = wp_recipe_copy(recipe);
-    g_autoptr(GArray) crops = g_array_new(FALSE, FALSE, sizeof(Crop));
+    g_autoptr(GArray) crops = g_array_new(FALSE, FALSE, sizeof(WpCrop));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(WpFrame));
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)wp_result_free);
-    g_array_set_clear_func(crops, clear_crop);
+    g_array_set_clear_func(crops, wp_crop_clear);
     Runner runner = {
         engine, monitor ? monitor : &unwatched, batch, crops, frames, .results = results};
 
@@ -201,8 +227,7 @@ GPtrArray *wp_run_batch(WpEngine *engine, const WpRecipe *recipe, WpBatch batch,
         ok = add_frame(&runner, prepared, batch.inputs[i], error);
     ok = ok && run_on_chosen(&runner, &prepared->job.values[WP_JOB_DEVICE], error);
     for (int i = 0; ok && i < batch.count; i++)
-        ok =
-            uncrop(results->pdata[i], &g_array_index(crops, Crop, i), batch.inputs[i].image, error);
+        ok = uncrop(results->pdata[i], &g_array_index(crops, WpCrop, i), &batch.inputs[i], error);
     return ok ? g_steal_pointer(&results) : NULL;
 }
 

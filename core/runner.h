@@ -5,11 +5,15 @@
 #include "pipeline.h"
 
 typedef struct {
-    WpImage *image;   /* a picture; or of the input's size, in wp_result_format(); or NULL */
+    /* A picture; or of the input's size, in wp_result_format(), unless its flow has that; or NULL
+     */
+    WpImage *image;
     WpRecipe *recipe; /* with its defaults resolved, its methods named and its lists filled */
     const char *device;
     char *device_name;
-    char *notice; /* why device=auto went without the GPU; or NULL */
+    char *notice;     /* why the GPU did not do all of it, unless that was asked for; or NULL */
+    bool is_recovery; /* the notice is of a fault on the GPU */
+    bool is_resident;
 } WpResult;
 
 typedef struct {

@@ -70,7 +70,7 @@ double seconds(WpBackend *self, WpWorkload work)
                                                 : fft_seconds(gpu, work);
 }
 
-size_t conversion_bytes(const WpView *view)
+size_t conversion_bytes(WpBackend *, const WpView *view)
 {
     const WpView lanes = wp_view_lanes(*view);
     return codec_kind(*view) == CodecKind::NONE ? wp_view_bytes(&lanes) : 0;

@@ -62,6 +62,7 @@ WpCensusFunc census;
 WpFindLinesFunc find_lines;
 WpGlanceFunc glance;
 WpMarkFunc mark;
+WpSurveyFunc survey;
 
 // Copies the weights to the GPU, and points `taps` at them.
 WpBuffer send_taps(Gpu &gpu, WpDenseTaps &taps);

@@ -36,6 +36,13 @@ void release(WpBackend *self, void *pixels, size_t bytes)
     gpu.check(cudaFreeAsync(pixels, gpu.stream), "releasing memory");
 }
 
+void trim(WpBackend *self)
+{
+    Gpu &gpu = gpu_of(self);
+    if (gpu.ready() && gpu.check(cudaStreamSynchronize(gpu.stream), "computing"))
+        gpu.check(cudaMemPoolTrimTo(gpu.pool, 0), "releasing memory");
+}
+
 size_t spare_memory(WpBackend *self)
 {
     // The display and cuFFT's own tables need some too.
@@ -131,6 +138,7 @@ void install_memory(Gpu &gpu)
 {
     gpu.alloc = alloc;
     gpu.release = release;
+    gpu.trim = trim;
     gpu.spare_memory = spare_memory;
     gpu.upload = upload;
     gpu.download = download;

@@ -38,7 +38,7 @@ cuda_objects = []
 foreach name : [
   'box', 'combine', 'correlate', 'correlate-fused', 'costs', 'cufft', 'dense', 'edges', 'fft',
   'glance', 'gradient', 'label', 'lines', 'marks', 'masks', 'match', 'memory', 'module', 'resample',
-  'stars', 'vote',
+  'stars', 'survey', 'vote',
 ]
   cuda_objects += custom_target(
     input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_compile,

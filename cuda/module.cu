@@ -132,6 +132,7 @@ WpBackend *open(int index, GError **error)
     gpu->find_lines = find_lines;
     gpu->glance = glance;
     gpu->mark = mark;
+    gpu->survey = survey;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

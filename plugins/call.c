@@ -1,13 +1,9 @@
 #include "call.h"
 
-#include "outputs.h"
-#include "report.h"
+#include "fetch.h"
+#include "relay.h"
 #include "resources.h"
 #include "tiles.h"
-
-/* Where reading and computing end on a batch's stretch of the progress bar. */
-#define READ_END 0.3
-#define COMPUTE_END 0.55
 
 /* Enough to fill a GPU, while memory does not grow with the number of layers. */
 enum { BATCH_BYTES = 128 << 20 };
@@ -19,70 +15,27 @@ typedef struct {
     GArray *outputs;
     double first_number;
     GArray *first_list;
+    char *fault; /* on the GPU, from which the call has recovered */
 } Call;
 
-/* Sources that are in memory together. */
-typedef struct {
-    WpSource *sources;
-    int count;
-    WpProgress progress; /* their share of the call */
-} Batch;
-
-static void show_progress(double fraction, void *progress)
+static bool stage_batch(Call *call, WpSource *sources, int count, WpProgress share, GError **error)
 {
-    wp_progress_show(*(WpProgress *)progress, fraction);
-}
-
-static WpProgress turn_of(Batch batch, int index, double from, double to)
-{
-    return wp_progress_part(wp_progress_part(batch.progress, from, to), (double)index / batch.count,
-                            (index + 1.0) / batch.count);
-}
-
-static bool stage_result(Call *call, WpSource *source, WpResult *result, WpProgress progress,
-                         GError **error)
-{
-    const WpStep *listing = wp_recipe_listing_step(result->recipe);
-    if (listing && !call->first_list)
-        call->first_list = g_array_ref(listing->list);
-    if (call->outputs->len == 0)
-        call->first_number = wp_recipe_step(result->recipe, 0)->numbers[0];
-    WpOutput output;
-    bool staged = wp_output_stage(&output, source, result, progress, error);
-    g_array_append_val(call->outputs, output);
-    wp_report_add(call->report, source->name, output.layer, result);
-    return staged;
-}
-
-static bool stage_batch(Call *call, Batch batch, GError **error)
-{
-    g_autofree WpInput *inputs = g_new(WpInput, batch.count);
-    int count = 0;
-    for (int i = 0; i < batch.count; i++) {
-        if (!wp_source_read(&batch.sources[i], call->recipe, turn_of(batch, i, 0, READ_END), error))
-            return false;
-        if (batch.sources[i].pixels)
-            inputs[count++] = wp_source_to_input(&batch.sources[i], &call->recipe->job);
+    guint first = call->outputs->len;
+    WpRelay relay = {call->engine, call->recipe, call->report, sources, count, share};
+    g_autoptr(GPtrArray) results = wp_relay_run(relay, call->outputs, error);
+    for (guint i = 0; results && i < results->len; i++) {
+        const WpResult *result = results->pdata[i];
+        const WpOutput *output = &g_array_index(call->outputs, WpOutput, first + i);
+        const WpStep *listing = wp_recipe_listing_step(result->recipe);
+        if (listing && !call->first_list)
+            call->first_list = g_array_ref(listing->list);
+        if (first + i == 0)
+            call->first_number = wp_recipe_step(result->recipe, 0)->numbers[0];
+        if (result->is_recovery && !call->fault)
+            call->fault = g_strdup(result->notice);
+        wp_report_add(call->report, output->source->name, output->layer, result);
     }
-    wp_report_lap(call->report, WP_PHASE_READ);
-    if (count == 0)
-        return true;
-
-    WpProgress computing = wp_progress_part(batch.progress, READ_END, COMPUTE_END);
-    WpMonitor monitor = {.progress = show_progress, .data = &computing};
-    WpBatch work = {inputs, count, batch.progress.to - batch.progress.from};
-    g_autoptr(GPtrArray) results = wp_run_batch(call->engine, call->recipe, work, &monitor, error);
-    if (!results)
-        return false;
-    wp_report_lap(call->report, WP_PHASE_COMPUTE);
-
-    for (int i = 0, next = 0; i < batch.count; i++)
-        if (batch.sources[i].pixels &&
-            !stage_result(call, &batch.sources[i], results->pdata[next++],
-                          turn_of(batch, i, COMPUTE_END, 1), error))
-            return false;
-    wp_report_lap(call->report, WP_PHASE_WRITE);
-    return true;
+    return results != NULL;
 }
 
 static double source_bytes(const WpSource *source)
@@ -103,7 +56,7 @@ static bool stage_all(Call *call, WpSource *sources, int count, GError **error)
             end++;
         WpProgress share = {bytes_before[first] / bytes_before[count],
                             bytes_before[end] / bytes_before[count]};
-        if (!stage_batch(call, (Batch){&sources[first], end - first, share}, error))
+        if (!stage_batch(call, &sources[first], end - first, share, error))
             return false;
         for (int i = first; i < end; i++)
             wp_source_drop_pixels(&sources[i]);
@@ -144,23 +97,29 @@ bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, 
         !fits_all(recipe, sources, error))
         return false;
 
-    /* Cancel ends this process, which is harmless until the commit. */
+    /* Cancel ends this process, which is harmless until the commit. By then its button is gone. */
     gimp_progress_init(recipe->steps->len == 1 ? _(wp_recipe_step(recipe, 0)->op->label)
                                                : "Warpaint");
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(WpOutput));
     g_array_set_clear_func(outputs, wp_output_clear);
-    Call call = {engine, recipe, report, outputs, 0, NULL};
+    Call call = {engine, recipe, report, .outputs = outputs};
     bool staged = stage_all(&call, (WpSource *)sources->data, (int)sources->len, error);
     g_autoptr(GArray) list = call.first_list;
+    g_autofree char *fault = call.fault;
+    wp_progress_show((WpProgress){0, 1}, 1);
+    gimp_progress_end();
     const char *report_path = recipe->job.values[WP_JOB_REPORT].text;
     if (!staged || (report_path && !wp_report_save(report, report_path, error)) ||
         !wp_outputs_commit(outputs, recipe, error)) {
-        wp_outputs_discard(outputs);
+        for (guint i = 0; i < outputs->len; i++)
+            wp_output_discard(&g_array_index(outputs, WpOutput, i));
         return false;
     }
 
     if (is_watched)
         wp_outputs_show(outputs);
+    if (is_watched && fault)
+        g_message(_("%s. The CPU has done the job instead."), fault);
     *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, call.first_number,
                          g_steal_pointer(&list), wp_report_to_json(report, false)};
     return true;

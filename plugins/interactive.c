@@ -2,11 +2,11 @@
 
 #include "bucket.h"
 #include "dialog.h"
+#include "fetch.h"
 #include "installed.h"
 #include "presets.h"
 #include "report.h"
 #include "resources.h"
-#include "sources.h"
 #include "texts.h"
 
 /* The drawable, and what is visible. Each is read when it is first wanted. */
@@ -35,12 +35,8 @@ static const WpDialogSource *read_source(WpSourceChoice choice, void *data, GErr
         wp_recipe_parse(is_merged ? "blur target=none source=merged" : "blur target=none", NULL);
     g_autoptr(GArray) found = wp_sources_find(sources->image, sources->drawable, reading, error);
     WpSource *source = found ? &g_array_index(found, WpSource, 0) : NULL;
-    if (!source || !wp_source_read(source, reading, WP_NO_PROGRESS, error))
+    if (!source || !wp_source_read_whole(source, reading, error))
         return NULL;
-    if (!source->pixels) {
-        wp_source_refuse_selection(source, error);
-        return NULL;
-    }
     sources->read[is_merged] =
         (WpDialogSource){wp_source_to_input(source, &reading->job), source->name, source->area};
     sources->sources[is_merged] = g_steal_pointer(&found);

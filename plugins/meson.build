@@ -1,7 +1,8 @@
 plugin = executable(
   'warpaint',
-  'call.c', 'components.c', 'interactive.c', 'outputs.c', 'paths.c', 'procedures.c',
-  'query.c', 'resources.c', 'sources.c', 'tiles.c',
+  'call.c', 'components.c', 'fetch.c', 'interactive.c', 'layers.c', 'outputs.c', 'paths.c',
+  'procedures.c', 'progress.c', 'query.c', 'reader.c', 'relay.c', 'resident.c', 'resources.c',
+  'sources.c', 'tiles.c', 'writer.c',
   dependencies: [ui, gimp],
   install: true,
   install_dir: plugin_folder,

@@ -16,9 +16,23 @@ typedef struct {
     WpImage *unsent; /* pixels for an indexed layer, which wait for its conversion */
 } WpOutput;
 
-/* Needs the source's pixels, and may take the result's. */
-bool wp_output_stage(WpOutput *output, const WpSource *source, WpResult *result,
-                     WpProgress progress, GError **error);
+static inline WpOutput wp_output_for(const WpSource *source)
+{
+    return (WpOutput){.source = source, .layer = -1, .channel = -1};
+}
+
+/* With room for the result. Of a sheet it asks which tiles need not move. */
+WpFlow *wp_output_flow(const WpRecipe *recipe, const WpInput *input, GError **error);
+
+/* Stages the pixels as they come, until they or the run have ended. */
+bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpFlow *flow, WpProgress progress,
+                    GError **error);
+
+/* Stages the rest, after the run. It may take the flow's pixels. */
+void wp_output_complete(WpOutput *output, const WpResult *result, WpFlow *flow, bool shows_through);
+
+/* Deletes what has been staged. */
+void wp_output_discard(WpOutput *output);
 
 /* For an array's clear function. */
 void wp_output_clear(void *data);
@@ -26,4 +40,3 @@ void wp_output_clear(void *data);
 /* These take an array of WpOutput. */
 bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error);
 void wp_outputs_show(GArray *outputs); /* where a user is watching */
-void wp_outputs_discard(GArray *outputs);

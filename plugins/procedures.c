@@ -3,6 +3,7 @@
 #include "installed.h"
 #include "interactive.h"
 #include "query.h"
+#include "resident.h"
 
 /* Script-Fu runs out of memory near 50,000. The report has the whole list. */
 enum { MAX_LIST_VALUES = 40000 };
@@ -101,10 +102,16 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
     gimp_plugin_enable_precision();
     gimp_plugin_set_pdb_error_handler(GIMP_PDB_ERROR_HANDLER_PLUGIN);
+    if (g_str_equal(name, WP_EXTENSION)) {
+        *value_count = 1;
+        wp_resident_run();
+        return;
+    }
 
     start_translating();
-    g_autofree char *folder = wp_installed_path(NULL);
+    g_autofree char *folder = wp_installed_path(NULL), *address = wp_resident_address();
     g_autoptr(WpEngine) engine = wp_engine_new(folder);
+    wp_engine_set_resident(engine, address);
     bool is_watched = count > 0 && arguments[WP_RUN_MODE].data.d_int32 != GIMP_RUN_NONINTERACTIVE &&
                       wp_has_screen();
     if (g_str_equal(name, WP_PROCEDURE_PREFIX "info")) {

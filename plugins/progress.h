@@ -16,8 +16,5 @@ static inline WpProgress wp_progress_part(WpProgress whole, double from, double 
     return (WpProgress){whole.from + from * length, whole.from + to * length};
 }
 
-static inline void wp_progress_show(WpProgress progress, double fraction)
-{
-    if (progress.to > progress.from)
-        gimp_progress_update(wp_progress_part(progress, 0, fraction).to);
-}
+/* It passes on only what a user would see, since GIMP repaints for each. */
+void wp_progress_show(WpProgress progress, double fraction);

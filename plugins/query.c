@@ -1,6 +1,7 @@
 #include "query.h"
 
 #include "installed.h"
+#include "resident.h"
 
 #define AUTHORS "The Warpaint contributors"
 #define YEAR "2026"
@@ -105,6 +106,7 @@ void wp_query(void)
         if ((*op)->arguments)
             install_op(*op);
     install_run();
+    wp_resident_query();
 
     static const GimpParamDef info = {GIMP_PDB_STRING, "info", "One fact a line"};
     gimp_install_procedure(

@@ -4,7 +4,7 @@
 
 #include "error.h"
 #include "kernel/kernel.h"
-#include "tiles.h"
+#include "reader.h"
 #include "widgets.h"
 
 static WpImage *find_layer(const char *name, void *image, GError **error)
@@ -16,7 +16,7 @@ static WpImage *find_layer(const char *name, void *image, GError **error)
     }
     bool fits =
         wp_kernel_check_size(gimp_drawable_width(layer), gimp_drawable_height(layer), error);
-    return fits ? wp_tiles_read(layer, WP_NO_PROGRESS, error) : NULL;
+    return fits ? wp_read_drawable(layer, error) : NULL;
 }
 
 static WpImage *find_pattern(const char *name, G_GNUC_UNUSED void *image, GError **error)

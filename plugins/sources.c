@@ -1,9 +1,5 @@
 #include "sources.h"
 
-#include "components.h"
-#include "fill/scout.h"
-#include "tiles.h"
-
 static WpSource describe_drawable(gint32 drawable)
 {
     WpSource source = {.kind = WP_KIND_CHANNEL,
@@ -96,6 +92,19 @@ bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe)
             (wp_recipe_target(recipe) == WP_TARGET_REPLACE && source->kind == WP_KIND_LAYER));
 }
 
+bool wp_source_gets_twin(const WpSource *source, const WpRecipe *recipe)
+{
+    return source->kind == WP_KIND_LAYER && adds_layer(recipe) && !wp_recipe_draws(recipe);
+}
+
+bool wp_source_hides_if_seen(const WpSource *source, const WpRecipe *recipe)
+{
+    return (source->kind == WP_KIND_LAYER || source->kind == WP_KIND_MERGED) &&
+           adds_layer(recipe) && !wp_recipe_draws(recipe) &&
+           recipe->job.values[WP_JOB_HIDE_SOURCE].is_auto &&
+           wp_options_int(&recipe->job, WP_JOB_PLACE) == WP_PLACE_ABOVE;
+}
+
 static const char *find_obstacle(const WpSource *source, const WpRecipe *recipe)
 {
     WpTarget target = wp_recipe_target(recipe);
@@ -117,6 +126,7 @@ void wp_source_drop_pixels(WpSource *source)
 {
     g_clear_pointer(&source->pixels, wp_image_free);
     g_clear_pointer(&source->selection, wp_image_free);
+    g_clear_pointer(&source->reader, wp_reader_free);
 }
 
 static void clear_source(void *source)
@@ -157,79 +167,4 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, G
         }
     }
     return g_steal_pointer(&sources);
-}
-
-static bool read_pixels(WpSource *source, gint32 drawable, const WpRecipe *recipe,
-                        WpProgress progress, GError **error)
-{
-    GError *fault = NULL;
-    WpRect part = {0};
-    if (wp_scout_applies(recipe))
-        source->pixels = wp_tiles_scout(drawable, recipe, &part, &fault);
-    if (fault) {
-        g_propagate_error(error, fault);
-        return false;
-    }
-    if (!source->pixels)
-        return (source->pixels = wp_tiles_read(drawable, progress, error)) != NULL;
-
-    source->origin = (WpPoint){part.x, part.y};
-    g_autoptr(WpImage) whole = source->selection;
-    source->selection = whole ? wp_image_crop(whole, part, error) : NULL;
-    return !whole || source->selection;
-}
-
-bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error)
-{
-    bool ignores_selection = source->drawable == gimp_image_get_selection(source->image) ||
-                             wp_recipe_target(recipe) == WP_TARGET_SELECTION;
-    if (!ignores_selection && !gimp_selection_is_empty(source->image)) {
-        source->selection = wp_tiles_read_selection(source->image, source->area, error);
-        if (!source->selection || wp_image_bounds(source->selection).width == 0)
-            return source->selection != NULL;
-    }
-    if (source->kind != WP_KIND_MERGED)
-        return read_pixels(source, source->drawable, recipe, progress, error);
-    gint32 copy = gimp_layer_new_from_visible(source->image, source->image, "merged");
-    bool read = read_pixels(source, copy, recipe, progress, error);
-    gimp_item_delete(copy);
-    return read;
-}
-
-void wp_source_refuse_selection(const WpSource *source, GError **error)
-{
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The selection does not touch \"%s\""),
-                source->name);
-}
-
-/* What GIMP shields from any filter: a locked alpha, and channels switched off in their dialog. */
-static unsigned locked_channels(const WpSource *source)
-{
-    gint32 image = source->image;
-    GimpImageBaseType type = gimp_image_base_type(image);
-    unsigned locked = 0;
-    if (type == GIMP_GRAY && !gimp_image_get_component_active(image, GIMP_CHANNEL_GRAY))
-        locked = WP_RED | WP_GREEN | WP_BLUE;
-    for (int c = 0; type == GIMP_RGB && c < 3; c++)
-        if (!gimp_image_get_component_active(image, GIMP_CHANNEL_RED + c))
-            locked |= WP_RED << c;
-
-    /* The PDB tells of the alpha channel's switch only in RGB images. */
-    bool alpha_off =
-        type == GIMP_RGB && !gimp_image_get_component_active(image, GIMP_CHANNEL_ALPHA);
-    if (source->pixels->format.has_alpha && (alpha_off || gimp_layer_get_lock_alpha(source->layer)))
-        locked |= WP_ALPHA;
-    return locked;
-}
-
-WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
-{
-    return (WpInput){.image = source->pixels,
-                     .selection = source->selection,
-                     .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
-                     .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER,
-                     .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL,
-                     .sheet = wp_tiles_layer_format(source->image),
-                     .origin = source->origin,
-                     .components = wp_gimp_components};
 }

@@ -1,8 +1,8 @@
-/* What a call reads: finding it, checking that the job can be done on it, and fetching it. */
+/* What a call reads: finding it, and checking that the job can be done on it. */
 #pragma once
 
 #include "pipeline.h"
-#include "progress.h"
+#include "reader.h"
 
 typedef enum { WP_KIND_LAYER, WP_KIND_MASK, WP_KIND_CHANNEL, WP_KIND_MERGED } WpSourceKind;
 
@@ -13,8 +13,13 @@ typedef struct {
     gint32 layer;    /* the layer itself, or a mask's layer; else -1 */
     char *name;
     WpRect area; /* on the canvas */
+
+    /* fetch.h sets the rest. */
     WpImage *pixels, *selection;
-    WpPoint origin; /* of the pixels within the source, of which they may be only a part */
+    WpPoint origin;   /* of the pixels within the source, of which they may be only a part */
+    WpRect changed;   /* within the source: what has to be written */
+    bool is_copied;   /* the new layer starts as a copy of it */
+    WpReader *reader; /* until the pixels are there */
 } WpSource;
 
 /* Returns an array of WpSource, top first, without their pixels. */
@@ -23,9 +28,10 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, G
 /* Whether the image has to become RGB to hold this source's result. */
 bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe);
 
-/* Leaves `pixels` NULL where the selection misses the source. */
-bool wp_source_read(WpSource *source, const WpRecipe *recipe, WpProgress progress, GError **error);
-void wp_source_refuse_selection(const WpSource *source, GError **error);
-void wp_source_drop_pixels(WpSource *source);
+/* Whether the result is a layer with the source's mode, opacity and mask. */
+bool wp_source_gets_twin(const WpSource *source, const WpRecipe *recipe);
 
-WpInput wp_source_to_input(const WpSource *source, const WpOptions *job);
+/* Whether the source is to be hidden if it would show through the result. */
+bool wp_source_hides_if_seen(const WpSource *source, const WpRecipe *recipe);
+
+void wp_source_drop_pixels(WpSource *source);

@@ -1,25 +1,43 @@
-/* Moving pixels between GIMP and the core. */
+/* GIMP's tiles, and the formats of their pixels. */
 #pragma once
 
-#include "progress.h"
-#include "recipe.h"
+#include <libgimp/gimp.h>
+
+#include "image.h"
+
+typedef struct _GimpDrawable WpTiles;
+
+typedef struct {
+    struct _GimpTile *tile;
+    WpRect area; /* in the drawable */
+    guint8 *pixels;
+    size_t pixel_bytes;
+} WpTile;
+
+/* Of an indexed drawable, that is the format of its indices. */
+bool wp_tiles_format(gint32 drawable, WpFormat *format, GError **error);
 
 /* That of the image's layers with alpha; for an indexed image, what they become in RGB. */
 WpFormat wp_tiles_layer_format(gint32 image);
 
-/* An indexed drawable comes back as 8-bit RGB, through its colour map. */
-WpImage *wp_tiles_read(gint32 drawable, WpProgress progress, GError **error);
+int wp_tiles_side(void);
 
-/* Reads what wp_scout() asks for. Returns NULL without an error where that gives up. */
-WpImage *wp_tiles_scout(gint32 drawable, const WpRecipe *recipe, WpRect *part, GError **error);
+WpTiles *wp_tiles_open(gint32 drawable);
+void wp_tiles_close(WpTiles *tiles);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpTiles, wp_tiles_close)
 
-/* The image's selection over an area of the canvas; nothing outside the canvas is selected. */
-WpImage *wp_tiles_read_selection(gint32 image, WpRect area, GError **error);
+WpRect wp_tiles_bounds(const WpTiles *tiles);
 
-/* `image` has the drawable's size and precision. Grey fills all colours of an RGB drawable. */
-void wp_tiles_write(gint32 drawable, bool shadow, const WpImage *image, WpProgress progress);
+WpTile wp_tile_fetch(WpTiles *tiles, int column, int row);
+void wp_tile_release(WpTile tile);
 
-/* For a drawable that is still all zeros: it sends only the tiles that are not. `image` has its
- * format, and lies with its corner at `origin`, also where that is outside. */
-void wp_tiles_write_sparse(gint32 drawable, const WpImage *image, WpPoint origin,
-                           WpProgress progress);
+/* It starts as zeros. */
+WpTile wp_tile_new(WpTiles *tiles, bool shadow, int column, int row);
+void wp_tile_send(WpTile tile);
+
+/* In the drawable's coordinates. */
+static inline guint8 *wp_tile_at(WpTile tile, int x, int y)
+{
+    size_t index = (size_t)(y - tile.area.y) * tile.area.width + (x - tile.area.x);
+    return tile.pixels + index * tile.pixel_bytes;
+}

@@ -63,7 +63,7 @@ if gimp.found()
       suite,
       find_program('gimp/in-gimp.sh'),
       args: [meson.project_build_root(), suite],
-      depends: [plugin, test_plugin, cuda_targets, catalogues, german],
+      depends: [plugin, resident_engine, test_plugin, cuda_targets, catalogues, german],
       protocol: 'tap',
       suite: 'gimp',
       is_parallel: suite in ['cpu', 'cuda'], # keys and windows want a quiet machine

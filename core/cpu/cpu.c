@@ -102,7 +102,7 @@ static size_t spare_memory(G_GNUC_UNUSED WpBackend *self)
     return SPARE_MEMORY;
 }
 
-static size_t conversion_bytes(G_GNUC_UNUSED const WpView *view)
+static size_t conversion_bytes(G_GNUC_UNUSED WpBackend *self, G_GNUC_UNUSED const WpView *view)
 {
     return 0;
 }

@@ -70,6 +70,7 @@ const WpOp wp_op_canny = {
     .arguments = (const char *const[]){NULL},
     .selects = true,
     .cpu_nanoseconds = 20,
+    .scratch_bytes = 6,
     .check = wp_canny_check,
     .fits = wp_canny_fits,
     .apply = apply,

@@ -332,6 +332,7 @@ const WpOp wp_op_fill = {
     .numbers = {[PIXELS_FOUND] = "pixels", [REGIONS_FOUND] = "regions"},
     .number_labels = {[PIXELS_FOUND] = N_("Pixels"), [REGIONS_FOUND] = N_("Regions")},
     .cpu_nanoseconds = 8,
+    .scratch_bytes = 2,
     .check = check,
     .fits = fits,
     .apply = apply,

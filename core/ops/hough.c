@@ -240,6 +240,7 @@ const WpOp wp_op_hough = {
     .list = "lines",
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
     .cpu_nanoseconds = 90,
+    .scratch_bytes = 3,
     .check = wp_canny_check,
     .fits = fits,
     .makes_picture = makes_picture,

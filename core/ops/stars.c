@@ -150,6 +150,7 @@ const WpOp wp_op_stars = {
     .list = "stars",
     .columns = (const char *const[]){"x", "y", "flux", "snr", NULL},
     .cpu_nanoseconds = 50,
+    .scratch_bytes = 12,
     .check = check,
     .apply = apply,
 };

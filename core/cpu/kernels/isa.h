@@ -103,6 +103,7 @@ WpCensusFunc wp_cpu_census;
 WpFindLinesFunc wp_cpu_find_lines;
 WpGlanceFunc wp_cpu_glance;
 WpMarkFunc wp_cpu_mark;
+WpSurveyFunc wp_cpu_survey;
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;

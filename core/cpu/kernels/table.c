@@ -23,6 +23,7 @@ static void install(WpBackend *backend)
     backend->find_lines = wp_cpu_find_lines;
     backend->glance = wp_cpu_glance;
     backend->mark = wp_cpu_mark;
+    backend->survey = wp_cpu_survey;
     backend->seconds = wp_cpu_seconds;
     backend->fft_traits = &wp_cpu_fft_traits;
 }

@@ -1,0 +1,45 @@
+/* An image that is still being read while a run takes it, and a result that is written while it is
+ * still coming. One thread reads and then writes; another runs the recipe. Rows go top down. */
+#pragma once
+
+#include "image.h"
+
+typedef struct {
+    WpImage *result; /* in wp_result_format(); NULL if only to report */
+
+    /* Where this is not NULL, it says for each tile whether its pixels are all alike. Such a tile
+     * gets only its first row. Those rows, and these flags, come with the first delivery. */
+    guint8 *is_even;
+    int tile_side;
+
+    bool is_redone; /* after a fault: what was delivered before has been replaced */
+
+    GMutex lock;
+    GCond moved;
+    int arrived, delivered;
+    bool has_ended;
+} WpFlow;
+
+/* It takes over `result`. A `tile_side` of 0 asks for every pixel. */
+WpFlow *wp_flow_new(WpImage *result, int tile_side);
+void wp_flow_free(WpFlow *flow);
+
+/* For the thread that reads and writes. These return false where the run has ended short of that.
+ */
+bool wp_flow_arrive(WpFlow *flow, int rows);
+bool wp_flow_await_result(WpFlow *flow, int rows);
+
+/* Whether the first rows, or the run's end, came in time. */
+bool wp_flow_await_news(WpFlow *flow, gint64 microseconds);
+
+/* For the thread that runs. `flow` may be NULL. */
+void wp_flow_await_input(WpFlow *flow, int rows);
+void wp_flow_deliver(WpFlow *flow, int rows);
+void wp_flow_start_over(WpFlow *flow);
+void wp_flow_end(WpFlow *flow);
+
+static inline bool wp_flow_is_even(const WpFlow *flow, int column, int row)
+{
+    int columns = flow->is_even ? wp_divide_up(flow->result->width, flow->tile_side) : 0;
+    return flow->is_even && flow->is_even[(size_t)row * columns + column];
+}

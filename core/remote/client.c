@@ -1,0 +1,202 @@
+#include "client.h"
+
+#include <gio/gunixconnection.h>
+#include <gio/gunixsocketaddress.h>
+#include <glib/gi18n-lib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+    WpBackend base;
+    GSocketConnection *connection;
+    void *window;
+    WpWelcome welcome;
+} Client;
+
+/* Also after an error. Where the engine is lost, it makes up the reply. */
+static WpReply exchange(WpBackend *self, WpRequest request, const void *attached,
+                        GByteArray *answer)
+{
+    GSocketConnection *connection = ((Client *)self)->connection;
+    WpReply reply = {0};
+    request.memory_limit = self->memory_limit;
+    bool holds = !self->is_lost && wp_send(connection, &request, sizeof request) &&
+                 wp_send(connection, attached, request.attached);
+    if (holds && request.verb >= WP_FIRST_ANSWERED)
+        holds = wp_receive(connection, &reply, sizeof reply);
+    if (holds && answer) {
+        g_byte_array_set_size(answer, (guint)reply.attached);
+        holds = wp_receive(connection, answer->data, reply.attached);
+    }
+    if (holds && reply.is_broken) /* it hangs up once it takes no more clients */
+        wp_receive(connection, &(char){0}, 1);
+    self->is_lost = !holds || reply.is_broken;
+    if (!holds) {
+        reply = (WpReply){.code = WP_ERROR_DEVICE};
+        g_strlcpy(reply.message, _("Warpaint's resident engine has ended unexpectedly"),
+                  sizeof reply.message);
+    }
+    return reply;
+}
+
+static WpReply note_error(WpBackend *self, WpReply reply)
+{
+    if (*reply.message && !self->error)
+        g_set_error_literal(&self->error, WP_ERROR, (int)reply.code, reply.message);
+    return reply;
+}
+
+void wp_client_tell(WpBackend *self, WpRequest request, const void *attached)
+{
+    if (wp_backend_ok(self))
+        exchange(self, request, attached, NULL);
+}
+
+WpReply wp_client_ask(WpBackend *self, WpRequest request, const void *attached, GByteArray *answer)
+{
+    return wp_backend_ok(self) ? note_error(self, exchange(self, request, attached, answer))
+                               : (WpReply){0};
+}
+
+static void *alloc(WpBackend *self, size_t bytes)
+{
+    return wp_client_ask(self, (WpRequest){WP_ASK_ALLOC, .bytes = bytes}, NULL, NULL).pointer;
+}
+
+static void release(WpBackend *self, void *pixels, size_t bytes)
+{
+    exchange(self, (WpRequest){WP_ASK_RELEASE, .out = pixels, .bytes = bytes}, NULL, NULL);
+}
+
+static WpRequest transfer(WpVerb verb, const WpView *view, size_t done)
+{
+    return (WpRequest){verb, .out = (char *)view->pixels + done,
+                       .bytes = MIN(WP_WINDOW_BYTES, wp_view_bytes(view) - done)};
+}
+
+static void upload(WpBackend *self, const void *host, const WpView *dst)
+{
+    for (size_t done = 0; done < wp_view_bytes(dst) && wp_backend_ok(self);
+         done += WP_WINDOW_BYTES) {
+        WpRequest request = transfer(WP_ASK_UPLOAD, dst, done);
+        memcpy(((Client *)self)->window, (const char *)host + done, request.bytes);
+        wp_client_ask(self, request, NULL, NULL);
+    }
+}
+
+static void download(WpBackend *self, const WpView *src, void *host)
+{
+    for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);
+         done += WP_WINDOW_BYTES) {
+        WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done);
+        wp_client_ask(self, request, NULL, NULL);
+        if (!self->error)
+            memcpy((char *)host + done, ((Client *)self)->window, request.bytes);
+    }
+}
+
+/* Also after an error, since the engine may hold one that the next job must not get. */
+static void wait_for_work(WpBackend *self)
+{
+    note_error(self, exchange(self, (WpRequest){.verb = WP_ASK_WAIT}, NULL, NULL));
+}
+
+static void trim(WpBackend *self)
+{
+    wp_client_ask(self, (WpRequest){.verb = WP_ASK_TRIM}, NULL, NULL);
+}
+
+static size_t spare_memory(WpBackend *self)
+{
+    return (size_t)wp_client_ask(self, (WpRequest){.verb = WP_ASK_SPARE_MEMORY}, NULL, NULL).number;
+}
+
+static size_t conversion_bytes(WpBackend *self, const WpView *view)
+{
+    WpRequest request = {WP_ASK_CONVERSION_BYTES, .dst = *view};
+    return (size_t)wp_client_ask(self, request, NULL, NULL).number;
+}
+
+static double seconds(WpBackend *self, WpWorkload work)
+{
+    return wp_client_ask(self, (WpRequest){WP_ASK_SECONDS, .work = work}, NULL, NULL).number;
+}
+
+static bool start_fft(WpBackend *self, GError **error)
+{
+    WpReply reply = exchange(self, (WpRequest){.verb = WP_ASK_START_FFT}, NULL, NULL);
+    if (*reply.message && !(error && *error))
+        g_set_error_literal(error, WP_ERROR, (int)reply.code, reply.message);
+    return !*reply.message;
+}
+
+static void destroy(WpBackend *self)
+{
+    Client *client = (Client *)self;
+    g_clear_object(&client->connection);
+    if (client->window != MAP_FAILED)
+        munmap(client->window, WP_WINDOW_BYTES);
+    g_free(client);
+}
+
+static bool greet(Client *client, const char *address, WpHello hello)
+{
+    g_autoptr(GSocketAddress) name =
+        g_unix_socket_address_new_with_type(address, -1, G_UNIX_SOCKET_ADDRESS_ABSTRACT);
+    g_autoptr(GSocket) socket = g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, 0, NULL);
+    if (!socket || !g_socket_connect(socket, name, NULL, NULL) || !wp_peer_is_this_user(socket))
+        return false;
+    g_clear_object(&client->connection);
+    client->connection = g_socket_connection_factory_create_connection(socket);
+    return wp_send(client->connection, &hello, sizeof hello) &&
+           wp_receive(client->connection, &client->welcome, sizeof client->welcome);
+}
+
+static bool map_window(Client *client)
+{
+    int file = g_unix_connection_receive_fd(G_UNIX_CONNECTION(client->connection), NULL, NULL);
+    if (file < 0)
+        return false;
+    client->window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    return client->window != MAP_FAILED;
+}
+
+WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_starting,
+                          GError **error)
+{
+    Client *client = g_new0(Client, 1);
+    WpWelcome *welcome = &client->welcome;
+    client->window = MAP_FAILED;
+    client->base = (WpBackend){.kind = "cuda",
+                               .is_resident = true,
+                               .destroy = destroy,
+                               .alloc = alloc,
+                               .release = release,
+                               .upload = upload,
+                               .download = download,
+                               .wait = wait_for_work,
+                               .trim = trim,
+                               .spare_memory = spare_memory,
+                               .conversion_bytes = conversion_bytes,
+                               .seconds = seconds,
+                               .start_fft = start_fft,
+                               .fft_traits = &welcome->fft_traits};
+    wp_client_install_primitives(&client->base);
+
+    /* The first try can meet an engine that is just ending. */
+    bool answers = false;
+    for (int tries = 0; tries < 2 && !answers; tries++)
+        answers = greet(client, address, wp_hello(index, waits));
+    *is_starting = answers && !welcome->is_open && !*welcome->refusal.message;
+    if (answers && *welcome->refusal.message)
+        g_set_error_literal(error, WP_ERROR, (int)welcome->refusal.code, welcome->refusal.message);
+    if (!answers || !welcome->is_open || !map_window(client)) {
+        destroy(&client->base);
+        return NULL;
+    }
+    g_strlcpy(client->base.name, welcome->name, sizeof client->base.name);
+    welcome->fft_traits.across = welcome->across;
+    welcome->fft_traits.down = welcome->down;
+    return &client->base;
+}

@@ -1,0 +1,113 @@
+#include "resident.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "installed.h"
+#include "remote/keeper.h"
+
+#define ADDRESS_PROCEDURE WP_EXTENSION "-address"
+#define MIND_PROCEDURE WP_EXTENSION "-mind"
+#define PRIVATE "Private to Warpaint, and may change"
+
+enum { SECONDS_TO_STAY = 600, POLL_MILLISECONDS = 100 };
+
+typedef struct {
+    pid_t process;
+    gint32 item;
+} Charge;
+
+static WpKeeper *keeper;
+static GQueue charges;
+
+void wp_resident_query(void)
+{
+    gimp_install_procedure(WP_EXTENSION, PRIVATE, "Keeps CUDA started between calls.", "", "", "",
+                           NULL, NULL, GIMP_EXTENSION, 0, 0, NULL, NULL);
+}
+
+static void give_address(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count,
+                         G_GNUC_UNUSED const GimpParam *arguments, int *value_count,
+                         GimpParam **values)
+{
+    static GimpParam out[] = {{GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}},
+                              {.type = GIMP_PDB_STRING}};
+    out[1].data.d_string = (char *)wp_keeper_address(keeper);
+    *values = out;
+    *value_count = G_N_ELEMENTS(out);
+}
+
+/* GIMP refuses to delete an item that has ever been part of an image. More charges can come in
+ * during that call. */
+static gboolean tidy_up(G_GNUC_UNUSED void *data)
+{
+    for (guint left = charges.length; left > 0; left--) {
+        Charge *charge = g_queue_peek_head(&charges);
+        bool is_orphan = kill(charge->process, 0) != 0;
+        if (is_orphan)
+            gimp_item_delete(charge->item);
+        g_queue_pop_head(&charges);
+        if (is_orphan)
+            g_free(charge);
+        else
+            g_queue_push_tail(&charges, charge);
+    }
+    return charges.length > 0;
+}
+
+static void take_charge(G_GNUC_UNUSED const char *name, int count, const GimpParam *arguments,
+                        int *value_count, GimpParam **values)
+{
+    static GimpParam status = {GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
+    *values = &status;
+    *value_count = 1;
+    if (count != 2)
+        return;
+    if (charges.length == 0)
+        g_timeout_add(POLL_MILLISECONDS, tidy_up, NULL);
+    Charge charge = {arguments[0].data.d_int32, arguments[1].data.d_int32};
+    g_queue_push_tail(&charges, g_memdup2(&charge, sizeof charge));
+}
+
+void wp_resident_run(void)
+{
+    static const GimpParamDef address = {GIMP_PDB_STRING, "address", "Of the engine's socket"};
+    static const GimpParamDef charge[] = {{GIMP_PDB_INT32, "process", "The plug-in's"},
+                                          {GIMP_PDB_INT32, "item", "A loose layer or channel"}};
+    g_autofree char *folder = wp_installed_path(NULL),
+                    *program = wp_installed_path("warpaint-engine");
+    if (g_strcmp0(g_getenv("WARPAINT_RESIDENT"), "no") != 0)
+        keeper = wp_keeper_new(program, folder, SECONDS_TO_STAY, NULL);
+    if (!keeper) {
+        gimp_extension_ack();
+        return;
+    }
+    prctl(PR_SET_NAME, "warpaint-keeper");
+    gimp_install_temp_proc(ADDRESS_PROCEDURE, PRIVATE, "", "", "", "", NULL, NULL, GIMP_TEMPORARY,
+                           0, 1, NULL, &address, give_address);
+    gimp_install_temp_proc(MIND_PROCEDURE, PRIVATE, "", "", "", "", NULL, NULL, GIMP_TEMPORARY,
+                           G_N_ELEMENTS(charge), 0, charge, NULL, take_charge);
+    gimp_extension_ack();
+    gimp_extension_enable();
+    g_main_loop_run(g_main_loop_new(NULL, FALSE));
+}
+
+char *wp_resident_address(void)
+{
+    int count = 0;
+    GimpParam *values = gimp_run_procedure(ADDRESS_PROCEDURE, &count, GIMP_PDB_END);
+    bool answers = values[0].data.d_status == GIMP_PDB_SUCCESS;
+    char *address = answers ? g_strdup(values[1].data.d_string) : NULL;
+    gimp_destroy_params(values, count);
+    return address;
+}
+
+void wp_resident_mind(gint32 item)
+{
+    int count = 0;
+    GimpParam *values = gimp_run_procedure(MIND_PROCEDURE, &count, GIMP_PDB_INT32, getpid(),
+                                           GIMP_PDB_INT32, item, GIMP_PDB_END);
+    gimp_destroy_params(values, count);
+}

@@ -1,0 +1,19 @@
+/* The extension that starts with GIMP and stays: it keeps the resident engine's address, and tidies
+ * up after a Cancel. It never touches pixels or progress, since GIMP could end it for either, and
+ * cannot start it again. */
+#pragma once
+
+#include <libgimp/gimp.h>
+
+#define WP_EXTENSION "extension-warpaint"
+
+void wp_resident_query(void);
+
+/* Returns only where the engine is switched off, or cannot be kept. */
+void wp_resident_run(void);
+
+/* For plug-ins. It is NULL where the extension is not running. */
+char *wp_resident_address(void);
+
+/* Has an item deleted if it is still loose when this process has ended. */
+void wp_resident_mind(gint32 item);
