@@ -36,5 +36,6 @@ subdir('tests')
 
 install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/warpaint')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/warpaint')
+install_subdir('examples', install_dir: get_option('datadir') / 'doc/warpaint')
 
 summary({'GIMP plug-in': gimp.found(), 'CUDA back end': nvcc.found()}, bool_yn: true)

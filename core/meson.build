@@ -122,11 +122,8 @@ core_library = static_library(
   dependencies: core_dependencies,
 )
 
-core = declare_dependency(
-  link_with: core_library,
-  include_directories: core_include,
-  dependencies: core_dependencies,
-)
+core_headers = declare_dependency(include_directories: core_include, dependencies: core_dependencies)
+core = declare_dependency(link_with: core_library, dependencies: core_headers)
 
 resident_engine = executable(
   'warpaint-engine',

@@ -1,17 +1,12 @@
 /* The files that are installed beside the plug-in, wherever it has been put. */
 #pragma once
 
-#include <glib.h>
+char *wp_installed_path(const char *name);
+char *wp_installed_icon(const char *name);
 
-static inline char *wp_installed_path(const char *name)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-    return g_build_filename(folder, name, NULL);
-}
+/* A function of one of the plug-in's modules, which keep GTK and libtiff out of a script's calls.
+ * Where it is missing, the plug-in says so and ends. */
+#define WP_FROM_MODULE(module, function)                                                           \
+    ((__typeof__(function) *)wp_installed_function(module, #function))
 
-static inline char *wp_installed_icon(const char *name)
-{
-    g_autofree char *file = g_strdup_printf("icons/%s.svg", name);
-    return wp_installed_path(file);
-}
+void *wp_installed_function(const char *module, const char *name);

@@ -50,11 +50,6 @@ static bool check(const WpRecipe *recipe, void *data, GError **error)
     return found && wp_report_check_path(recipe, error);
 }
 
-bool wp_has_screen(void)
-{
-    return gimp_display_name() != NULL;
-}
-
 static void start_ui(const char *icon)
 {
     gimp_ui_init("warpaint", TRUE);

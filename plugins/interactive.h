@@ -1,10 +1,15 @@
 /* Calls from the menu: dialogs, and the last values that Repeat takes. `op` is NULL for `run`. */
 #pragma once
 
+#include <libgimp/gimp.h>
+
 #include "runner.h"
 
 /* Whether GIMP has a screen for dialogs. */
-bool wp_has_screen(void);
+static inline bool wp_has_screen(void)
+{
+    return gimp_display_name() != NULL;
+}
 
 /* Both return what to run, or NULL after Cancel or an error. `given` are a script's settings to
  * start from, or NULL. */

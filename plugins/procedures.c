@@ -1,4 +1,5 @@
 /* The plug-in's entry points: a procedure for each operation, and `run` and `info`. */
+#include "batch/batch.h"
 #include "call.h"
 #include "installed.h"
 #include "interactive.h"
@@ -59,8 +60,10 @@ static WpRecipe *find_recipe(WpEngine *engine, const WpOp *op, int count,
     gint32 image = arguments[WP_IMAGE].data.d_image,
            drawable = arguments[WP_DRAWABLE].data.d_drawable;
     if (mode == GIMP_RUN_INTERACTIVE && wp_has_screen())
-        return wp_ask_user(engine, op, image, drawable, given, error);
-    return is_bare ? wp_repeat_last(engine, op, image, drawable, error) : g_steal_pointer(&given);
+        return WP_FROM_MODULE("dialogs", wp_ask_user)(engine, op, image, drawable, given, error);
+    if (is_bare)
+        return WP_FROM_MODULE("dialogs", wp_repeat_last)(engine, op, image, drawable, error);
+    return g_steal_pointer(&given);
 }
 
 /* Not while GIMP queries, since it keeps those texts for every language. */
@@ -109,6 +112,10 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     }
 
     start_translating();
+    if (g_str_equal(name, WP_BATCH_PROCEDURE)) {
+        *value_count = WP_FROM_MODULE("batch", wp_batch_run)(count, arguments, out);
+        return;
+    }
     g_autofree char *folder = wp_installed_path(NULL), *address = wp_resident_address();
     g_autoptr(WpEngine) engine = wp_engine_new(folder);
     wp_engine_set_resident(engine, address);
@@ -117,7 +124,7 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     if (g_str_equal(name, WP_PROCEDURE_PREFIX "info")) {
         out[1] = text_value(wp_engine_describe(engine));
         if (is_watched)
-            wp_show_info(out[1].data.d_string);
+            WP_FROM_MODULE("dialogs", wp_show_info)(out[1].data.d_string);
         return;
     }
 

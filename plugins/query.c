@@ -1,5 +1,6 @@
 #include "query.h"
 
+#include "batch/batch.h"
 #include "installed.h"
 #include "resident.h"
 
@@ -107,6 +108,7 @@ void wp_query(void)
             install_op(*op);
     install_run();
     wp_resident_query();
+    WP_FROM_MODULE("batch", wp_batch_query)();
 
     static const GimpParamDef info = {GIMP_PDB_STRING, "info", "One fact a line"};
     gimp_install_procedure(

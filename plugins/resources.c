@@ -2,10 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "color.h"
 #include "error.h"
 #include "kernel/kernel.h"
 #include "reader.h"
-#include "widgets.h"
 
 static WpImage *find_layer(const char *name, void *image, GError **error)
 {

@@ -19,6 +19,12 @@ timeout 120 gimp-console --no-data --no-fonts -b '
     -b '(gimp-quit 1)' >"$root/log" 2>&1
 grep -q '"source":"Paper".*"op":"blur"' "$root/log" || { cat "$root/log"; exit 1; }
 
+photo=/usr/lib/python3/dist-packages/skimage/data/astronaut.png
+timeout 120 gimp-console --no-data --no-fonts \
+    -b "(warpaint-batch \"$photo\" \"$root/out\" \"blur\")" -b '(gimp-quit 0)' >"$root/log" 2>&1
+grep -q '"status":"ok"' "$root/out/warpaint-batch.json" || { cat "$root/log"; exit 1; }
+rm -r "$root/out"
+
 ./run uninstall >/dev/null
 test -z "$(find "$root" -path '*warpaint*')"
 echo "Installing, running and uninstalling work."

@@ -3,14 +3,16 @@ cairo = dependency('cairo', include_type: 'system')
 
 support = declare_dependency(
   link_with: static_library(
-    'support', 'support/devices.c', 'support/drawings.c', 'support/fields.c', 'support/kernels.c',
-    'support/mazes.c', 'support/picture.c', 'support/reference.c', 'support/reference-convolve.c',
-    'support/samples.c',
+    'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
+    'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/picture.c',
+    'support/reference.c', 'support/reference-convolve.c', 'support/samples.c',
     dependencies: [core, cairo],
   ),
   include_directories: 'support',
   dependencies: [core, cairo],
 )
+
+subdir('mock')
 
 # Numbers must read the same where the decimal mark is a comma.
 localedef = find_program('localedef', required: false)
@@ -24,13 +26,14 @@ endif
 
 foreach name : [
   'batch', 'canny', 'convolve', 'fill', 'filters', 'fuzz', 'hough', 'hough-outputs', 'kernel',
-  'line-art', 'preview', 'promises', 'recipe', 'runner', 'settings', 'sheets', 'skew', 'stars',
+  'large', 'line-art', 'parts', 'preview', 'promises', 'recipe', 'resident', 'runner', 'settings',
+  'sheets', 'skew', 'stars',
 ]
   test(
     name,
     executable('test-' + name, 'core/test-@0@.c'.format(name), dependencies: support),
     args: '--keep-going',
-    depends: [cuda_targets, german],
+    depends: [cuda_targets, german, mock_module, resident_engine],
     env: {'LOCPATH': meson.current_build_dir()},
     workdir: meson.project_source_root(),
     protocol: 'tap',
@@ -52,22 +55,24 @@ endforeach
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
-    'gimp/driver.c', 'gimp/fixtures.c', 'gimp/main.c', 'gimp/repaints.c', 'gimp/test-bucket.c',
-    'gimp/test-convolve.c', 'gimp/test-dialogs.c', 'gimp/test-errors.c', 'gimp/test-fill.c',
+    'gimp/calls.c', 'gimp/driver.c', 'gimp/fixtures.c', 'gimp/main.c', 'gimp/processes.c',
+    'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c', 'gimp/test-convolve.c',
+    'gimp/test-dialogs.c', 'gimp/test-engine.c', 'gimp/test-errors.c', 'gimp/test-fill.c',
     'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c', 'gimp/test-stars.c',
-    'gimp/test-window.c',
+    'gimp/test-traffic.c', 'gimp/test-window.c',
     dependencies: [support, gimp_ui],
   )
-  foreach suite : ['cpu', 'cuda', 'window', 'dialogs', 'german']
+  foreach suite : ['cpu', 'cuda', 'mock', 'alone', 'window', 'dialogs', 'german']
     test(
       suite,
       find_program('gimp/in-gimp.sh'),
       args: [meson.project_build_root(), suite],
-      depends: [plugin, resident_engine, test_plugin, cuda_targets, catalogues, german],
+      depends: [plugin, test_plugin, mock_module, cuda_targets, catalogues, german],
       protocol: 'tap',
       suite: 'gimp',
-      is_parallel: suite in ['cpu', 'cuda'], # keys and windows want a quiet machine
+      is_parallel: suite in ['cpu', 'cuda', 'mock', 'alone'], # keys and windows want a quiet machine
       timeout: 1200,
     )
   endforeach
+  subdir('scripts')
 endif

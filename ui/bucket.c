@@ -1,5 +1,6 @@
 #include "bucket.h"
 
+#include "color.h"
 #include <gdk/gdkkeysyms.h>
 
 #include "ops/fill.h"

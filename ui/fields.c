@@ -1,4 +1,5 @@
 /* The kinds of field, but for the kernel's. */
+#include "color.h"
 #include "field.h"
 
 static void connect_edits(WpField *field, void *control, const char *signal)

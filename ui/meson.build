@@ -1,3 +1,5 @@
+ui_include = include_directories('.')
+
 ui = declare_dependency(
   link_with: static_library(
     'warpaint-ui',
@@ -5,8 +7,8 @@ ui = declare_dependency(
     'kernel-picture.c', 'panel.c', 'preset-bar.c', 'renderer.c', 'status.c', 'steps.c', 'texts.c',
     'viewer.c', 'viewport.c', 'widgets.c',
     c_args: '-DG_LOG_DOMAIN="Warpaint"',
-    dependencies: [core, gimp_ui],
+    dependencies: [core_headers, gimp_ui],
   ),
-  include_directories: '.',
-  dependencies: [core, gimp_ui],
+  include_directories: ui_include,
+  dependencies: [core_headers, gimp_ui],
 )

@@ -51,7 +51,3 @@ void wp_show_error(GtkWidget *near, const GError *error);
 
 /* `image` is 8-bit RGBA. */
 cairo_surface_t *wp_surface_of(const WpImage *image);
-
-/* As 0xRRGGBBAA. */
-guint32 wp_color_bits(const GimpRGB *color);
-guint32 wp_foreground(void);

@@ -31,7 +31,7 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
 
-    g_autofree char *folder = built_module_folder();
+    g_autofree char *folder = built_path("cuda");
     g_autoptr(WpEngine) engine = wp_engine_new(folder);
     g_autoptr(WpBackend) one_thread = wp_cpu_new(wp_cpu_best_kernels(), 1);
     g_autofree char *info = wp_engine_describe(engine);

@@ -73,7 +73,7 @@ void download(WpBackend *gpu, WpView view, WpImage *image)
 
 char *run_python(const char *script, const char *arguments)
 {
-    g_autofree char *folder = built_module_folder();
+    g_autofree char *folder = built_path("cuda");
     g_autofree char *path = g_build_filename(folder, "../tests", script, NULL);
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *command = g_strjoin(" ", "python3", quoted, arguments, NULL);

@@ -1,5 +1,4 @@
 /* Stacks of frames, and convolving in little memory. */
-#include "cpu/cpu.h"
 #include "devices.h"
 #include "fields.h"
 #include "kernels.h"
@@ -16,9 +15,6 @@ static struct {
 
 static void *watched_alloc(WpBackend *self, size_t bytes)
 {
-    if (!self->error && self->memory_limit && watch.used + bytes > self->memory_limit &&
-        g_str_equal(self->name, "mock"))
-        g_set_error_literal(&self->error, WP_ERROR, WP_ERROR_MEMORY, "the mock is full");
     void *pixels = watch.alloc(self, bytes);
     watch.used += pixels ? bytes : 0;
     watch.peak = MAX(watch.peak, watch.used);
@@ -39,33 +35,6 @@ static void watched_fft(WpBackend *self, const WpView *src, const WpView *dst, W
     watch.fft(self, src, dst, plan, taps, edge, wild);
 }
 
-static void copy_in(WpBackend *self, const void *host, const WpView *dst)
-{
-    if (wp_backend_ok(self))
-        memcpy(dst->pixels, host, wp_view_bytes(dst));
-}
-
-static void copy_out(WpBackend *self, const WpView *src, void *host)
-{
-    if (wp_backend_ok(self))
-        memcpy(host, src->pixels, wp_view_bytes(src));
-}
-
-static void wait_for_nothing(G_GNUC_UNUSED WpBackend *self)
-{
-}
-
-/* Less what the threads need for their rows. */
-static size_t mock_spare_memory(WpBackend *self)
-{
-    size_t most = self->memory_limit ? self->memory_limit - (512 << 10) : (size_t)1 << 30;
-    return most - MIN(most, watch.used);
-}
-
-typedef struct {
-    DeviceTest *test;
-} Entry;
-
 static void start_watching(Device *device)
 {
     WpBackend *backend = backend_of(device);
@@ -76,29 +45,6 @@ static void start_watching(Device *device)
     backend->alloc = watched_alloc;
     backend->release = watched_release;
     backend->fft = watched_fft;
-}
-
-/* The CPU's kernels with memory of their own, so that stacks and limits are tested everywhere. */
-static void run_on_mock(const void *entry)
-{
-    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
-    WpBackend *mock = wp_cpu_new(wp_cpu_best_kernels(), 2);
-    mock->kind = "cuda";
-    g_strlcpy(mock->name, "mock", sizeof mock->name);
-    mock->uses_host_memory = false;
-    mock->upload = copy_in;
-    mock->download = copy_out;
-    mock->wait = wait_for_nothing;
-    mock->spare_memory = mock_spare_memory;
-    wp_engine_set_gpu(engine, 0, mock);
-    ((const Entry *)entry)->test(&(Device){engine, "cuda", "mock"});
-}
-
-static void add_test(const char *name, DeviceTest *test)
-{
-    g_autofree char *path = g_strconcat("/mock/", name, NULL);
-    g_test_add_data_func_full(path, g_memdup2(&(Entry){test}, sizeof(Entry)), run_on_mock, g_free);
-    add_test_on_gpu(name, test);
 }
 
 static GPtrArray *run_batch(Device *device, const char *steps, const WpInput *inputs, int count)
@@ -249,12 +195,12 @@ static void test_kernel_is_split_to_fit(Device *device)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    add_test("frames-stay-apart", test_frames_stay_apart);
-    add_test("like-frames-share-a-plan", test_like_frames_share_a_plan);
-    add_test("nan-stays-in-its-frame", test_nan_stays_in_its_frame);
-    add_test("each-frame-has-its-stars", test_each_frame_has_its_stars);
-    add_test("stack-is-split-to-fit", test_stack_is_split_to_fit);
-    add_test("little-memory", test_little_memory_leaves_no_seams);
-    add_test("kernel-is-split-to-fit", test_kernel_is_split_to_fit);
+    add_test_on_each_gpu("frames-stay-apart", test_frames_stay_apart);
+    add_test_on_each_gpu("like-frames-share-a-plan", test_like_frames_share_a_plan);
+    add_test_on_each_gpu("nan-stays-in-its-frame", test_nan_stays_in_its_frame);
+    add_test_on_each_gpu("each-frame-has-its-stars", test_each_frame_has_its_stars);
+    add_test_on_each_gpu("stack-is-split-to-fit", test_stack_is_split_to_fit);
+    add_test_on_each_gpu("little-memory", test_little_memory_leaves_no_seams);
+    add_test_on_each_gpu("kernel-is-split-to-fit", test_kernel_is_split_to_fit);
     return g_test_run();
 }

@@ -57,4 +57,7 @@ void add_fill_tests(void);
 void add_line_tests(void);
 void add_layer_tests(void);
 void add_error_tests(void);
+void add_traffic_tests(void);
+void add_engine_tests(bool is_mock);
+void add_alone_tests(void);
 void add_window_tests(void);

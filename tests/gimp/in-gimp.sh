@@ -1,6 +1,8 @@
 #!/bin/sh
 # Runs one suite of the test plug-in in real GIMP, under a throwaway profile, and prints its TAP.
-#   in-gimp.sh BUILD cpu|cuda|window|dialogs|german|repaints
+#   in-gimp.sh BUILD SUITE
+# The tests are cpu, cuda, mock (a stand-in for the GPU), alone (that, with no resident engine),
+# window, dialogs and german. The benchmarks are calls, memory and repaints.
 set -eu
 build=$1 suite=$2
 
@@ -13,7 +15,15 @@ mkdir "$GIMP2_DIRECTORY/gradients" # or GIMP complains as it quits
 "$(dirname "$0")/../../tools/copy-plug-in" "$build" "$GIMP2_DIRECTORY"
 install -D "$build/tests/test-warpaint" "$GIMP2_DIRECTORY/plug-ins/test-warpaint/test-warpaint"
 
-if [ "$suite" != cpu ] && [ "$suite" != cuda ]; then
+case $suite in mock | alone)
+    install -t "$GIMP2_DIRECTORY/plug-ins/warpaint" "$build/tests/mock/libwarpaint-cuda.so"
+    export WARPAINT_MOCK_ORDERS="$GIMP2_DIRECTORY/orders"
+    ;;
+esac
+[ "$suite" != alone ] || export WARPAINT_RESIDENT=no
+
+case $suite in
+window | dialogs | german | repaints)
     # GIMP's own themes warn where a GTK engine is missing. The dialogs' tests follow the log.
     echo '(theme "System")' >"$GIMP2_DIRECTORY/gimprc"
     export G_MESSAGES_DEBUG=Warpaint WARPAINT_TEST_LOG="$log"
@@ -21,12 +31,14 @@ if [ "$suite" != cpu ] && [ "$suite" != cuda ]; then
     if [ "$suite" = german ]; then
         set -- env LOCPATH="$(realpath "$build")/tests" LC_ALL=de_DE.UTF-8 LANGUAGE=de "$@"
     fi
-else
+    ;;
+*)
     set -- gimp-console
     timeout 300 "$@" --no-data --no-fonts -b "(begin $(cat "$(dirname "$0")/settle-babl.scm"))" \
         -b '(gimp-quit 0)' >"$log" 2>&1
     grep -q "R'G'B'A float" "$XDG_CACHE_HOME/babl/babl-fishes"
-fi
+    ;;
+esac
 # GIMP hangs if an error precedes gimp-quit in the same -b.
 timeout 900 "$@" --no-data --no-fonts -b "(test-warpaint RUN-NONINTERACTIVE \"$suite\")" \
     -b '(gimp-quit 1)' >"$log" 2>&1 &
@@ -41,7 +53,7 @@ kill -KILL -$gimp 2>/dev/null || true # its group: GIMP can hang in its handler 
 
 sed -E '/^$|Warpaint-DEBUG|pixmap_path|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"
-if grep -Eq '^(\*\* )?\(warpaint:[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
+if grep -Eq '^(\*\* )?\((warpaint|process):[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
     echo "Bail out! The plug-in printed a warning"
     exit 1
 fi

@@ -1,6 +1,7 @@
 /* A plug-in that runs the integration tests from inside GIMP. in-gimp.sh starts it. */
 #include <stdio.h>
 
+#include "calls.h"
 #include "driver.h"
 
 static void query(void)
@@ -40,6 +41,60 @@ static void test_cuda_never_falls_back(void)
     assert_refused(gimp_item_get_image(layer), layer, "blur device=cuda", "*CUDA*");
 }
 
+static void add_screen_suite(const char *suite)
+{
+    gdk_init(NULL, NULL);
+    if (g_str_equal(suite, "dialogs")) {
+        add_dialog_tests();
+        add_bucket_tests();
+    } else if (g_str_equal(suite, "german")) {
+        add_german_tests();
+    } else {
+        g_test_add_func("/gimp/repaints", time_repaints);
+    }
+}
+
+static void add_procedure_suite(const char *suite)
+{
+    test_device = g_str_equal(suite, "cpu") ? "cpu" : "cuda";
+    if (g_str_equal(suite, "cuda") && missing_gpu) {
+        g_test_add_func("/gimp/gpu-is-there", test_gpu_is_there);
+        g_test_add_func("/gimp/cuda-never-falls-back", test_cuda_never_falls_back);
+        return;
+    }
+    add_filter_tests();
+    add_convolve_tests();
+    add_stars_tests();
+    add_fill_tests();
+    add_line_tests();
+    add_layer_tests();
+    add_error_tests();
+    add_traffic_tests();
+    if (!g_str_equal(suite, "cpu"))
+        add_engine_tests(g_str_equal(suite, "mock"));
+}
+
+static void add_suite(const char *suite)
+{
+    test_device = missing_gpu && !g_getenv("WARPAINT_REQUIRE_GPU") ? "cpu" : "cuda";
+    if (g_strv_contains((const char *[]){"cpu", "cuda", "mock", NULL}, suite)) {
+        add_procedure_suite(suite);
+    } else if (g_str_equal(suite, "alone")) {
+        add_alone_tests();
+    } else if (g_str_equal(suite, "window")) {
+        test_device = "cpu";
+        add_window_tests();
+    } else if (g_str_equal(suite, "calls")) {
+        g_test_add_func("/gimp/calls", time_calls);
+        g_test_add_func("/gimp/first-calls", time_first_calls);
+    } else if (g_str_equal(suite, "memory")) {
+        g_test_add_func("/gimp/growth", measure_growth);
+        g_test_add_func("/gimp/soak", measure_soak);
+    } else {
+        add_screen_suite(suite);
+    }
+}
+
 static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const GimpParam *arguments,
                 int *value_count, GimpParam **values)
 {
@@ -55,35 +110,8 @@ static void run(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count, const G
     g_set_prgname(NULL);
     g_test_init(&argc, &argv, NULL);
 
-    const char *suite = arguments[1].data.d_string;
-    test_device = g_str_equal(suite, "cuda") ? "cuda" : "cpu";
     missing_gpu = find_missing_gpu();
-    if (g_str_equal(suite, "window")) {
-        add_window_tests();
-    } else if (g_str_equal(suite, "dialogs") || g_str_equal(suite, "german") ||
-               g_str_equal(suite, "repaints")) {
-        test_device = missing_gpu && !g_getenv("WARPAINT_REQUIRE_GPU") ? "cpu" : "cuda";
-        gdk_init(NULL, NULL);
-        if (g_str_equal(suite, "dialogs")) {
-            add_dialog_tests();
-            add_bucket_tests();
-        } else if (g_str_equal(suite, "german")) {
-            add_german_tests();
-        } else {
-            g_test_add_func("/gimp/repaints", time_repaints);
-        }
-    } else if (g_str_equal(suite, "cuda") && missing_gpu) {
-        g_test_add_func("/gimp/gpu-is-there", test_gpu_is_there);
-        g_test_add_func("/gimp/cuda-never-falls-back", test_cuda_never_falls_back);
-    } else {
-        add_filter_tests();
-        add_convolve_tests();
-        add_stars_tests();
-        add_fill_tests();
-        add_line_tests();
-        add_layer_tests();
-        add_error_tests();
-    }
+    add_suite(arguments[1].data.d_string);
 
     /* GIMP's exit status says nothing, so the script looks for this line. */
     if (g_test_run() == 0)

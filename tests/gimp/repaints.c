@@ -1,21 +1,9 @@
 /* The benchmark of the dialogs: from a step of the first slider to the pixels on the screen. */
+#include "calls.h"
 #include "driver.h"
 #include "fields.h"
-#include "mazes.h"
 
 enum { WIDTH = 6000, HEIGHT = 4000, STEPS = 9, STARS = 3000 };
-
-/* Copies of a photograph, since a larger one of the same would have few edges. */
-static gint32 new_photograph(void)
-{
-    g_autoptr(WpImage) photo = read_png(photo_path()),
-                       tiled = wp_image_new(WIDTH, HEIGHT, srgb8(4), NULL);
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x += photo->width)
-            memcpy(wp_image_at(tiled, x, y), wp_image_at(photo, 0, y % photo->height),
-                   4 * (size_t)MIN(photo->width, WIDTH - x));
-    return new_image_with(tiled);
-}
 
 static gint32 new_sky(void)
 {
@@ -52,7 +40,8 @@ void time_repaints(void)
                                         "canny", "hough",    "fill",     "run"};
     g_test_message("| Dialog   | Device |  Median | Slowest |");
     g_test_message("|----------|--------|--------:|--------:|");
-    gint32 photograph = new_photograph();
+    g_autoptr(WpImage) photo = tile_photograph(WIDTH, HEIGHT);
+    gint32 photograph = new_image_with(photo);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         time_dialog(names[i], photograph);
     time_dialog("stars", new_sky());

@@ -210,7 +210,7 @@ static void test_menu_help_and_info(void)
     int entries = 0;
     for (int i = 0; i < values[1].data.d_int32; i++)
         entries += g_str_has_prefix(values[2].data.d_stringarray[i], "<Image>/Filters/Warpaint/");
-    g_assert_cmpint(entries, ==, 10);
+    g_assert_cmpint(entries, ==, 11);
     gimp_destroy_params(values, count);
 
     dialog_open("stars", new_scene());

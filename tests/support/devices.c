@@ -1,6 +1,7 @@
 #include "devices.h"
 
 #include "cpu/cpu.h"
+#include "mock.h"
 
 #define USUAL_PHOTO "/usr/lib/python3/dist-packages/skimage/data/astronaut.png"
 
@@ -11,10 +12,11 @@ typedef struct {
     int kernel_rank; /* or GPU */
 } Entry;
 
-char *built_module_folder(void)
+char *built_path(const char *name)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    return g_canonicalize_filename("../../cuda", program);
+    g_autofree char *path = g_build_filename("../..", name, NULL);
+    return g_canonicalize_filename(path, program);
 }
 
 void skip_without_gpu(const char *reason)
@@ -65,7 +67,7 @@ static void *poisoned_alloc(WpBackend *self, size_t bytes)
 static void run_entry(const void *data)
 {
     const Entry *entry = data;
-    g_autofree char *folder = built_module_folder();
+    g_autofree char *folder = built_path("cuda");
     g_autoptr(WpEngine) engine = wp_engine_new(folder);
     g_autoptr(GError) error = NULL;
     Device device = {engine, "cuda", "NVIDIA"};
@@ -97,6 +99,21 @@ static void add_entry(const char *prefix, const char *name, Entry entry)
 void add_test_on_gpu(const char *name, DeviceTest *test)
 {
     add_entry("cuda", name, (Entry){test, GPU});
+}
+
+static void run_on_mock(const void *entry)
+{
+    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
+    wp_engine_set_gpu(engine, 0, mock_gpu_new());
+    ((const Entry *)entry)->test(&(Device){engine, "cuda", "mock"});
+}
+
+void add_test_on_each_gpu(const char *name, DeviceTest *test)
+{
+    g_autofree char *path = g_strconcat("/mock/", name, NULL);
+    g_test_add_data_func_full(path, g_memdup2(&(Entry){test, GPU}, sizeof(Entry)), run_on_mock,
+                              g_free);
+    add_test_on_gpu(name, test);
 }
 
 void add_test_on_each_device(const char *name, DeviceTest *test)

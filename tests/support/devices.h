@@ -16,8 +16,11 @@ typedef void DeviceTest(Device *device);
 void add_test_on_each_device(const char *name, DeviceTest *test);
 void add_test_on_gpu(const char *name, DeviceTest *test);
 
-/* The folder of this build's CUDA module, wherever the build has been moved. */
-char *built_module_folder(void);
+/* Adds /mock/NAME, on the stand-in of mock.h, and /cuda/NAME. */
+void add_test_on_each_gpu(const char *name, DeviceTest *test);
+
+/* Of a file or folder of this build, wherever that has been moved. */
+char *built_path(const char *name);
 
 /* Skips the test, or fails it where WARPAINT_REQUIRE_GPU is set. */
 void skip_without_gpu(const char *reason);

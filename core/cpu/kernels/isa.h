@@ -36,6 +36,7 @@
 #define wp_cpu_find_lines WP_FOR_ISA(wp_cpu_find_lines)
 #define wp_cpu_glance WP_FOR_ISA(wp_cpu_glance)
 #define wp_cpu_mark WP_FOR_ISA(wp_cpu_mark)
+#define wp_cpu_survey WP_FOR_ISA(wp_cpu_survey)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 

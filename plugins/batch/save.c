@@ -1,4 +1,4 @@
-#include "batch-save.h"
+#include "save.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "batch-files.h"
+#include "files.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

@@ -2,13 +2,13 @@
 
 #include <glib/gstdio.h>
 
-#include "batch-files.h"
-#include "batch-image.h"
-#include "batch-report.h"
-#include "batch-save.h"
 #include "error.h"
+#include "files.h"
+#include "record.h"
 #include "report.h"
 #include "resources.h"
+#include "save.h"
+#include "work.h"
 
 enum { RUN_MODE, PATTERN, FOLDER, RECIPE, ARGUMENT_COUNT };
 

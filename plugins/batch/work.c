@@ -1,8 +1,8 @@
-#include "batch-image.h"
+#include "work.h"
 
-#include "batch-damage.h"
-#include "batch-files.h"
+#include "damage.h"
 #include "error.h"
+#include "files.h"
 #include "script.h"
 
 static bool fills_canvas(gint32 image, gint32 layer)

@@ -1,4 +1,4 @@
-#include "batch-report.h"
+#include "record.h"
 
 #include <json-glib/json-glib.h>
 

@@ -1,4 +1,4 @@
-#include "batch-damage.h"
+#include "damage.h"
 
 #include <glib/gi18n-lib.h>
 #include <tiffio.h>

@@ -1,0 +1,18 @@
+/* The benchmark of whole calls. docs/performance.md explains its tables. */
+#pragma once
+
+#include "fixtures.h"
+
+/* Copies of a photograph, since a larger one of the same would have few edges. It is 8-bit RGBA. */
+WpImage *tile_photograph(int width, int height);
+
+/* A new image with this one layer, in a precision of its own, and without undo. */
+gint32 new_bench_layer(const WpImage *pixels, GimpPrecision precision);
+
+/* The time of one call, whose layer is then deleted. `device`, which may be NULL, gets what ran. */
+double time_call(gint32 layer, const char *recipe, const char **device);
+
+void time_calls(void);
+void time_first_calls(void);
+void measure_growth(void);
+void measure_soak(void);

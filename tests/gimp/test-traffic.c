@@ -1,0 +1,4 @@
+#include "fixtures.h"
+void add_traffic_tests(void)
+{
+}

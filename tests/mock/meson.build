@@ -1,0 +1,1 @@
+mock_module = shared_module('warpaint-cuda', 'module.c', dependencies: support)

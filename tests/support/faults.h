@@ -1,0 +1,22 @@
+/* Faults in a GPU, real or mock, planted through its table. */
+#pragma once
+
+#include "backend.h"
+
+typedef enum {
+    FAULT_PASSING, /* one call fails */
+    FAULT_FULL,    /* from then on, others have all the memory */
+    FAULT_BROKEN,  /* from then on, every call fails */
+    FAULT_KILLED,  /* the process ends */
+    FAULT_KINDS
+} FaultKind;
+
+#define FAULT_MESSAGE "planted fault"
+
+/* Puts a trap in the calls of a GPU's table that move or reserve memory, or wait. Every primitive
+ * ends in one of those. There is one trap in a process. */
+void fault_install(WpBackend *gpu);
+
+/* It strikes after so many calls. A negative number takes it away. */
+void fault_plant(FaultKind kind, int calls);
+bool fault_has_struck(void);

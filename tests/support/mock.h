@@ -1,0 +1,12 @@
+/* A stand-in for a GPU, so that everything around the kernels is tested on any machine. */
+#pragma once
+
+#include "backend.h"
+
+/* The CPU's kernels with memory of their own, which `memory_limit` bounds. */
+WpBackend *mock_gpu_new(void);
+
+/* The mock module in tests/mock reads its orders from the file that this variable names: "KIND
+ * CALLS" for one fault, which it then deletes, or else the message with which it refuses to open.
+ */
+#define MOCK_ORDERS_VARIABLE "WARPAINT_MOCK_ORDERS"
