@@ -34,12 +34,12 @@ static bool advance(WpFlow *flow, int *count, int rows)
     return goes_on;
 }
 
-static bool await(WpFlow *flow, const int *count, int rows)
+static int await(WpFlow *flow, const int *count, int rows)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&flow->lock);
     while (*count < rows && !flow->has_ended)
         g_cond_wait(&flow->moved, &flow->lock);
-    return *count >= rows;
+    return *count;
 }
 
 bool wp_flow_arrive(WpFlow *flow, int rows)
@@ -49,7 +49,7 @@ bool wp_flow_arrive(WpFlow *flow, int rows)
 
 bool wp_flow_await_result(WpFlow *flow, int rows)
 {
-    return await(flow, &flow->delivered, rows);
+    return await(flow, &flow->delivered, rows) >= rows;
 }
 
 bool wp_flow_await_news(WpFlow *flow, gint64 microseconds)
@@ -62,10 +62,9 @@ bool wp_flow_await_news(WpFlow *flow, gint64 microseconds)
     return true;
 }
 
-void wp_flow_await_input(WpFlow *flow, int rows)
+int wp_flow_await_input(WpFlow *flow, int rows)
 {
-    if (flow)
-        await(flow, &flow->arrived, rows);
+    return flow ? await(flow, &flow->arrived, rows) : rows;
 }
 
 void wp_flow_deliver(WpFlow *flow, int rows)

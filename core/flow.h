@@ -32,8 +32,8 @@ bool wp_flow_await_result(WpFlow *flow, int rows);
 /* Whether the first rows, or the run's end, came in time. */
 bool wp_flow_await_news(WpFlow *flow, gint64 microseconds);
 
-/* For the thread that runs. `flow` may be NULL. */
-void wp_flow_await_input(WpFlow *flow, int rows);
+/* For the threads that run. `flow` may be NULL. The first returns how many rows are there. */
+int wp_flow_await_input(WpFlow *flow, int rows);
 void wp_flow_deliver(WpFlow *flow, int rows);
 void wp_flow_start_over(WpFlow *flow);
 void wp_flow_end(WpFlow *flow);

@@ -54,6 +54,7 @@ core_library = static_library(
   files(
     'convolution.c',
     'cpu/cpu.c',
+    'cpu/follow.c',
     'cpu/kernels.c',
     'crop.c',
     'edges.c',

@@ -1,5 +1,6 @@
 #include "pipeline.h"
 
+#include "cpu/cpu.h"
 #include "transfer.h"
 
 /* Every buffer holds the whole stack. */
@@ -13,6 +14,7 @@ typedef struct {
     WpBuffer sheet;  /* what has been drawn since */
     bool has_sheet, sheet_is_filtered;
     bool selects, merges; /* what is left to do after the last step */
+    WpFollower *follower;
 } Run;
 
 static void run_clear(Run *run)
@@ -20,6 +22,9 @@ static void run_clear(Run *run)
     WpBuffer *buffers[] = {&run->source, &run->selection, &run->output, &run->image, &run->sheet};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         wp_buffer_clear(buffers[i]);
+    if (run->follower)
+        wp_cpu_set_follower(run->backend, NULL);
+    g_clear_pointer(&run->follower, wp_follower_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
@@ -54,9 +59,17 @@ static void bring_in(Run *run)
         run->selection = place(run, run->input->selection);
     run->image = wp_buffer_borrow(run->source.view);
 
+    for (int i = 0; i < run->stack.count; i++)
+        wp_flow_start_over(run->stack.frames[i].input.flow);
+    if (backend->uses_host_memory && !backend->helper && run->input->flow &&
+        wp_recipe_is_local(run->stack.frames->recipe)) {
+        /* Applying a selection mends pixels after it has stored them. */
+        run->follower = wp_follower_new(run->input->flow, run->input->image, !run->selects);
+        wp_cpu_set_follower(backend, run->follower);
+        return;
+    }
     for (int i = 0; i < run->stack.count; i++) {
         const WpInput *input = &run->stack.frames[i].input;
-        wp_flow_start_over(input->flow);
         if (input->selection && !backend->uses_host_memory)
             backend->upload(backend, input->selection->pixels,
                             (WpView[]){frame_of(run, &run->selection, i)});

@@ -17,11 +17,13 @@ typedef struct {
     int threads;
     GThreadPool *helpers; /* NULL with one thread */
     GAsyncQueue *finished;
+    WpFollower *follower;
 } Cpu;
 
 typedef struct {
     WpTiling tiling;
     GCancellable *cancellable;
+    WpFollower *follower;
     gint64 columns, count;
     float *scratch;
     atomic_llong next_tile;
@@ -52,7 +54,9 @@ static void take_tiles_without_denormals(Work *work)
     unsigned mode = _mm_getcsr();
     _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 #endif
+    wp_follower = work->follower;
     take_tiles(work);
+    wp_follower = NULL;
 #ifdef __x86_64__
     _mm_setcsr(mode);
 #endif
@@ -70,7 +74,7 @@ void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling)
     const size_t line_floats = 16;
     tiling.scratch_floats = (tiling.scratch_floats / line_floats + 1) * line_floats;
 
-    Work work = {.tiling = tiling, .cancellable = backend->cancellable};
+    Work work = {tiling, backend->cancellable, .follower = cpu->follower};
     work.columns = (tiling.width + tiling.tile_width - 1) / tiling.tile_width;
     work.count = work.columns * ((tiling.height + tiling.tile_height - 1) / tiling.tile_height);
     int workers = (int)MIN(cpu->threads, work.count);
@@ -110,6 +114,11 @@ static size_t conversion_bytes(G_GNUC_UNUSED WpBackend *self, G_GNUC_UNUSED cons
 static bool start_fft(G_GNUC_UNUSED WpBackend *self, G_GNUC_UNUSED GError **error)
 {
     return true;
+}
+
+void wp_cpu_set_follower(WpBackend *backend, WpFollower *follower)
+{
+    ((Cpu *)backend)->follower = follower;
 }
 
 double wp_cpu_speedup(WpBackend *backend)

@@ -1,13 +1,16 @@
 /* The CPU back end: threads that share out the tiles of an image. */
 #pragma once
 
-#include "image.h"
+#include "follow.h"
 #include "kernels.h"
 
 WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads);
 
 /* How many threads' worth of work the back end does. */
 double wp_cpu_speedup(WpBackend *backend);
+
+/* Until it is set to NULL again. */
+void wp_cpu_set_follower(WpBackend *backend, WpFollower *follower);
 
 typedef struct {
     int width, height;           /* of the whole area */

@@ -39,6 +39,16 @@ WP_INLINE float wp_divide(float dividend, float divisor)
 #endif
 }
 
+/* fmaxf(), in a form that gcc vectorises. */
+WP_INLINE float wp_known_max(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return (a > b) | isnan(b) ? a : b;
+#endif
+}
+
 /* The back ends read levels with a multiplication, which can be one bit off. */
 WP_INLINE float wp_exact_level(float value, WpComponent component)
 {
@@ -99,7 +109,7 @@ WP_INLINE float wp_match_distance(WpMatch match, WpPixel seed, WpPixel p)
         return INFINITY;
     switch (match.criterion) {
     case WP_BY_COMPOSITE:
-        return fmaxf(first, fmaxf(second, third));
+        return wp_known_max(first, wp_known_max(second, third));
     case WP_BY_RED:
         return first;
     case WP_BY_GREEN:

@@ -6,7 +6,8 @@ enum { TILE_WIDTH = 1024, TILE_HEIGHT = 64, LEVELS = 256 };
 typedef struct {
     WpView src;
     WpMatch match;
-    WpPixel seed; /* its components */
+    WpPixel seed;      /* its components */
+    bool is_as_loaded; /* a row's pixels are their components, and the loop over them vectorises */
     bool has_tables;
     float tables[4][LEVELS];
 
@@ -29,11 +30,14 @@ static void prepare(Task *task, const WpView *src, WpMatch match)
     task->src = wp_view_in(*src, format.space);
     task->match = match;
     task->shape = wp_mask_shape(src->width, src->height);
+    task->is_as_loaded = match.criterion == WP_BY_COMPOSITE && format.component > WP_U16;
+    if (task->is_as_loaded)
+        task->src.space = WP_PERCEPTUAL;
     WpPixel seed = wp_pixel(0, 0, 0, 1);
     if (match.seed)
-        wp_row_load(&(WpView){(void *)match.seed, 1, 1, format, format.space, false}, 4, 0, 0, 1,
+        wp_row_load(&(WpView){(void *)match.seed, 1, 1, format, task->src.space, false}, 4, 0, 0, 1,
                     (float *)&seed);
-    task->seed = wp_match_components(seed, format, match.criterion);
+    task->seed = task->is_as_loaded ? seed : wp_match_components(seed, format, match.criterion);
     task->has_tables = wp_match_has_tables(match, format);
     for (int c = 0; task->has_tables && c < wp_format_channels(format); c++)
         for (int level = 0; level < LEVELS; level++)
@@ -62,6 +66,13 @@ static void measure_row(const Task *task, int x, int y, int count, Rows *rows)
         return;
     }
     wp_row_load(&task->src, 4, x, y, count, (float *)rows->pixels);
+    if (task->is_as_loaded) {
+        WpMatch composite = {.criterion = WP_BY_COMPOSITE, .transparent = task->match.transparent};
+        WpPixel seed = task->seed;
+        for (int i = 0; i < count; i++)
+            rows->distances[i] = wp_match_distance(composite, seed, rows->pixels[i]);
+        return;
+    }
     for (int i = 0; i < count; i++)
         rows->distances[i] =
             wp_match_distance(task->match, task->seed,

@@ -124,6 +124,7 @@ static void store_run(const WpView *view, int lanes, const float *in, int count,
 
 void wp_row_load(const WpView *view, int lanes, int x, int y, int count, float *out)
 {
+    wp_follow_load(view, y);
     for (int done = 0; done < count; done += RUN)
         load_run(view, lanes, wp_view_at(view, x + done, y), MIN(RUN, count - done),
                  out + done * lanes);
@@ -134,6 +135,7 @@ void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const 
     for (int done = 0; done < count; done += RUN)
         store_run(view, lanes, in + done * lanes, MIN(RUN, count - done),
                   wp_view_at(view, x + done, y));
+    wp_follow_store(view, y, count);
 }
 
 void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out)
