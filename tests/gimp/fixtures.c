@@ -52,6 +52,21 @@ int count_layers(gint32 image)
     return count;
 }
 
+gint32 next_item_id(gint32 image)
+{
+    gint32 probe = gimp_vectors_new(image, "Probe");
+    gimp_item_delete(probe);
+    return probe + 1;
+}
+
+int count_items_since(gint32 image, gint32 first)
+{
+    int count = 0;
+    for (gint32 item = first, end = next_item_id(image); item < end; item++)
+        count += gimp_item_is_valid(item);
+    return count;
+}
+
 void assert_refused(gint32 image, gint32 drawable, const char *recipe, const char *pattern)
 {
     int layers = count_layers(image);

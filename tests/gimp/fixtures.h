@@ -41,6 +41,10 @@ gint32 new_image_with(const WpImage *pixels);
 
 int count_layers(gint32 image);
 
+/* Items are numbered in order, so these find loose ones too. */
+gint32 next_item_id(gint32 image);
+int count_items_since(gint32 image, gint32 first);
+
 /* These convert to and from the given format, as GIMP would. */
 void put_pixels(gint32 drawable, const WpImage *pixels);
 WpImage *get_pixels(gint32 drawable, WpFormat format);

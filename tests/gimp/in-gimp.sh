@@ -51,7 +51,7 @@ done
 wait $gimp || true
 kill -KILL -$gimp 2>/dev/null || true # its group: GIMP can hang in its handler for TERM
 
-sed -E '/^$|Warpaint-DEBUG|pixmap_path|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
+sed -E '/^$|Warpaint-DEBUG|pixmap_path|^using gegl copy|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"
 if grep -Eq '^(\*\* )?\((warpaint|process):[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
     echo "Bail out! The plug-in printed a warning"

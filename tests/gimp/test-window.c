@@ -1,8 +1,8 @@
 /* What needs GIMP's window: the PDB cannot undo, and headless GIMP ignores progress. */
 #include <signal.h>
-#include <unistd.h>
 
 #include "fixtures.h"
+#include "processes.h"
 
 enum { POLL_MICROSECONDS = 50000, MAX_POLLS = 400 };
 
@@ -82,12 +82,9 @@ static void ignore_text(G_GNUC_UNUSED const char *message, G_GNUC_UNUSED void *d
 /* This is all that GIMP's Cancel button does to a busy plug-in, and the PDB cannot press it. */
 static void end_plug_in(void)
 {
-    g_autofree char *command = g_strdup_printf("pgrep --parent %d --exact warpaint", getppid());
-    g_autofree char *found = NULL;
-    g_assert_true(g_spawn_command_line_sync(command, &found, NULL, NULL, NULL));
-    gint64 process = 0;
-    g_assert_true(g_ascii_string_to_signed(g_strchomp(found), 10, 2, G_MAXINT, &process, NULL));
-    g_assert_cmpint(kill((pid_t)process, SIGKILL), ==, 0);
+    pid_t process = find_plug_in();
+    g_assert_cmpint(process, >, 1);
+    g_assert_cmpint(kill(process, SIGKILL), ==, 0);
 }
 
 static void watch(double fraction, void *data)
@@ -122,17 +119,21 @@ static void test_progress(void)
 
 static void test_cancel(void)
 {
-    static const char *const recipes[] = {"blur", "blur target=replace"};
+    static const char *const recipes[] = {"blur", "blur target=replace", "blur source=merged"};
     g_autoptr(WpImage) pixels = image_noise(600, 600, srgb8(4), 1);
     gint32 layer = new_image_with(pixels), image = gimp_item_get_image(layer);
     gimp_image_clean_all(image);
-    for (int i = 0; i < 4; i++) {
-        Watcher watcher = {.interrupt_at = i < 2 ? 0.1 : 0.8, .interrupt = end_plug_in};
-        g_assert_cmpint(run_watched(layer, recipes[i % 2], &watcher), !=, GIMP_PDB_SUCCESS);
+    gint32 first = next_item_id(image);
+    for (int i = 0; i < 6; i++) {
+        Watcher watcher = {.interrupt_at = i < 3 ? 0.1 : 0.8, .interrupt = end_plug_in};
+        g_assert_cmpint(run_watched(layer, recipes[i % 3], &watcher), !=, GIMP_PDB_SUCCESS);
         g_assert_cmpint(count_layers(image), ==, 1);
         g_assert_false(gimp_image_is_dirty(image));
         assert_pixels(layer, pixels);
     }
+    for (int i = 0; i < MAX_POLLS && count_items_since(image, first) > 0; i++)
+        g_usleep(POLL_MICROSECONDS);
+    g_assert_cmpint(count_items_since(image, first), ==, 0);
 }
 
 static gint32 layer_to_lock;

@@ -70,8 +70,3 @@ void fault_plant(FaultKind kind, int calls)
     trap.calls_left = calls;
     trap.has_struck = false;
 }
-
-bool fault_has_struck(void)
-{
-    return trap.has_struck;
-}

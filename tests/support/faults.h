@@ -19,4 +19,3 @@ void fault_install(WpBackend *gpu);
 
 /* It strikes after so many calls. A negative number takes it away. */
 void fault_plant(FaultKind kind, int calls);
-bool fault_has_struck(void);
