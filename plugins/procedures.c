@@ -96,26 +96,9 @@ static int give_answer(const WpOp *op, WpAnswer answer, GimpParam *out)
     return count;
 }
 
-static void run(const char *name, int count, const GimpParam *arguments, int *value_count,
-                GimpParam **values)
+/* `out` starts with a status of success. Returns how many values it holds in the end. */
+static int run_filter(const char *name, int count, const GimpParam *arguments, GimpParam *out)
 {
-    static GimpParam out[1 + WP_MAX_RETURNS];
-    *values = out;
-    *value_count = 2;
-    out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
-    gimp_plugin_enable_precision();
-    gimp_plugin_set_pdb_error_handler(GIMP_PDB_ERROR_HANDLER_PLUGIN);
-    if (g_str_equal(name, WP_EXTENSION)) {
-        *value_count = 1;
-        wp_resident_run();
-        return;
-    }
-
-    start_translating();
-    if (g_str_equal(name, WP_BATCH_PROCEDURE)) {
-        *value_count = WP_FROM_MODULE("batch", wp_batch_run)(count, arguments, out);
-        return;
-    }
     g_autofree char *folder = wp_installed_path(NULL), *address = wp_resident_address();
     g_autoptr(WpEngine) engine = wp_engine_new(folder);
     wp_engine_set_resident(engine, address);
@@ -125,7 +108,7 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
         out[1] = text_value(wp_engine_describe(engine));
         if (is_watched)
             WP_FROM_MODULE("dialogs", wp_show_info)(out[1].data.d_string);
-        return;
+        return 2;
     }
 
     g_autoptr(GError) error = NULL;
@@ -133,8 +116,7 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     g_autoptr(WpRecipe) recipe = find_recipe(engine, op, count, arguments, &error);
     if (!recipe && !error) {
         out[0].data.d_status = GIMP_PDB_CANCEL;
-        *value_count = 1;
-        return;
+        return 1;
     }
     WpAnswer answer;
     if (!recipe ||
@@ -143,10 +125,28 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
         bool callers_fault = g_error_matches(error, WP_ERROR, WP_ERROR_INPUT);
         out[0].data.d_status = callers_fault ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR;
         out[1] = text_value(g_strdup(error->message));
-        return;
+        return 2;
     }
+    return 1 + give_answer(op, answer, out + 1);
+}
 
-    *value_count = 1 + give_answer(op, answer, out + 1);
+static void run(const char *name, int count, const GimpParam *arguments, int *value_count,
+                GimpParam **values)
+{
+    static GimpParam out[1 + WP_MAX_RETURNS];
+    *values = out;
+    *value_count = 1;
+    out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
+    gimp_plugin_enable_precision();
+    gimp_plugin_set_pdb_error_handler(GIMP_PDB_ERROR_HANDLER_PLUGIN);
+    start_translating();
+    if (g_str_equal(name, WP_EXTENSION))
+        wp_resident_run();
+    else if (g_str_equal(name, WP_BATCH_PROCEDURE))
+        *value_count = WP_FROM_MODULE("batch", wp_batch_run)(count, arguments, out);
+    else
+        *value_count = run_filter(name, count, arguments, out);
+    wp_resident_sign_off();
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {NULL, NULL, wp_query, run};

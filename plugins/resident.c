@@ -12,7 +12,7 @@
 #define MIND_PROCEDURE WP_EXTENSION "-mind"
 #define PRIVATE "Private to Warpaint, and may change"
 
-enum { SECONDS_TO_STAY = 600, POLL_MILLISECONDS = 100 };
+enum { SECONDS_TO_STAY = 600, POLL_MILLISECONDS = 100, NO_ITEM = -1 };
 
 typedef struct {
     pid_t process;
@@ -20,7 +20,11 @@ typedef struct {
 } Charge;
 
 static WpKeeper *keeper;
-static GQueue charges;
+static GArray *charges;
+static guint timer;
+
+/* In a plug-in. */
+static bool has_charges;
 
 void wp_resident_query(void)
 {
@@ -39,22 +43,30 @@ static void give_address(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED int count
     *value_count = G_N_ELEMENTS(out);
 }
 
-/* GIMP refuses to delete an item that has ever been part of an image. More charges can come in
- * during that call. */
+/* GIMP refuses to delete an item that has ever been part of an image. Charges can come and go
+ * during a call to it. */
 static gboolean tidy_up(G_GNUC_UNUSED void *data)
 {
-    for (guint left = charges.length; left > 0; left--) {
-        Charge *charge = g_queue_peek_head(&charges);
-        bool is_orphan = kill(charge->process, 0) != 0;
-        if (is_orphan)
-            gimp_item_delete(charge->item);
-        g_queue_pop_head(&charges);
-        if (is_orphan)
-            g_free(charge);
-        else
-            g_queue_push_tail(&charges, charge);
+    for (guint i = 0; i < charges->len;) {
+        Charge charge = g_array_index(charges, Charge, i);
+        if (kill(charge.process, 0) == 0) {
+            i++;
+            continue;
+        }
+        g_array_remove_index_fast(charges, i);
+        if (gimp_item_is_valid(charge.item))
+            gimp_item_delete(charge.item);
     }
-    return charges.length > 0;
+    if (charges->len == 0)
+        timer = 0;
+    return timer != 0;
+}
+
+static void drop_charges(pid_t process)
+{
+    for (guint i = charges->len; i-- > 0;)
+        if (g_array_index(charges, Charge, i).process == process)
+            g_array_remove_index_fast(charges, i);
 }
 
 static void take_charge(G_GNUC_UNUSED const char *name, int count, const GimpParam *arguments,
@@ -65,17 +77,20 @@ static void take_charge(G_GNUC_UNUSED const char *name, int count, const GimpPar
     *value_count = 1;
     if (count != 2)
         return;
-    if (charges.length == 0)
-        g_timeout_add(POLL_MILLISECONDS, tidy_up, NULL);
     Charge charge = {arguments[0].data.d_int32, arguments[1].data.d_int32};
-    g_queue_push_tail(&charges, g_memdup2(&charge, sizeof charge));
+    if (charge.item == NO_ITEM)
+        drop_charges(charge.process);
+    else
+        g_array_append_val(charges, charge);
+    if (!timer)
+        timer = g_timeout_add(POLL_MILLISECONDS, tidy_up, NULL);
 }
 
 void wp_resident_run(void)
 {
     static const GimpParamDef address = {GIMP_PDB_STRING, "address", "Of the engine's socket"};
     static const GimpParamDef charge[] = {{GIMP_PDB_INT32, "process", "The plug-in's"},
-                                          {GIMP_PDB_INT32, "item", "A loose layer or channel"}};
+                                          {GIMP_PDB_INT32, "item", "A loose one; -1 to sign off"}};
     g_autofree char *folder = wp_installed_path(NULL),
                     *program = wp_installed_path("warpaint-engine");
     if (g_strcmp0(g_getenv("WARPAINT_RESIDENT"), "no") != 0)
@@ -84,6 +99,7 @@ void wp_resident_run(void)
         gimp_extension_ack();
         return;
     }
+    charges = g_array_new(FALSE, FALSE, sizeof(Charge));
     prctl(PR_SET_NAME, "warpaint-keeper");
     gimp_install_temp_proc(ADDRESS_PROCEDURE, PRIVATE, "", "", "", "", NULL, NULL, GIMP_TEMPORARY,
                            0, 1, NULL, &address, give_address);
@@ -109,5 +125,12 @@ void wp_resident_mind(gint32 item)
     int count = 0;
     GimpParam *values = gimp_run_procedure(MIND_PROCEDURE, &count, GIMP_PDB_INT32, getpid(),
                                            GIMP_PDB_INT32, item, GIMP_PDB_END);
+    has_charges = values[0].data.d_status == GIMP_PDB_SUCCESS;
     gimp_destroy_params(values, count);
+}
+
+void wp_resident_sign_off(void)
+{
+    if (has_charges)
+        wp_resident_mind(NO_ITEM);
 }

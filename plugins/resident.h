@@ -15,5 +15,6 @@ void wp_resident_run(void);
 /* For plug-ins. It is NULL where the extension is not running. */
 char *wp_resident_address(void);
 
-/* Has an item deleted if it is still loose when this process has ended. */
+/* Has a loose item deleted if this process ends before it signs off. */
 void wp_resident_mind(gint32 item);
+void wp_resident_sign_off(void);

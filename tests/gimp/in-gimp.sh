@@ -53,7 +53,7 @@ kill -KILL -$gimp 2>/dev/null || true # its group: GIMP can hang in its handler 
 
 sed -E '/^$|Warpaint-DEBUG|pixmap_path|^using gegl copy|foo took/d; /^(ok |not ok |1\.\.|#|Bail out)/!s/^/# /' "$log"
 grep -q '^# all passed' "$log"
-if grep -Eq '^(\*\* )?\((warpaint|process):[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
+if grep -Eq "Calling error for procedure 'gimp-"'|^(\*\* )?\((warpaint|process):[0-9]+\): .*(WARNING|CRITICAL)' "$log"; then
     echo "Bail out! The plug-in printed a warning"
     exit 1
 fi

@@ -84,7 +84,9 @@ static void test_fault_at_any_time(void)
         while (check_fault(source, recipe, kinds[faults % 3], faults * (i ? 7 : 1), wanted))
             faults++;
         g_assert_cmpint(faults, >, 5);
-        end_process(find_engine()); /* with the fault that is still to come */
+        pid_t engine = find_engine();
+        if (engine) /* with the fault that is still to come */
+            end_process(engine);
     }
     gimp_image_delete(gimp_item_get_image(source));
 }

@@ -149,9 +149,13 @@ static void test_late_nan(void)
 {
     g_autoptr(WpImage) pixels = image_noise(900, 1500, floats(1), 1);
     sample_set(pixels, 10, 10, (Color){{NAN}});
-    Problem problem = {pixels, NULL, "convolve kernel=1,2,3;4,5,9 method=fft"};
     gint32 source = new_image_with(pixels);
-    assert_layer_matches(run_recipe(source, problem.steps), problem);
+    g_autoptr(WpImage) got =
+        get_pixels(run_recipe(source, "convolve kernel=1,2,3;4,5,9;1,1,1 method=fft"), floats(1));
+    for (int y = 0; y < got->height; y++)
+        for (int x = 0; x < got->width; x++)
+            g_assert_true(!isnan(sample_get(got, x, y).v[0]) ==
+                          (abs(x - 10) > 1 || abs(y - 10) > 1));
     g_assert_cmpint(count_layers(gimp_item_get_image(source)), ==, 2);
 }
 

@@ -27,11 +27,11 @@ static void *alloc(WpBackend *self, size_t bytes)
     return trapped_alloc(self, bytes);
 }
 
-static WpBackend *open_gpu(G_GNUC_UNUSED int index, GError **error)
+static WpBackend *open_gpu(int index, GError **error)
 {
     g_autofree char *orders = read_orders();
-    if (orders && !g_ascii_isdigit(*orders)) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_DEVICE, orders);
+    if (index > 0 || (orders && !g_ascii_isdigit(*orders))) {
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_DEVICE, index ? "There is one mock" : orders);
         return NULL;
     }
     WpBackend *gpu = mock_gpu_new();
