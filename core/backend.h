@@ -143,8 +143,9 @@ typedef void WpGlanceFunc(WpBackend *self, const WpView *layers, int count, WpGl
 typedef void WpMarkFunc(WpBackend *self, const WpMark *marks, int count, double width,
                         const WpView *dst);
 
-/* Sets a byte for each square tile of `src`, in reading order: whether all its pixels are alike. */
-typedef void WpSurveyFunc(WpBackend *self, const WpView *src, int side, uint8_t *is_even);
+/* Writes a record for each square tile of `src`, in reading order: a byte that says whether all its
+ * pixels are alike, and then those of its first pixel. */
+typedef void WpSurveyFunc(WpBackend *self, const WpView *src, int side, uint8_t *records);
 
 /* Calls may return before their work is done, but take effect in order.
  *

@@ -5,8 +5,8 @@ WpFlow *wp_flow_new(WpImage *result, int tile_side)
     WpFlow *flow = g_new(WpFlow, 1);
     *flow = (WpFlow){.result = result, .tile_side = tile_side};
     if (result && tile_side)
-        flow->is_even = g_malloc_n(wp_divide_up(result->width, tile_side),
-                                   wp_divide_up(result->height, tile_side));
+        flow->survey =
+            g_malloc_n(wp_flow_survey_pitch(flow), wp_divide_up(result->height, tile_side));
     g_mutex_init(&flow->lock);
     g_cond_init(&flow->moved);
     return flow;
@@ -17,7 +17,7 @@ void wp_flow_free(WpFlow *flow)
     if (!flow)
         return;
     wp_image_free(flow->result);
-    g_free(flow->is_even);
+    g_free(flow->survey);
     g_mutex_clear(&flow->lock);
     g_cond_clear(&flow->moved);
     g_free(flow);

@@ -7,9 +7,9 @@
 typedef struct {
     WpImage *result; /* in wp_result_format(); NULL if only to report */
 
-    /* Where this is not NULL, it says for each tile whether its pixels are all alike. Such a tile
-     * gets only its first row. Those rows, and these flags, come with the first delivery. */
-    guint8 *is_even;
+    /* NULL, or the records of a WpSurveyFunc, which come with the first delivery. The result may
+     * then lack the pixels of a tile that has one colour. */
+    guint8 *survey;
     int tile_side;
 
     bool is_redone; /* after a fault: what was delivered before has been replaced */
@@ -38,8 +38,19 @@ void wp_flow_deliver(WpFlow *flow, int rows);
 void wp_flow_start_over(WpFlow *flow);
 void wp_flow_end(WpFlow *flow);
 
-static inline bool wp_flow_is_even(const WpFlow *flow, int column, int row)
+/* The bytes of a row of the survey's records. */
+static inline size_t wp_flow_survey_pitch(const WpFlow *flow)
 {
-    int columns = flow->is_even ? wp_divide_up(flow->result->width, flow->tile_side) : 0;
-    return flow->is_even && flow->is_even[(size_t)row * columns + column];
+    return wp_divide_up(flow->result->width, flow->tile_side) *
+           (1 + wp_format_bytes(flow->result->format));
+}
+
+/* The pixel that fills a tile of the result, or NULL where that is not known to have just one. */
+static inline const guint8 *wp_flow_tile_color(const WpFlow *flow, int column, int row)
+{
+    if (!flow->survey)
+        return NULL;
+    const guint8 *record = flow->survey + row * wp_flow_survey_pitch(flow) +
+                           column * (1 + wp_format_bytes(flow->result->format));
+    return *record ? record + 1 : NULL;
 }

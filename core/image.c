@@ -48,10 +48,11 @@ void wp_image_free(WpImage *image)
 }
 
 /* In pieces, since other threads cannot map memory meanwhile. */
-void wp_image_fault_in(const WpImage *image)
+void wp_image_fault_in(const WpImage *image, GCancellable *cancellable)
 {
-    size_t bytes = wp_image_bytes(image);
-    for (size_t done = 0; bytes >= LARGE_BYTES && done < bytes; done += HUGE_PAGE)
+    size_t bytes = wp_image_bytes(image) < LARGE_BYTES ? 0 : wp_image_bytes(image);
+    for (size_t done = 0; done < bytes && !g_cancellable_is_cancelled(cancellable);
+         done += HUGE_PAGE)
         madvise(image->pixels + done, MIN(HUGE_PAGE, bytes - done), MADV_POPULATE_WRITE);
 }
 

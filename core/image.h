@@ -1,7 +1,7 @@
 /* An image in host memory. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 #include "format.h"
 
@@ -38,7 +38,7 @@ static inline size_t wp_image_bytes(const WpImage *image)
 }
 
 /* Has the system provide a large image's memory now. Another thread may be writing to it. */
-void wp_image_fault_in(const WpImage *image);
+void wp_image_fault_in(const WpImage *image, GCancellable *cancellable);
 
 /* Whether any pixel of `below` is visible through `above`, which has its size and format. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);

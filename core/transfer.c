@@ -17,63 +17,43 @@ static WpView rows_of(WpView view, int first, int count)
 
 void wp_transfer_in(WpBackend *backend, const WpInput *input, WpView source)
 {
-    /* While this thread has nothing else to do, it takes the page faults off the critical path. */
-    WpFlow *flow = input->flow;
-    if (flow)
-        wp_image_fault_in(input->image);
-    if (flow && flow->result && backend->uses_host_memory)
-        wp_image_fault_in(flow->result);
-
     for (int y = 0; y < source.height && wp_backend_ok(backend); y += band_rows(source)) {
         WpView band = rows_of(source, y, band_rows(source));
-        wp_flow_await_input(flow, y + band.height);
+        wp_flow_await_input(input->flow, y + band.height);
         if (!backend->uses_host_memory)
             backend->upload(backend, wp_image_at(input->image, 0, y), &band);
     }
 }
 
-static void download(WpBackend *backend, WpView output, int first, int count, WpImage *result)
+static void survey(WpBackend *backend, WpView output, WpFlow *flow)
 {
-    if (!backend->uses_host_memory && wp_backend_ok(backend))
-        backend->download(backend, (WpView[]){rows_of(output, first, count)},
-                          wp_image_at(result, 0, first));
+    WpView shape = {.width = (int)wp_flow_survey_pitch(flow),
+                    .height = wp_divide_up(output.height, flow->tile_side),
+                    .format = {WP_U8, WP_LINEAR, 1, false}};
+    g_auto(WpBuffer) records = wp_buffer_new(backend, shape);
+    backend->survey(backend, &output, flow->tile_side, records.view.pixels);
+    wp_backend_read(backend, &records.view, flow->survey);
 }
 
-/* Returns the rows of a band, which here is one row of tiles. */
-static int survey(WpBackend *backend, WpView output, WpFlow *flow)
+static bool has_only_even_tiles(const WpFlow *flow, int y)
 {
-    int side = flow->tile_side;
-    WpView shape = {NULL,
-                    wp_divide_up(output.width, side),
-                    wp_divide_up(output.height, side),
-                    {WP_U8, WP_LINEAR, 1, false},
-                    WP_LINEAR,
-                    false};
-    g_auto(WpBuffer) flags = wp_buffer_new(backend, shape);
-    backend->survey(backend, &output, side, flags.view.pixels);
-    wp_backend_read(backend, &flags.view, flow->is_even);
-    for (int y = 0; y < output.height; y += side)
-        download(backend, output, y, 1, flow->result);
-    return side;
-}
-
-static bool has_even_band(const WpFlow *flow, int y)
-{
-    if (!flow || !flow->is_even)
-        return false;
-    size_t columns = wp_divide_up(flow->result->width, flow->tile_side);
-    return !memchr(flow->is_even + y / flow->tile_side * columns, false, columns);
+    for (int x = 0; x < flow->result->width; x += flow->tile_side)
+        if (!wp_flow_tile_color(flow, x / flow->tile_side, y / flow->tile_side))
+            return false;
+    return true;
 }
 
 void wp_transfer_out(WpBackend *backend, WpView output, WpImage *result, WpFlow *flow)
 {
-    bool surveys = flow && flow->is_even;
-    int rows = surveys ? survey(backend, output, flow) : band_rows(output);
+    bool surveys = flow && flow->survey;
+    if (surveys)
+        survey(backend, output, flow);
+    int rows = surveys ? flow->tile_side : band_rows(output);
     for (int y = 0; y < output.height && wp_backend_ok(backend); y += rows) {
-        /* The writer may be looking at a survey's first rows already. */
-        if (!has_even_band(flow, y))
-            download(backend, output, y + surveys, rows - surveys, result);
+        WpView band = rows_of(output, y, rows);
+        if (!backend->uses_host_memory && !(surveys && has_only_even_tiles(flow, y)))
+            backend->download(backend, &band, wp_image_at(result, 0, y));
         if (wp_backend_ok(backend))
-            wp_flow_deliver(flow, MIN(y + rows, output.height));
+            wp_flow_deliver(flow, y + band.height);
     }
 }

@@ -11,7 +11,7 @@ constexpr int THREADS = 256;
 // A pixel is a whole number of Words.
 template <class Word>
 __global__ void __launch_bounds__(THREADS)
-    survey_tiles(Tiles tiles, WpView src, int side, uint8_t *is_even)
+    survey_tiles(Tiles tiles, WpView src, int side, uint8_t *records)
 {
     const int left = tiles.column() * side, top = tiles.row() * side;
     const int words = static_cast<int>(wp_format_bytes(src.format) / sizeof(Word));
@@ -25,18 +25,20 @@ __global__ void __launch_bounds__(THREADS)
             same &= first[static_cast<size_t>(y) * src.width * words + i] == wanted;
     }
     same = __syncthreads_and(same);
-    if (threadIdx.x == 0)
-        is_even[tiles.first + blockIdx.x] = same;
+    const size_t bytes = 1 + wp_format_bytes(src.format);
+    if (threadIdx.x < bytes)
+        records[(tiles.first + blockIdx.x) * bytes + threadIdx.x] =
+            threadIdx.x ? reinterpret_cast<const uint8_t *>(first)[threadIdx.x - 1] : same;
 }
 
 } // namespace
 
-void survey(WpBackend *self, const WpView *src, int side, uint8_t *is_even)
+void survey(WpBackend *self, const WpView *src, int side, uint8_t *records)
 {
     const bool has_words = wp_format_bytes(src->format) % sizeof(uint32_t) == 0;
     launch(gpu_of(self), has_words ? survey_tiles<uint32_t> : survey_tiles<uint8_t>,
            {wp_divide_up(src->width, side), wp_divide_up(src->height, side), THREADS, side * side},
-           *src, side, is_even);
+           *src, side, records);
 }
 
 } // namespace wp

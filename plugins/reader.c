@@ -54,25 +54,42 @@ static void look_up_colors(const WpReader *reader, const guint8 *in, int count, 
     }
 }
 
-/* Copies `wanted`, in the drawable's coordinates, into an image whose corner is at `origin`. */
-static void read_area(WpReader *reader, WpRect wanted, WpImage *image, WpPoint origin, WpFlow *flow,
-                      WpProgress progress)
+/* An area of the drawable, on its way into an image whose corner is at `origin`. */
+typedef struct {
+    WpReader *reader;
+    WpRect wanted;
+    WpImage *image;
+    WpPoint origin;
+    WpTile last; /* fetched, and not yet copied */
+} Reading;
+
+static void copy_last_tile(void *data)
 {
-    WpRect under = wp_rect_tiles(wanted, wp_tiles_side()), part = {0};
+    Reading *reading = data;
+    WpTile tile = reading->last;
+    WpRect part = wp_rect_intersect(tile.area, reading->wanted);
+    for (int y = part.y; y < part.y + part.height; y++) {
+        guint8 *out =
+            wp_image_at(reading->image, part.x - reading->origin.x, y - reading->origin.y);
+        if (reading->reader->is_indexed)
+            look_up_colors(reading->reader, wp_tile_at(tile, part.x, y), part.width, out);
+        else
+            memcpy(out, wp_tile_at(tile, part.x, y), part.width * tile.pixel_bytes);
+    }
+    wp_tile_release(tile);
+}
+
+static void read_area(Reading reading, WpFlow *flow, WpProgress progress)
+{
+    int side = wp_tiles_side();
+    WpRect under = wp_rect_tiles(reading.wanted, side);
     for (int row = under.y; row < under.y + under.height; row++) {
-        for (int column = under.x; column < under.x + under.width; column++) {
-            WpTile tile = wp_tile_fetch(reader->tiles, column, row);
-            part = wp_rect_intersect(tile.area, wanted);
-            for (int y = part.y; y < part.y + part.height; y++) {
-                guint8 *out = wp_image_at(image, part.x - origin.x, y - origin.y);
-                if (reader->is_indexed)
-                    look_up_colors(reader, wp_tile_at(tile, part.x, y), part.width, out);
-                else
-                    memcpy(out, wp_tile_at(tile, part.x, y), part.width * tile.pixel_bytes);
-            }
-            wp_tile_release(tile);
-        }
-        if (flow && !wp_flow_arrive(flow, part.y + part.height - origin.y))
+        for (int column = under.x; column < under.x + under.width; column++)
+            reading.last =
+                wp_tile_fetch(reading.reader->tiles, column, row,
+                              (WpChore){column > under.x ? copy_last_tile : NULL, &reading});
+        copy_last_tile(&reading);
+        if (flow && !wp_flow_arrive(flow, (row + 1) * side - reading.origin.y))
             return;
         wp_progress_show(progress, (row - under.y + 1.0) / under.height);
     }
@@ -81,8 +98,8 @@ static void read_area(WpReader *reader, WpRect wanted, WpImage *image, WpPoint o
 void wp_reader_fill(WpReader *reader, WpImage *image, WpPoint origin, WpFlow *flow,
                     WpProgress progress)
 {
-    read_area(reader, (WpRect){origin.x, origin.y, image->width, image->height}, image, origin,
-              flow, progress);
+    WpRect wanted = {origin.x, origin.y, image->width, image->height};
+    read_area((Reading){reader, wanted, image, .origin = origin}, flow, progress);
 }
 
 static WpImage *read_part(WpRect part, void *reader, GError **error)
@@ -123,7 +140,8 @@ WpImage *wp_read_selection(gint32 image, WpRect area, GError **error)
     if (!selection)
         return NULL;
     memset(selection->pixels, 0, wp_image_bytes(selection));
-    read_area(reader, wp_rect_intersect(wp_selection_bounds(image), area), selection,
-              (WpPoint){area.x, area.y}, NULL, WP_NO_PROGRESS);
+    WpRect wanted = wp_rect_intersect(wp_selection_bounds(image), area);
+    read_area((Reading){reader, wanted, selection, .origin = {area.x, area.y}}, NULL,
+              WP_NO_PROGRESS);
     return selection;
 }

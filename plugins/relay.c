@@ -57,6 +57,17 @@ static void *compute(void *data)
     return results;
 }
 
+/* The system takes as long to provide fresh memory as the pixels take to cross to the GPU. */
+static void *fault_in(void *data)
+{
+    const Run *run = data;
+    for (int i = 0; i < run->count; i++)
+        wp_image_fault_in(run->inputs[i].image, run->cancellable);
+    for (int i = 0; i < run->count && run->legs[i].flow->result; i++)
+        wp_image_fault_in(run->legs[i].flow->result, run->cancellable);
+    return NULL;
+}
+
 static bool open_sources(Run *run, GError **error)
 {
     const WpRecipe *recipe = run->relay.recipe;
@@ -130,10 +141,14 @@ GPtrArray *wp_relay_run(WpRelay relay, GArray *outputs, GError **error)
     GThread *thread = g_thread_try_new("compute", compute, &run, error);
     if (!thread)
         return NULL;
+    GThread *ahead = g_thread_try_new("fault-in", fault_in, &run, NULL);
     bool ok = read_and_write(&run, own, error);
     if (!ok)
         g_cancellable_cancel(run.cancellable);
     g_autoptr(GPtrArray) results = g_thread_join(thread);
+    g_cancellable_cancel(run.cancellable);
+    if (ahead)
+        g_thread_join(ahead);
     if (ok && !results)
         g_propagate_error(error, g_steal_pointer(&run.error));
     ok = ok && results;

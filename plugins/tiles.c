@@ -76,10 +76,12 @@ static WpTile describe(GimpTile *tile, int column, int row)
                     tile->bpp};
 }
 
-WpTile wp_tile_fetch(WpTiles *tiles, int column, int row)
+WpTile wp_tile_fetch(WpTiles *tiles, int column, int row, WpChore chore)
 {
     GimpTile *tile = gimp_drawable_get_tile(tiles, FALSE, row, column);
+    wp_wire_begin(chore, false);
     gimp_tile_ref(tile);
+    wp_wire_end();
     return describe(tile, column, row);
 }
 
@@ -95,7 +97,10 @@ WpTile wp_tile_new(WpTiles *tiles, bool shadow, int column, int row)
     return describe(tile, column, row);
 }
 
-void wp_tile_send(WpTile tile)
+/* GIMP's first reply only asks for the pixels. */
+void wp_tile_send(WpTile tile, WpChore chore)
 {
+    wp_wire_begin(chore, true);
     gimp_tile_unref(tile.tile, TRUE);
+    wp_wire_end();
 }

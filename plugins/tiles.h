@@ -4,6 +4,7 @@
 #include <libgimp/gimp.h>
 
 #include "image.h"
+#include "wire.h"
 
 typedef struct _GimpDrawable WpTiles;
 
@@ -28,12 +29,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpTiles, wp_tiles_close)
 
 WpRect wp_tiles_bounds(const WpTiles *tiles);
 
-WpTile wp_tile_fetch(WpTiles *tiles, int column, int row);
+/* Fetching and sending do a chore, which may be empty, while GIMP is at work. */
+WpTile wp_tile_fetch(WpTiles *tiles, int column, int row, WpChore chore);
 void wp_tile_release(WpTile tile);
 
 /* It starts as zeros. */
 WpTile wp_tile_new(WpTiles *tiles, bool shadow, int column, int row);
-void wp_tile_send(WpTile tile);
+void wp_tile_send(WpTile tile, WpChore chore);
 
 /* In the drawable's coordinates. */
 static inline guint8 *wp_tile_at(WpTile tile, int x, int y)

@@ -14,6 +14,8 @@ typedef struct {
     WpTiles *tiles;
     WpRect placed;                      /* the image, in the drawable */
     guint8 background[MAX_PIXEL_BYTES]; /* what the drawable holds so far */
+    WpRect left;                        /* the tiles of this row that have not been looked at */
+    WpTile next;                        /* to send; without pixels at the end of the row */
 } Writer;
 
 static size_t pixel_bytes(const Writer *writer)
@@ -24,10 +26,7 @@ static size_t pixel_bytes(const Writer *writer)
 /* The colour of one of the image's tiles, or NULL where it has several. */
 static const guint8 *color_of(const Writer *writer, int column, int row)
 {
-    const WpFlow *flow = writer->job.flow;
-    return flow && wp_flow_is_even(flow, column, row)
-               ? wp_image_at(flow->result, column * flow->tile_side, row * flow->tile_side)
-               : NULL;
+    return writer->job.flow ? wp_flow_tile_color(writer->job.flow, column, row) : NULL;
 }
 
 static int count_tiles_of(const Writer *writer, WpRect tiles, const guint8 *color)
@@ -84,36 +83,39 @@ static void lay_background(Writer *writer)
     gimp_context_set_foreground(&color);
     gimp_drawable_fill(writer->job.drawable, GIMP_FILL_FOREGROUND);
     gimp_context_pop();
-    WpTile tile = wp_tile_fetch(writer->tiles, 0, 0);
+    WpTile tile = wp_tile_fetch(writer->tiles, 0, 0, (WpChore){0});
     memcpy(writer->background, tile.pixels, tile.pixel_bytes);
     wp_tile_release(tile);
 }
 
-static void repeat_components(const guint8 *in, size_t bytes, size_t count, size_t copies,
-                              guint8 *out)
+static void repeat(const guint8 *in, size_t bytes, size_t copies, guint8 *out)
 {
-    for (size_t i = 0; i < count * copies; i++)
-        memcpy(out + i * bytes, in + i / copies * bytes, bytes);
+    for (size_t i = 0; i < copies; i++)
+        memcpy(out + i * bytes, in, bytes);
 }
 
 /* `part` is in the image's coordinates, and lies within one of its tiles. */
 static void copy_part(const Writer *writer, WpRect part, WpTile tile)
 {
-    int side = wp_tiles_side();
-    bool is_even = color_of(writer, part.x / side, part.y / side) != NULL;
+    const guint8 *color = color_of(writer, part.x / wp_tiles_side(), part.y / wp_tiles_side());
     size_t bytes = pixel_bytes(writer), copies = tile.pixel_bytes / bytes;
-    for (int y = part.y; y < part.y + part.height; y++) {
-        const guint8 *in = wp_image_at(writer->job.image, part.x, is_even ? y / side * side : y);
-        guint8 *out = wp_tile_at(tile, part.x + writer->placed.x, y + writer->placed.y);
-        if (copies == 1)
-            memcpy(out, in, part.width * bytes);
+    guint8 *first = wp_tile_at(tile, part.x + writer->placed.x, part.y + writer->placed.y);
+    if (color)
+        repeat(color, bytes, part.width * copies, first);
+    for (int y = color ? 1 : 0; y < part.height; y++) {
+        const guint8 *in = color ? first : wp_image_at(writer->job.image, part.x, part.y + y);
+        guint8 *out = first + (size_t)y * tile.area.width * tile.pixel_bytes;
+        if (color || copies == 1)
+            memcpy(out, in, part.width * tile.pixel_bytes);
         else
-            repeat_components(in, bytes, part.width, copies, out);
+            for (int x = 0; x < part.width; x++)
+                repeat(in + x * bytes, bytes, copies, out + x * tile.pixel_bytes);
     }
 }
 
-/* The image's tiles need not line up with the drawable's. */
-static void write_tile(const Writer *writer, int column, int row)
+/* It has no pixels where the drawable is right as it is. The image's tiles need not line up with
+ * the drawable's. */
+static WpTile make_tile(const Writer *writer, int column, int row)
 {
     int side = wp_tiles_side();
     WpRect area = wp_rect_intersect(wp_rect_of_tiles((WpRect){column, row, 1, 1}, side),
@@ -122,13 +124,21 @@ static void write_tile(const Writer *writer, int column, int row)
                          -writer->placed.y);
     WpRect own = wp_rect_tiles(area, side);
     if (count_tiles_of(writer, own, writer->background) == own.width * own.height)
-        return;
+        return (WpTile){0};
     WpTile tile = wp_tile_new(writer->tiles, writer->job.shadow, column, row);
     for (int i = 0; i < own.width * own.height; i++) {
         WpRect one = {own.x + i % own.width, own.y + i / own.width, 1, 1};
         copy_part(writer, wp_rect_intersect(wp_rect_of_tiles(one, side), area), tile);
     }
-    wp_tile_send(tile);
+    return tile;
+}
+
+static void make_next_tile(void *data)
+{
+    Writer *writer = data;
+    writer->next = (WpTile){0};
+    for (WpRect *left = &writer->left; !writer->next.pixels && left->width > 0; left->width--)
+        writer->next = make_tile(writer, left->x++, left->y);
 }
 
 void wp_write(WpWriting writing, WpProgress progress)
@@ -146,8 +156,9 @@ void wp_write(WpWriting writing, WpProgress progress)
             return;
         if (row == under.y)
             lay_background(&writer);
-        for (int column = under.x; column < under.x + under.width; column++)
-            write_tile(&writer, column, row);
+        writer.left = (WpRect){under.x, row, under.width, 1};
+        for (make_next_tile(&writer); writer.next.pixels;)
+            wp_tile_send(writer.next, (WpChore){make_next_tile, &writer});
         wp_progress_show(progress, (row - under.y + 1.0) / under.height);
     }
 }

@@ -5,7 +5,7 @@
 #include "ops/fill.h"
 
 /* Giving up wastes what has been read, so it comes early. */
-enum { SHARE_OF_TILES = 16, LEAST_BUDGET = 4 };
+enum { SHARE_OF_TILES = 32, LEAST_BUDGET = 4 };
 
 typedef struct {
     WpImage *pixels;

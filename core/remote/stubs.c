@@ -151,9 +151,9 @@ static void thin(WpBackend *self, const WpThinning *how, WpRidge *ridges, uint32
                    NULL);
 }
 
-static void survey(WpBackend *self, const WpView *src, int side, uint8_t *is_even)
+static void survey(WpBackend *self, const WpView *src, int side, uint8_t *records)
 {
-    wp_client_tell(self, (WpRequest){WP_ASK_SURVEY, .src = {*src}, .count = side, .out = is_even},
+    wp_client_tell(self, (WpRequest){WP_ASK_SURVEY, .src = {*src}, .count = side, .out = records},
                    NULL);
 }
 /* NOLINTEND(readability-non-const-parameter) */

@@ -229,7 +229,7 @@ static void check_scout(Device *device, const WpImage *image, const char *steps,
     g_autoptr(WpImage) part = wp_scout(
         recipe, (WpTileSource){image->width, image->height, 128, read_tile, &tiled}, &area, NULL);
     g_assert_cmpint(part != NULL, ==, reads > 0);
-    g_assert_cmpint(tiled.reads, ==, reads ? reads : 16 * 16 / 16 + 1);
+    g_assert_cmpint(tiled.reads, ==, reads ? reads : 16 * 16 / 32 + 1);
     if (!part)
         return;
 

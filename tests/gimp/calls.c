@@ -8,7 +8,7 @@
 #include "mazes.h"
 #include "processes.h"
 
-enum { WIDTH = 6000, HEIGHT = 4000, SAMPLES = 7, OWN_SAMPLES = 3, PATCH = 100 };
+enum { WIDTH = 6000, HEIGHT = 4000, SAMPLES = 5, OWN_SAMPLES = 3, PATCH = 100 };
 
 typedef struct {
     const char *label, *recipe;
@@ -151,6 +151,9 @@ static char *cell(double value, const char *format)
 /* The transport is timed between the calls, so that both see the machine in the same mood. */
 static void print_row(Row row, gint32 layer, bool is_8_bit)
 {
+    const char *only = g_getenv("WARPAINT_BENCH_ONLY");
+    if (only && !g_regex_match_simple(only, row.label, 0, 0))
+        return;
     bool has_gpu = g_str_equal(test_device, "cuda");
     g_autofree char *recipe = g_strconcat(row.recipe, " device=auto", NULL);
     const char *device = NULL;
@@ -220,7 +223,7 @@ void time_calls(void)
 
 static void stop_engine(void)
 {
-    enum { SETTLING_MICROSECONDS = 1000000 };
+    enum { SETTLING_MICROSECONDS = 600000 };
     g_usleep(SETTLING_MICROSECONDS); /* for a start in the background */
     if (find_engine())
         end_process(find_engine());

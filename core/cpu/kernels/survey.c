@@ -3,7 +3,7 @@
 typedef struct {
     const WpView *src;
     int side;
-    uint8_t *is_even;
+    uint8_t *records;
 } Task;
 
 static void survey_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
@@ -14,13 +14,16 @@ static void survey_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scra
     bool same = memcmp(first, first + pixel, row - pixel) == 0;
     for (int y = 1; same && y < tile.height; y++)
         same = memcmp(first, wp_view_at(task->src, tile.x, tile.y + y), row) == 0;
-    int columns = wp_divide_up(task->src->width, task->side);
-    task->is_even[tile.y / task->side * columns + tile.x / task->side] = same;
+    size_t columns = wp_divide_up(task->src->width, task->side);
+    uint8_t *record =
+        task->records + (tile.y / task->side * columns + tile.x / task->side) * (1 + pixel);
+    *record = same;
+    memcpy(record + 1, first, pixel);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it misses the write through the task */
-void wp_cpu_survey(WpBackend *self, const WpView *src, int side, uint8_t *is_even)
+void wp_cpu_survey(WpBackend *self, const WpView *src, int side, uint8_t *records)
 {
     wp_cpu_run_tiles(self, (WpTiling){src->width, src->height, side, side, 0, survey_tile,
-                                      &(Task){src, side, is_even}});
+                                      &(Task){src, side, records}});
 }

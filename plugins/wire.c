@@ -1,0 +1,53 @@
+#include "wire.h"
+
+#include <glib.h>
+#include <poll.h>
+#include <sched.h>
+
+/* libgimpbase 2.10 exports these two, but installs no header for them. */
+typedef gboolean WireReader(GIOChannel *channel, guint8 *bytes, gsize count, void *data);
+WireReader gimp_wire_read;
+void gimp_wire_set_reader(WireReader *reader);
+
+/* GIMP takes a third of this for the largest tile. After that it is busy with something else. */
+enum { SPIN_MICROSECONDS = 500 };
+
+static WpChore pending;
+static bool is_due;
+
+static void do_chore(void)
+{
+    if (pending.run)
+        pending.run(pending.data);
+    pending.run = NULL;
+}
+
+static gboolean read_bytes(GIOChannel *channel, guint8 *bytes, gsize count, void *data)
+{
+    struct pollfd pipe = {g_io_channel_unix_get_fd(channel), POLLIN, 0};
+    gint64 end = g_get_monotonic_time() + SPIN_MICROSECONDS;
+    while (poll(&pipe, 1, 0) == 0 && g_get_monotonic_time() < end) {
+        if (is_due && pending.run)
+            do_chore();
+        else
+            sched_yield(); /* GIMP may be waiting for this very core */
+    }
+    is_due = true;
+    gimp_wire_set_reader(NULL);
+    gboolean is_read = gimp_wire_read(channel, bytes, count, data);
+    gimp_wire_set_reader(read_bytes);
+    return is_read;
+}
+
+void wp_wire_begin(WpChore chore, bool lets_one_pass)
+{
+    pending = chore;
+    is_due = !lets_one_pass;
+    gimp_wire_set_reader(read_bytes);
+}
+
+void wp_wire_end(void)
+{
+    gimp_wire_set_reader(NULL);
+    do_chore();
+}
