@@ -233,15 +233,21 @@ WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancell
         return NULL;
     }
     const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
-    if (!device->is_auto)
-        return update_on(preview, (int)device->number, recipe, cancellable, error);
+    g_autoptr(GError) own_fault = NULL;
+    GError **fault = device->is_auto ? &preview->gpu_fault : &own_fault;
+    int wanted = device->is_auto ? 0 : (int)device->number;
+    WpResult *result = *fault ? NULL : update_on(preview, wanted, recipe, cancellable, fault);
+    if (result)
+        return result;
 
-    WpResult *result =
-        preview->gpu_fault ? NULL : update_on(preview, 0, recipe, cancellable, &preview->gpu_fault);
-    if (g_error_matches(preview->gpu_fault, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        g_propagate_error(error, g_steal_pointer(&preview->gpu_fault));
-    else if (!result && (result = update_on(preview, WP_DEVICE_CPU, recipe, cancellable, error)))
-        result->notice = g_strdup(preview->gpu_fault->message);
+    /* The call itself will take the image in parts. */
+    bool is_too_large =
+        wanted != WP_DEVICE_CPU && g_error_matches(*fault, WP_ERROR, WP_ERROR_MEMORY);
+    if (g_error_matches(*fault, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+        !(device->is_auto || is_too_large))
+        g_propagate_error(error, g_steal_pointer(fault));
+    else if ((result = update_on(preview, WP_DEVICE_CPU, recipe, cancellable, error)))
+        result->notice = g_strdup((*fault)->message);
     return result;
 }
 

@@ -160,6 +160,8 @@ static void test_source_stays_until_the_gpu_fails(Device *device)
     }
     g_assert_cmpint(uploads, ==, 1);
 
+    g_autoptr(WpResult) demanded = update(preview, "blur sobel memory=1", "cuda", NULL);
+    g_assert_cmpstr(demanded->device, ==, "cpu");
     g_autoptr(WpResult) starved = update(preview, "blur sobel memory=1", "auto", NULL);
     g_assert_cmpstr(starved->device, ==, "cpu");
     g_assert_nonnull(strstr(starved->notice, "memory=1"));
