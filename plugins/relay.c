@@ -57,14 +57,12 @@ static void *compute(void *data)
     return results;
 }
 
-/* The system takes as long to provide fresh memory as the pixels take to cross to the GPU. */
+/* Ahead of the reader, which would else wait for the system to provide fresh memory. */
 static void *fault_in(void *data)
 {
     const Run *run = data;
     for (int i = 0; i < run->count; i++)
         wp_image_fault_in(run->inputs[i].image, run->cancellable);
-    for (int i = 0; i < run->count && run->legs[i].flow->result; i++)
-        wp_image_fault_in(run->legs[i].flow->result, run->cancellable);
     return NULL;
 }
 

@@ -55,11 +55,11 @@ endforeach
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
-    'gimp/calls.c', 'gimp/driver.c', 'gimp/fixtures.c', 'gimp/main.c', 'gimp/processes.c',
-    'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c', 'gimp/test-convolve.c',
-    'gimp/test-dialogs.c', 'gimp/test-engine.c', 'gimp/test-errors.c', 'gimp/test-fill.c',
-    'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c', 'gimp/test-stars.c',
-    'gimp/test-traffic.c', 'gimp/test-window.c',
+    'gimp/calls.c', 'gimp/driver.c', 'gimp/first-calls.c', 'gimp/fixtures.c', 'gimp/main.c',
+    'gimp/processes.c', 'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c',
+    'gimp/test-convolve.c', 'gimp/test-dialogs.c', 'gimp/test-engine.c', 'gimp/test-errors.c',
+    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c',
+    'gimp/test-stars.c', 'gimp/test-traffic.c', 'gimp/test-window.c',
     dependencies: [support, gimp_ui],
   )
   foreach suite : ['cpu', 'cuda', 'mock', 'alone', 'window', 'dialogs', 'german']

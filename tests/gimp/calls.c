@@ -3,12 +3,9 @@
 
 #include "calls.h"
 
-#include <signal.h>
-
 #include "mazes.h"
-#include "processes.h"
 
-enum { WIDTH = 6000, HEIGHT = 4000, SAMPLES = 5, OWN_SAMPLES = 3, PATCH = 100 };
+enum { OWN_SAMPLES = 3, PATCH = 100 };
 
 typedef struct {
     const char *label, *recipe;
@@ -16,11 +13,6 @@ typedef struct {
     double most_transports;
     double least_speed_up; /* at 8 bits, with a GPU */
 } Row;
-
-static double milliseconds_since(gint64 start)
-{
-    return (double)(g_get_monotonic_time() - start) / 1000;
-}
 
 WpImage *tile_photograph(int width, int height)
 {
@@ -80,7 +72,7 @@ static void move_tiles(gint32 layer, guint8 *pixels, bool writes)
 }
 
 /* Into memory that has been used before, and out to a new layer. */
-static double time_transport(gint32 layer)
+double time_transport(gint32 layer)
 {
     static guint8 *pixels;
     size_t bytes = (size_t)WIDTH * HEIGHT * 4 * sizeof(float);
@@ -113,6 +105,18 @@ static void own_blur(gint32 layer)
 }
 
 static void own_sobel(gint32 layer)
+{
+    int count = 0;
+    check_status(gimp_run_procedure("plug-in-sobel", &count, GIMP_PDB_INT32,
+                                    GIMP_RUN_NONINTERACTIVE, GIMP_PDB_IMAGE,
+                                    gimp_item_get_image(layer), GIMP_PDB_DRAWABLE, layer,
+                                    GIMP_PDB_INT32, TRUE, GIMP_PDB_INT32, TRUE, GIMP_PDB_INT32,
+                                    FALSE, GIMP_PDB_END),
+                 &count);
+}
+
+/* Its first algorithm is Sobel's too. */
+static void own_edge(gint32 layer)
 {
     int count = 0;
     check_status(gimp_run_procedure("plug-in-edge", &count, GIMP_PDB_INT32, GIMP_RUN_NONINTERACTIVE,
@@ -168,10 +172,10 @@ static void print_row(Row row, gint32 layer, bool is_8_bit)
     double own = row.own ? time_own(layer, row.own) : 0;
     g_autofree char *most = cell(has_gpu ? row.most_transports : 0, "%.1f"),
                     *theirs = cell(own, "%.0f"), *speed_up = cell(own / call, "%.1f"),
-                    *least = cell(!row.own   ? 0
-                                  : !has_gpu ? 3
-                                  : is_8_bit ? row.least_speed_up
-                                             : 0,
+                    *least = cell(!row.least_speed_up ? 0
+                                  : !has_gpu          ? 3
+                                  : is_8_bit          ? row.least_speed_up
+                                                      : 0,
                                   "%g");
     g_test_message("| %s | %s | %.0f | %.0f | %.2f | %s | %s | %s | %s |", row.label, device, call,
                    transport, call / transport, most, theirs, speed_up, least);
@@ -185,6 +189,7 @@ static void print_table(GimpPrecision precision, const char *title)
         {"blur 100", "blur sigma=100", NULL, 1.2, 0},
         {"box-blur 100", "box-blur radius=100", NULL, 1.2, 0},
         {"sobel", "sobel", own_sobel, 1.2, 7},
+        {"sobel, beside Edge", "sobel", own_edge, 1.2, 0},
         {"convolve 11×11", "convolve kernel=disc:5", NULL, 1.2, 0},
         {"convolve 31×31", "convolve kernel=disc:15", NULL, 1.2, 0},
         {"convolve 127×127", "convolve kernel=disc:63", NULL, 1.2, 0},
@@ -219,69 +224,4 @@ void time_calls(void)
     print_table(GIMP_PRECISION_U8_GAMMA, "8-bit");
     g_test_message("|");
     print_table(GIMP_PRECISION_FLOAT_LINEAR, "Float");
-}
-
-static void stop_engine(void)
-{
-    enum { SETTLING_MICROSECONDS = 600000 };
-    g_usleep(SETTLING_MICROSECONDS); /* for a start in the background */
-    if (find_engine())
-        end_process(find_engine());
-}
-
-/* A new engine is as cold as after GIMP's start. */
-static double time_cold(gint32 layer, const char *recipe)
-{
-    double times[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        stop_engine();
-        times[i] = time_call(layer, recipe, NULL);
-    }
-    return median(times, SAMPLES);
-}
-
-static void *cancel_soon(void *when)
-{
-    g_usleep(G_USEC_PER_SEC);
-    pid_t process = find_plug_in();
-    g_assert_cmpint(process, >, 1);
-    *(gint64 *)when = g_get_monotonic_time();
-    kill(process, SIGKILL);
-    return NULL;
-}
-
-/* From the signal that Cancel sends, in a job of minutes, until the next small call has ended. */
-static double time_cancel(gint32 layer, gint32 tiny)
-{
-    gint64 when = 0;
-    GThread *thread = g_thread_new("cancel", cancel_soon, &when);
-    g_auto(Answer) answer =
-        call_run(gimp_item_get_image(layer), layer, "convolve kernel=disc:1000 method=direct");
-    g_thread_join(thread);
-    g_assert_cmpint(answer.status, !=, GIMP_PDB_SUCCESS);
-    time_call(tiny, "blur", NULL);
-    return milliseconds_since(when);
-}
-
-void time_first_calls(void)
-{
-    g_autoptr(WpImage) photo = tile_photograph(WIDTH, HEIGHT), speck = tile_photograph(1, 1);
-    gint32 layer = new_bench_layer(photo, GIMP_PRECISION_U8_GAMMA), tiny = new_image_with(speck);
-    g_test_message("| First call of `blur sigma=10` | Time | Limit | Ratio | Target |");
-    g_test_message("|---|--:|--:|--:|--:|");
-    double on_cpu = time_cold(layer, "blur sigma=10 device=cpu"),
-           on_auto = time_cold(layer, "blur sigma=10 device=auto");
-    g_test_message("| `auto`, against `cpu` | %.0f | %.0f | %.2f | 1.1 |", on_auto, on_cpu,
-                   on_auto / on_cpu);
-    if (g_str_equal(test_device, "cuda")) {
-        double start = time_cold(tiny, "blur device=cuda");
-        start -= time_call(tiny, "blur device=cuda", NULL);
-        double transport = time_transport(layer),
-               call = time_cold(layer, "blur sigma=10 device=cuda");
-        g_test_message("| `cuda`, against transport and CUDA's start | %.0f | %.0f | %.2f | 1 |",
-                       call, transport + start, call / (transport + start));
-    }
-    double cancel = time_cancel(layer, tiny);
-    g_test_message("| Cancel, and the next call | %.0f | 500 | %.2f | 1 |", cancel, cancel / 500);
-    gimp_image_delete(gimp_item_get_image(layer));
 }

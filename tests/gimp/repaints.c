@@ -3,7 +3,7 @@
 #include "driver.h"
 #include "fields.h"
 
-enum { WIDTH = 6000, HEIGHT = 4000, STEPS = 9, STARS = 3000 };
+enum { STEPS = 9, STARS = 3000 };
 
 static gint32 new_sky(void)
 {

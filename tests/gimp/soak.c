@@ -33,11 +33,11 @@ static double measure_call(gint32 layer, const char *recipe)
 
 void measure_growth(void)
 {
-    enum { SAMPLES = 3, SPARE_MEGABYTES = 300 };
+    enum { SPARE_MEGABYTES = 300 };
     static const char *const recipes[] = {
         "blur sigma=10", "box-blur radius=100",        "sobel", "convolve kernel=disc:63", "canny",
         "hough",         "fill x=0 y=0 threshold=200", "stars"};
-    static const WpPoint sizes[] = {{1897, 1265}, {6000, 4000}};
+    static const WpPoint sizes[] = {{1897, 1265}, {WIDTH, HEIGHT}};
     gint32 layers[2];
     for (int k = 0; k < 2; k++) {
         g_autoptr(WpImage) photo = tile_photograph(sizes[k].x, sizes[k].y);
