@@ -19,4 +19,5 @@ bool wp_crop_take(WpCrop *crop, const WpRecipe *recipe, WpInput *input, GError *
 void wp_crop_put_back(const WpCrop *crop, const WpImage *original, const WpImage *result,
                       WpImage *whole);
 
-void wp_crop_clear(void *crop);
+/* For an array's clear function. */
+void wp_crop_clear(void *data);

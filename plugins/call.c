@@ -97,7 +97,7 @@ bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, 
         !fits_all(recipe, sources, error))
         return false;
 
-    /* Cancel ends this process, which is harmless until the commit. By then its button is gone. */
+    /* Cancel ends this process, which is harmless until the commit. */
     gimp_progress_init(recipe->steps->len == 1 ? _(wp_recipe_step(recipe, 0)->op->label)
                                                : "Warpaint");
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(WpOutput));
@@ -107,7 +107,6 @@ bool wp_call(WpEngine *engine, gint32 image, gint32 drawable, WpRecipe *recipe, 
     g_autoptr(GArray) list = call.first_list;
     g_autofree char *fault = call.fault;
     wp_progress_show((WpProgress){0, 1}, 1);
-    gimp_progress_end();
     const char *report_path = recipe->job.values[WP_JOB_REPORT].text;
     if (!staged || (report_path && !wp_report_save(report, report_path, error)) ||
         !wp_outputs_commit(outputs, recipe, error)) {

@@ -27,7 +27,7 @@ void wp_follower_free(WpFollower *follower)
 void wp_follower_count(WpFollower *follower, int y, int count)
 {
     const WpImage *result = follower->flow->result;
-    int stored = follower->stored[y] += count;
+    int stored = atomic_fetch_add(&follower->stored[y], count) + count;
     if (stored < result->width)
         return;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&follower->lock);

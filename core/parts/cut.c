@@ -74,8 +74,8 @@ void wp_cut_run(WpBackend *parts, WpCut cut)
 {
     double pixels = wp_backend_ok(parts) ? pixels_that_fit(parts, cut) : 0;
     WpPoint size = {0};
-    for (int halvings = 0; wp_backend_ok(parts); halvings++, pixels /= 2) {
-        size = choose_size(cut, pixels);
+    for (int halvings = 0; wp_backend_ok(parts); halvings++) {
+        size = choose_size(cut, ldexp(pixels, -halvings));
         if (run_part(parts, cut, (WpRect){0, 0, size.x, size.y}))
             break;
         if (halvings < MAX_HALVINGS && g_error_matches(parts->error, WP_ERROR, WP_ERROR_MEMORY))

@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     g_autofree char *catalogues = g_build_filename(argv[1], "locale", NULL);
-    setlocale(LC_ALL, "");
+    (void)setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, catalogues);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     engine.server = wp_server_new(argv[1]);

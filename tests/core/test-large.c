@@ -107,8 +107,10 @@ static void check_vast_stars(Device *device, const char *memory)
     g_assert_cmpfloat(distance, <, 0.05);
 }
 
+/* The GPU is opened anew, since poisoning this much memory would take longer than the work. */
 static void test_vast_whole(Device *device)
 {
+    wp_engine_set_gpu(device->engine, 0, NULL);
     check_vast_filters(device, "auto");
     check_vast_drawing(device, "auto");
     check_vast_stars(device, "auto");
@@ -116,6 +118,7 @@ static void test_vast_whole(Device *device)
 
 static void test_vast_in_parts(Device *device)
 {
+    wp_engine_set_gpu(device->engine, 0, NULL);
     check_vast_filters(device, "512");
     check_vast_drawing(device, "512");
 }

@@ -133,6 +133,21 @@ static void test_kernel_beyond_the_memory(Device *device)
     assert_matches_reference((Problem){image, NULL, steps}, result->image);
 }
 
+/* The docs promise that 64 MiB are enough for anything. */
+static void test_longest_lines(Device *device)
+{
+    static const char *const recipes[] = {"blur sigma=9", "box-blur radius=5000 radius-y=200"};
+    WpFormat doubles = format_of(WP_DOUBLE, WP_LINEAR, 4);
+    start_watching(device);
+    for (int i = 0; i < 3; i++) {
+        g_autoptr(WpImage) image = image_filled(i % 2 ? 2 : WP_MAX_SIDE, i % 2 ? WP_MAX_SIDE : 2,
+                                                doubles, (Color){{0.25, 0.5, 1, 1}});
+        g_autoptr(WpResult) result =
+            run_within(device, recipes[i / 2], 64, (WpInput){.image = image});
+        assert_same_floats(result->image, image, recipes[i / 2]);
+    }
+}
+
 static WpResult *run_mixed(Device *device, const char *steps, WpInput input)
 {
     WpResult *result = run_within(device, steps, 2, input);
@@ -250,6 +265,7 @@ int main(int argc, char **argv)
     add_test_on_each_gpu("selection-and-nan", test_selection_and_nan);
     add_test_on_each_gpu("every-format", test_every_format_matches_the_reference);
     add_test_on_each_gpu("kernel-beyond-the-memory", test_kernel_beyond_the_memory);
+    add_test_on_each_gpu("longest-lines", test_longest_lines);
     add_test_on_each_gpu("fill", test_fill_crosses_the_parts);
     add_test_on_each_gpu("edges-and-lines", test_edges_and_lines_stay_global);
     add_test_on_each_gpu("stars", test_stars_stay_global);

@@ -203,6 +203,17 @@ static void test_engine_recovers(void)
     }
 }
 
+static void await_notice(const Resident *resident, const WpImage *image, const char *pattern)
+{
+    for (int i = 0; i < MAX_POLLS; i++, g_usleep(POLL_MICROSECONDS)) {
+        g_autoptr(WpResult) result = call(resident, LONG_RECIPE, image);
+        g_assert_cmpstr(result->device, ==, "cpu");
+        if (g_pattern_match_simple(pattern, result->notice))
+            return;
+    }
+    g_error("No notice is like \"%s\"", pattern);
+}
+
 static void test_refusal_is_named_until_it_ends(void)
 {
     g_auto(Resident) resident = resident_start("tests/mock", 60);
@@ -212,15 +223,26 @@ static void test_refusal_is_named_until_it_ends(void)
     g_autoptr(GError) error = NULL;
     g_assert_null(run(client, "blur device=cuda", image, &error));
     g_assert_cmpstr(error->message, ==, "The driver is too old");
-    bool is_named = false;
-    for (int i = 0; i < MAX_POLLS && !is_named; i++) {
-        g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
-        g_assert_cmpstr(result->device, ==, "cpu");
-        is_named = g_str_equal(result->notice, "The driver is too old");
-    }
-    g_assert_true(is_named);
+    await_notice(&resident, image, "The driver is too old");
     g_unlink(g_getenv(MOCK_ORDERS_VARIABLE));
     await_gpu(&resident, image);
+}
+
+/* With the real module: there is no driver, or it is shown no card. */
+static void test_no_gpu_is_named(void)
+{
+    g_autofree char *cards = g_strdup(g_getenv("CUDA_VISIBLE_DEVICES"));
+    g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
+    g_auto(Resident) resident = resident_start("cuda", 60);
+    g_autoptr(WpImage) image = new_photo();
+    g_autoptr(WpResult) wanted = call(&resident, LONG_RECIPE " device=cpu", image);
+    await_notice(&resident, image, "*CUDA*: *");
+    g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
+    assert_same_pixels(result->image, wanted->image);
+    if (cards)
+        g_setenv("CUDA_VISIBLE_DEVICES", cards, TRUE);
+    else
+        g_unsetenv("CUDA_VISIBLE_DEVICES");
 }
 
 static void test_works_without_an_engine(void)
@@ -302,6 +324,7 @@ int main(int argc, char **argv)
     g_test_add_func("/mock/engine-recovers", test_engine_recovers);
     g_test_add_func("/mock/refusal", test_refusal_is_named_until_it_ends);
     g_test_add_func("/mock/no-engine", test_works_without_an_engine);
+    g_test_add_func("/real/no-gpu", test_no_gpu_is_named);
     if (g_test_slow()) /* which would starve any other user of the card */
         add_test_on_gpu("memory-is-taken", test_memory_is_taken);
     int status = g_test_run();

@@ -14,7 +14,7 @@ static void spring(WpBackend *self, bool reserves)
     bool is_due = !self->error && trap.calls_left >= 0 && trap.calls_left-- == 0;
     trap.has_struck |= is_due;
     if (is_due && trap.kind == FAULT_KILLED)
-        raise(SIGKILL);
+        (void)raise(SIGKILL);
     bool fails = trap.kind == FAULT_PASSING ? is_due
                  : trap.kind == FAULT_FULL  ? trap.has_struck && reserves
                                             : trap.has_struck;
