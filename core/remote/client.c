@@ -148,8 +148,11 @@ static bool greet(Client *client, const char *address, WpHello hello)
         return false;
     g_clear_object(&client->connection);
     client->connection = g_socket_connection_factory_create_connection(socket);
+    WpWelcome *welcome = &client->welcome;
     return wp_send(client->connection, &hello, sizeof hello) &&
-           wp_receive(client->connection, &client->welcome, sizeof client->welcome);
+           wp_receive(client->connection, welcome, sizeof *welcome) &&
+           (!welcome->is_early || !hello.waits ||
+            wp_receive(client->connection, welcome, sizeof *welcome));
 }
 
 static bool map_window(Client *client)

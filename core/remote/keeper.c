@@ -42,6 +42,7 @@ static gboolean on_client(G_GNUC_UNUSED GSocketService *service, GSocketConnecti
     WpKeeper *keeper = data;
     GSocket *client = g_socket_connection_get_socket(connection);
     if (wp_peer_is_this_user(client) && !hand_over(keeper, client)) {
+        wp_send(connection, &(WpWelcome){.is_early = true}, sizeof(WpWelcome));
         start_engine(keeper);
         hand_over(keeper, client);
     }

@@ -115,6 +115,7 @@ typedef struct {
 /* Where `is_open` is set, the window's file descriptor follows. */
 typedef struct {
     bool is_open;
+    bool is_early;   /* the keeper's, while the engine starts; the engine's own follows */
     WpReply refusal; /* without a message while CUDA starts */
     char name[sizeof((WpBackend *)NULL)->name];
     WpFftTraits fft_traits;

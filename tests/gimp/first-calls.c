@@ -15,12 +15,14 @@ static void stop_engine(void)
 /* A new engine is as cold as after GIMP's start. */
 static double time_cold(gint32 layer, const char *recipe)
 {
-    double times[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        stop_engine();
-        times[i] = time_call(layer, recipe, NULL);
-    }
-    return median(times, SAMPLES);
+    stop_engine();
+    return time_call(layer, recipe, NULL);
+}
+
+static void print_row(const char *label, double *times, double *limits, double target)
+{
+    double time = median(times, SAMPLES), limit = median(limits, SAMPLES);
+    g_test_message("| %s | %.0f | %.0f | %.2f | %g |", label, time, limit, time / limit, target);
 }
 
 static void *cancel_soon(void *when)
@@ -52,17 +54,19 @@ void time_first_calls(void)
     gint32 layer = new_bench_layer(photo, GIMP_PRECISION_U8_GAMMA), tiny = new_image_with(speck);
     g_test_message("| First call of `blur sigma=10` | Time | Limit | Ratio | Target |");
     g_test_message("|---|--:|--:|--:|--:|");
-    double on_cpu = time_cold(layer, "blur sigma=10 device=cpu"),
-           on_auto = time_cold(layer, "blur sigma=10 device=auto");
-    g_test_message("| `auto`, against `cpu` | %.0f | %.0f | %.2f | 1.1 |", on_auto, on_cpu,
-                   on_auto / on_cpu);
+    double times[SAMPLES], limits[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        limits[i] = time_cold(layer, "blur sigma=10 device=cpu");
+        times[i] = time_cold(layer, "blur sigma=10 device=auto");
+    }
+    print_row("`auto`, against `cpu`", times, limits, 1.1);
     if (g_str_equal(test_device, "cuda")) {
-        double start = time_cold(tiny, "blur device=cuda");
-        start -= time_call(tiny, "blur device=cuda", NULL);
-        double transport = time_transport(layer),
-               call = time_cold(layer, "blur sigma=10 device=cuda");
-        g_test_message("| `cuda`, against transport and CUDA's start | %.0f | %.0f | %.2f | 1 |",
-                       call, transport + start, call / (transport + start));
+        for (int i = 0; i < SAMPLES; i++) {
+            limits[i] = time_cold(tiny, "blur device=cuda");
+            limits[i] += time_transport(layer) - time_call(tiny, "blur device=cuda", NULL);
+            times[i] = time_cold(layer, "blur sigma=10 device=cuda");
+        }
+        print_row("`cuda`, against transport and CUDA's start", times, limits, 1);
     }
     double cancel = time_cancel(layer, tiny);
     g_test_message("| Cancel, and the next call | %.0f | 500 | %.2f | 1 |", cancel, cancel / 500);

@@ -14,6 +14,19 @@ typedef struct {
     bool keeps_bytes[TILE_WIDTH];
 } Rows;
 
+/* Most rows of a coverage are like the one above, and so is their paint. */
+static bool repeat_paint(const Task *task, WpRect tile, int y)
+{
+    const WpView *coverage = task->inputs;
+    if (task->how.kind != WP_COMBINE_PAINT || y == tile.y ||
+        memcmp(wp_view_at(coverage, tile.x, y), wp_view_at(coverage, tile.x, y - 1),
+               tile.width * wp_format_bytes(coverage->format)) != 0)
+        return false;
+    memcpy(wp_view_at(task->dst, tile.x, y), wp_view_at(task->dst, tile.x, y - 1),
+           tile.width * wp_format_bytes(task->dst->format));
+    return true;
+}
+
 static void combine_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
@@ -21,6 +34,8 @@ static void combine_tile(const void *data, WpRect tile, float *scratch)
     const WpView *original = &task->inputs[task->count - 1];
 
     for (int y = tile.y; y < tile.y + tile.height; y++) {
+        if (repeat_paint(task, tile, y))
+            continue;
         for (int k = 0; k < task->count; k++)
             wp_row_load(&task->inputs[k], 4, tile.x, y, tile.width, (float *)rows->inputs[k]);
         for (int i = 0; i < tile.width; i++) {
