@@ -25,9 +25,9 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
 endif
 
 foreach name : [
-  'batch', 'canny', 'convolve', 'fill', 'filters', 'fuzz', 'hough', 'hough-outputs', 'kernel',
-  'large', 'line-art', 'parts', 'preview', 'promises', 'recipe', 'resident', 'runner', 'settings',
-  'sheets', 'skew', 'stars',
+  'batch', 'canny', 'convolve', 'fill', 'filters', 'flow', 'fuzz', 'hough', 'hough-outputs',
+  'kernel', 'large', 'line-art', 'parts', 'preview', 'promises', 'recipe', 'resident', 'runner',
+  'settings', 'sheets', 'skew', 'stars',
 ]
   test(
     name,
