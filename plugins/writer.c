@@ -57,10 +57,12 @@ static const guint8 *find_favourite(const Writer *writer, WpRect tiles)
 
 static GimpRGB to_gimp_color(const guint8 *pixel, WpFormat format)
 {
+    double aligned[MAX_PIXEL_BYTES / sizeof(double)]; /* which a survey's pixels are not */
+    memcpy(aligned, pixel, wp_format_bytes(format));
     WpPixel rgb = {0};
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     cpu->combine(cpu, (WpCombine){.kind = WP_COMBINE_COPY},
-                 &(WpView){(void *)pixel, 1, 1, format, WP_PERCEPTUAL, false}, 1,
+                 &(WpView){aligned, 1, 1, format, WP_PERCEPTUAL, false}, 1,
                  &(WpView){&rgb, 1, 1, {WP_FLOAT, WP_PERCEPTUAL, 3, true}, WP_PERCEPTUAL, false});
     return (GimpRGB){rgb.r, rgb.g, rgb.b, rgb.a};
 }
