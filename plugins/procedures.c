@@ -1,6 +1,7 @@
 /* The plug-in's entry points: a procedure for each operation, and `run` and `info`. */
 #include "batch/batch.h"
 #include "call.h"
+#include "failure.h"
 #include "installed.h"
 #include "interactive.h"
 #include "query.h"
@@ -121,12 +122,8 @@ static int run_filter(const char *name, int count, const GimpParam *arguments, G
     WpAnswer answer;
     if (!recipe ||
         !wp_call(engine, arguments[WP_IMAGE].data.d_image, arguments[WP_DRAWABLE].data.d_drawable,
-                 recipe, is_watched, &answer, &error)) {
-        bool callers_fault = g_error_matches(error, WP_ERROR, WP_ERROR_INPUT);
-        out[0].data.d_status = callers_fault ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR;
-        out[1] = text_value(g_strdup(error->message));
-        return 2;
-    }
+                 recipe, is_watched, &answer, &error))
+        return wp_give_failure(error, out);
     return 1 + give_answer(op, answer, out + 1);
 }
 

@@ -9,7 +9,7 @@ typedef gboolean WireReader(GIOChannel *channel, guint8 *bytes, gsize count, voi
 WireReader gimp_wire_read;
 void gimp_wire_set_reader(WireReader *reader);
 
-/* GIMP takes a third of this for the largest tile. After that it is busy with something else. */
+/* Longer than a tile takes. After that GIMP is busy with something else. */
 enum { SPIN_MICROSECONDS = 500 };
 
 static WpChore pending;

@@ -5,7 +5,7 @@ support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
     'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/picture.c',
-    'support/reference.c', 'support/reference-convolve.c', 'support/samples.c',
+    'support/reference.c', 'support/reference-convolve.c', 'support/samples.c', 'support/watch.c',
     dependencies: [core, cairo],
   ),
   include_directories: 'support',

@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "error.h"
+#include "failure.h"
 #include "files.h"
 #include "record.h"
 #include "report.h"
@@ -167,14 +167,8 @@ int wp_batch_run(int count, const GimpParam *arguments, GimpParam *out)
         g_set_error(&error, WP_ERROR, WP_ERROR_INPUT, _("The procedure takes %d arguments, not %d"),
                     ARGUMENT_COUNT, count);
 
-    if (!report) {
-        bool callers_fault = g_error_matches(error, WP_ERROR, WP_ERROR_INPUT);
-        GimpPDBStatusType status =
-            callers_fault ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR;
-        out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = status}};
-        out[1] = (GimpParam){GIMP_PDB_STRING, {.d_string = g_utf8_make_valid(error->message, -1)}};
-        return 2;
-    }
+    if (!report)
+        return wp_give_failure(error, out);
     out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
     out[1] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = failed}};
     out[2] = (GimpParam){GIMP_PDB_STRING, {.d_string = report}};

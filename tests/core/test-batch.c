@@ -2,30 +2,15 @@
 #include "devices.h"
 #include "fields.h"
 #include "kernels.h"
+#include "watch.h"
 
-/* What the back end holds, seen through its table. */
+static MemoryWatch *memory;
+
 static struct {
-    void *(*alloc)(WpBackend *self, size_t bytes);
-    void (*release)(WpBackend *self, void *pixels, size_t bytes);
     WpFftFunc *fft;
-    size_t used, peak;
     int fft_calls;
     WpFftPlan plan;
 } watch;
-
-static void *watched_alloc(WpBackend *self, size_t bytes)
-{
-    void *pixels = watch.alloc(self, bytes);
-    watch.used += pixels ? bytes : 0;
-    watch.peak = MAX(watch.peak, watch.used);
-    return pixels;
-}
-
-static void watched_release(WpBackend *self, void *pixels, size_t bytes)
-{
-    watch.used -= bytes;
-    watch.release(self, pixels, bytes);
-}
 
 static void watched_fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan,
                         WpDenseTaps taps, WpEdge edge, bool *wild)
@@ -38,12 +23,9 @@ static void watched_fft(WpBackend *self, const WpView *src, const WpView *dst, W
 static void start_watching(Device *device)
 {
     WpBackend *backend = backend_of(device);
-    watch.alloc = backend->alloc;
-    watch.release = backend->release;
+    memory = watch_memory(backend);
     watch.fft = backend->fft;
-    watch.used = watch.peak = watch.fft_calls = 0;
-    backend->alloc = watched_alloc;
-    backend->release = watched_release;
+    watch.fft_calls = 0;
     backend->fft = watched_fft;
 }
 
@@ -161,7 +143,7 @@ static void test_stack_is_split_to_fit(Device *device)
     start_watching(device);
     check_batch(device, "convolve kernel=1,2;4,3 method=fft memory=2", inputs, 9);
     g_assert_cmpint(watch.plan.frames, <, 9);
-    g_assert_cmpuint(watch.peak, <=, 2 << 20);
+    g_assert_cmpuint(memory->peak, <=, 2 << 20);
 }
 
 static void check_sparse(Device *device, int width, int height, int side, const char *options)
@@ -179,9 +161,9 @@ static void test_little_memory_leaves_no_seams(Device *device)
     g_assert_cmpint(wp_fft_pairs(watch.plan), >, 4 * watch.plan.batch);
     for (int i = 0; i < 30; i++) {
         check_sparse(device, 100 + 23 * i, 20 + 5 * i, 5 + 4 * i, "memory=36 edge=mirror");
-        g_assert_cmpuint(watch.used, ==, 0);
+        g_assert_cmpuint(memory->used, ==, 0);
     }
-    g_assert_cmpuint(watch.peak, <=, 36 << 20);
+    g_assert_cmpuint(memory->peak, <=, 36 << 20);
 }
 
 static void test_kernel_is_split_to_fit(Device *device)
@@ -189,7 +171,7 @@ static void test_kernel_is_split_to_fit(Device *device)
     start_watching(device);
     check_sparse(device, 400, 300, 599, "memory=6");
     g_assert_cmpint(watch.fft_calls, >=, 4);
-    g_assert_cmpuint(watch.peak, <=, 6 << 20);
+    g_assert_cmpuint(memory->peak, <=, 6 << 20);
 }
 
 int main(int argc, char **argv)

@@ -3,34 +3,15 @@
 #include "fields.h"
 #include "kernels.h"
 #include "mazes.h"
+#include "watch.h"
 
 static const char *const edges[] = {"clamp", "mirror", "wrap", "zero"};
 
-static struct {
-    WpBackend working;
-    size_t used, peak, up, down;
-} watch;
-
-static void *watched_alloc(WpBackend *self, size_t bytes)
-{
-    void *pixels = watch.working.alloc(self, bytes);
-    watch.used += pixels ? bytes : 0;
-    watch.peak = MAX(watch.peak, watch.used);
-    return pixels;
-}
-
-static void watched_release(WpBackend *self, void *pixels, size_t bytes)
-{
-    watch.used -= bytes;
-    watch.working.release(self, pixels, bytes);
-}
+static MemoryWatch *memory;
 
 static void start_watching(Device *device)
 {
-    WpBackend *gpu = backend_of(device);
-    watch.working = *gpu;
-    gpu->alloc = watched_alloc;
-    gpu->release = watched_release;
+    memory = watch_memory(backend_of(device));
 }
 
 static WpResult *run_within(Device *device, const char *steps, int mebibytes, WpInput input)
@@ -38,12 +19,12 @@ static WpResult *run_within(Device *device, const char *steps, int mebibytes, Wp
     g_autoptr(GError) error = NULL;
     g_autofree char *text = g_strdup_printf("%s device=cuda memory=%d", steps, mebibytes);
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
-    watch.peak = 0;
+    memory->peak = 0;
     WpResult *result = wp_run(device->engine, recipe, &input, NULL, &error);
     if (error)
         g_error("%.80s: %s", steps, error->message);
-    g_assert_cmpuint(watch.peak, <=, (size_t)mebibytes << 20);
-    g_assert_cmpuint(watch.used, ==, 0);
+    g_assert_cmpuint(memory->peak, <=, (size_t)mebibytes << 20);
+    g_assert_cmpuint(memory->used, ==, 0);
     return result;
 }
 
@@ -218,31 +199,36 @@ static void test_stars_stay_global(Device *device)
     }
 }
 
+static struct {
+    WpBackend working;
+    size_t up, down;
+} traffic;
+
 static void count_upload(WpBackend *self, const void *host, const WpView *dst)
 {
-    watch.up += dst->height > 1 ? wp_view_bytes(dst) : 0;
-    watch.working.upload(self, host, dst);
+    traffic.up += dst->height > 1 ? wp_view_bytes(dst) : 0;
+    traffic.working.upload(self, host, dst);
 }
 
 static void count_download(WpBackend *self, const WpView *src, void *host)
 {
-    watch.down += wp_view_bytes(src);
-    watch.working.download(self, src, host);
+    traffic.down += wp_view_bytes(src);
+    traffic.working.download(self, src, host);
 }
 
 /* The tests' own poison comes as one row, and does not count. Lists and tables are small. */
 static void test_pixels_cross_once(Device *device)
 {
     g_autoptr(WpImage) page = page_new(2400, 2000, 1);
-    start_watching(device);
+    traffic.working = *backend_of(device);
     backend_of(device)->upload = count_upload;
     backend_of(device)->download = count_download;
-    watch.up = watch.down = 0;
+    traffic.up = traffic.down = 0;
     g_autoptr(WpImage) result = run_steps(
         device, "blur sigma=1 sobel convolve kernel=disc:9 hough fill x=1 y=1 blur flatten", page);
-    g_assert_cmpuint(watch.up / wp_image_bytes(page), ==, 1);
-    g_assert_cmpuint(watch.down / wp_image_bytes(result), ==, 1);
-    g_assert_cmpfloat((double)watch.up + watch.down, <, 2.1 * wp_image_bytes(page));
+    g_assert_cmpuint(traffic.up / wp_image_bytes(page), ==, 1);
+    g_assert_cmpuint(traffic.down / wp_image_bytes(result), ==, 1);
+    g_assert_cmpfloat((double)traffic.up + traffic.down, <, 2.1 * wp_image_bytes(page));
 }
 
 /* The pixels are never touched, so they need not be there. */
