@@ -147,6 +147,9 @@ typedef void WpMarkFunc(WpBackend *self, const WpMark *marks, int count, double 
  * pixels are alike, and then those of its first pixel. */
 typedef void WpSurveyFunc(WpBackend *self, const WpView *src, int side, uint8_t *records);
 
+/* It holds the longest row. */
+enum { WP_WINDOW_BYTES = 16 << 20 };
+
 /* Calls may return before their work is done, but take effect in order.
  *
  * Failure is sticky: once `error` is set, the primitives and transfers do nothing, so
@@ -158,6 +161,7 @@ struct WpBackend {
     bool is_resident;      /* its work is done by a process that outlives this one */
     bool is_lost;          /* that process has ended, or its context is broken */
     WpBackend *helper;     /* borrowed: the GPU that takes a host's images in parts */
+    void *window;          /* or NULL: WP_WINDOW_BYTES that go up and down without a copy */
 
     GError *error;
     GCancellable *cancellable; /* borrowed; may be NULL */
@@ -168,6 +172,8 @@ struct WpBackend {
     void (*release)(WpBackend *self, void *pixels, size_t bytes);
     void (*upload)(WpBackend *self, const void *host, const WpView *dst);
     void (*download)(WpBackend *self, const WpView *src, void *host);
+    /* May be NULL. It tries to make `host` the window, until the back end is destroyed. */
+    void (*pin)(WpBackend *self, void *host);
     void (*wait)(WpBackend *self);
     void (*trim)(WpBackend *self);           /* gives back the memory that is not in use */
     size_t (*spare_memory)(WpBackend *self); /* what an operation may plan on using */

@@ -7,7 +7,8 @@
 #define CUDA_CALL_SECONDS 1e-3
 #define TRANSFER_BYTES_PER_SECOND 5e9
 
-/* Of a flow's transfers. The rest hides behind the caller's reading and writing. */
+/* Of the transfers of a flow or a port. The rest is the caller's reading and writing, or hides
+ * behind it. */
 #define UNHIDDEN_SHARE 0.1
 
 /* How often a step in parts moves an image of lanes, up or down. */
@@ -43,7 +44,8 @@ static double pixels_of(const WpInput *input)
 static double transfer_seconds(const WpFrame *frame, WpGpuState state)
 {
     const WpInput *input = &frame->input;
-    double bytes = wp_image_pair_bytes(frame->recipe, input) * (input->flow ? UNHIDDEN_SHARE : 1);
+    double bytes = wp_image_pair_bytes(frame->recipe, input) *
+                   (input->flow || input->port ? UNHIDDEN_SHARE : 1);
     if (state == WP_GPU_IN_PARTS)
         bytes = pixels_of(input) * wp_format_lanes(input->image->format) * sizeof(float) *
                 CROSSINGS_IN_PARTS * frame->recipe->steps->len;

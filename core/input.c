@@ -23,7 +23,10 @@ WpFormat wp_sheet_format(const WpRecipe *recipe, const WpInput *input)
 
 WpFormat wp_result_format(const WpRecipe *recipe, const WpInput *input)
 {
-    return wp_result_is_sheet(recipe) ? wp_sheet_format(recipe, input) : input->image->format;
+    if (wp_result_is_sheet(recipe))
+        return wp_sheet_format(recipe, input);
+    return input->filtered.colors && !wp_result_merges(recipe) ? input->filtered
+                                                               : input->image->format;
 }
 
 static bool same_shape(const WpImage *a, const WpImage *b)
@@ -36,6 +39,7 @@ static bool same_shape(const WpImage *a, const WpImage *b)
 bool wp_inputs_stack(const WpInput *a, const WpInput *b)
 {
     return same_shape(a->image, b->image) && same_shape(a->selection, b->selection) &&
-           wp_format_equals(a->sheet, b->sheet) && a->locked == b->locked &&
-           a->caller_selects == b->caller_selects && a->is_mask == b->is_mask;
+           wp_format_equals(a->sheet, b->sheet) && wp_format_equals(a->filtered, b->filtered) &&
+           a->locked == b->locked && a->caller_selects == b->caller_selects &&
+           a->is_mask == b->is_mask;
 }

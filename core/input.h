@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow.h"
+#include "port.h"
 #include "recipe.h"
 
 typedef struct {
@@ -14,6 +15,10 @@ typedef struct {
     WpPoint origin;               /* where the image is only a part of the source */
     WpComponentsFunc *components; /* may be NULL */
     WpFlow *flow; /* NULL where the image is all there, and the run makes the result */
+
+    /* These two are for an input with no selection, locks or flow. */
+    const WpPort *port; /* or NULL; it takes the result, and `image` is only room for the source */
+    WpFormat filtered; /* of a filter's result, with the image's channels; or empty, as the image */
 } WpInput;
 
 /* Whether the result is the source with the recipe's sheet laid over it. */

@@ -59,6 +59,7 @@ typedef struct {
     bool selects; /* its result can be a selection */
     bool traces;  /* its list can be paths: it has the columns x1, y1, x2 and y2, in a row */
     bool takes_stacks;
+    bool needs_original; /* it gets WpCall's only with this */
     const char
         *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
     const char *list;             /* the name of what it finds, if anything */

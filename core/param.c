@@ -243,6 +243,18 @@ char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int cha
     return g_strconcat(text, "…", NULL);
 }
 
+int wp_param_digits(const WpParam *param)
+{
+    double range = param->slider_max - param->slider_min;
+    return param->type == WP_PARAM_INT ? 0 : range <= 1 ? 4 : range <= 100 ? 2 : 1;
+}
+
+double wp_param_step(const WpParam *param)
+{
+    double range = param->slider_max - param->slider_min;
+    return pow(10, fmax(floor(log10(range / 50)), -wp_param_digits(param)));
+}
+
 char *wp_param_describe_values(const WpParam *param)
 {
     GString *text = g_string_new(param->allows_auto ? "auto, " : "");

@@ -96,6 +96,10 @@ char *wp_value_to_text(const WpParam *param, const WpValue *value);
 /* The same cut short, since a kernel can run to millions of numbers. */
 char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int characters);
 
+/* For a number's slider: its decimals, and its small step. */
+int wp_param_digits(const WpParam *param);
+double wp_param_step(const WpParam *param);
+
 enum { WP_MAX_COORDINATE = 1000000000 };
 
 /* An array of WpPoint, which is empty for NULL; or NULL for text of another form. */

@@ -42,6 +42,14 @@ static WpBuffer place(const Run *run, const WpImage *image)
                                           : wp_buffer_new(run->backend, view);
 }
 
+static bool needs_original(const WpRecipe *recipe)
+{
+    for (guint i = 0; i < recipe->steps->len; i++)
+        if (wp_recipe_step(recipe, i)->op->needs_original)
+            return true;
+    return false;
+}
+
 static void bring_in(Run *run)
 {
     WpBackend *backend = run->backend;
@@ -73,15 +81,16 @@ static void bring_in(Run *run)
         if (input->selection && !backend->uses_host_memory)
             backend->upload(backend, input->selection->pixels,
                             (WpView[]){frame_of(run, &run->selection, i)});
-        wp_transfer_in(backend, input, frame_of(run, &run->source, i));
+        wp_transfer_in(backend, input, frame_of(run, &run->source, i),
+                       needs_original(run->stack.frames->recipe));
     }
 }
 
 static void bring_out(const Run *run)
 {
     for (int i = 0; i < run->stack.count; i++)
-        wp_transfer_out(run->backend, frame_of(run, &run->output, i), run->stack.frames[i].result,
-                        run->stack.frames[i].input.flow);
+        wp_transfer_out(run->backend, &run->stack.frames[i].input, frame_of(run, &run->output, i),
+                        run->stack.frames[i].result);
 }
 
 static WpValue *space_option(const WpStep *step)
@@ -133,7 +142,7 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
             continue;
         }
         const WpInput *input = &run->stack.frames[i].input;
-        bool is_original = src->view.pixels == run->source.view.pixels;
+        bool is_original = step->op->needs_original && src->view.pixels == run->source.view.pixels;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
         bool wants_picture = index + 1 == recipe->steps->len && wp_recipe_makes_picture(recipe);
         wp_pipeline_step(step, run->input->image->format.space,

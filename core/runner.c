@@ -60,8 +60,10 @@ static bool fits_host(const Runner *runner, bool holds_work, GError **error)
     return wp_host_can_hold(pairs + working, error);
 }
 
-static void sign_result(WpResult *result, const WpBackend *backend)
+static void sign_result(WpResult *result, const WpInput *input, const WpBackend *backend)
 {
+    if (input->port)
+        g_clear_pointer(&result->image, wp_image_free);
     WpStep *last = wp_recipe_last_step(result->recipe);
     if (last->picture)
         result->image = g_steal_pointer(&last->picture);
@@ -87,8 +89,8 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
         g_autoptr(GError) fault = NULL;
         if (wp_pipeline_run(backend, frames_from(runner, runner->done, runner->running), &monitor,
                             &fault)) {
-            for (int i = 0; i < runner->running; i++)
-                sign_result(runner->results->pdata[runner->done + i], backend);
+            for (int i = runner->done; i < runner->done + runner->running; i++)
+                sign_result(runner->results->pdata[i], &runner->batch.inputs[i], backend);
             runner->done += runner->running;
         } else if (runner->running > 1 && g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY)) {
             most = runner->running / 2;

@@ -5,8 +5,8 @@
 #include "pipeline.h"
 
 typedef struct {
-    /* A picture; or of the input's size, in wp_result_format(), unless its flow has that; or NULL
-     */
+    /* A picture; or of the input's size, in wp_result_format(), unless its flow or port has that;
+     * or NULL. */
     WpImage *image;
     WpRecipe *recipe; /* with its defaults resolved, its methods named and its lists filled */
     const char *device;

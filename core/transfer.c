@@ -15,8 +15,40 @@ static WpView rows_of(WpView view, int first, int count)
     return view;
 }
 
-void wp_transfer_in(WpBackend *backend, const WpInput *input, WpView source)
+static int window_rows(WpView view, const WpPort *port)
 {
+    int rows = (int)(WP_WINDOW_BYTES / (view.width * wp_format_bytes(view.format)));
+    return rows < port->tile_height ? rows : rows - rows % port->tile_height;
+}
+
+static void fetch_through_window(WpBackend *backend, const WpPort *port, WpView source)
+{
+    int rows = window_rows(source, port);
+    for (int y = 0; y < source.height && wp_backend_ok(backend); y += rows) {
+        WpView band = rows_of(source, y, rows);
+        port->fetch(port->data, y, band.height, backend->window);
+        backend->upload(backend, backend->window, &band);
+    }
+}
+
+static void store_through_window(WpBackend *backend, const WpPort *port, WpView output)
+{
+    int rows = window_rows(output, port);
+    for (int y = 0; y < output.height && wp_backend_ok(backend); y += rows) {
+        WpView band = rows_of(output, y, rows);
+        backend->download(backend, &band, backend->window);
+        if (wp_backend_ok(backend))
+            port->store(port->data, y, band.height, backend->window);
+    }
+}
+
+void wp_transfer_in(WpBackend *backend, const WpInput *input, WpView source, bool needs_original)
+{
+    const WpPort *port = input->port;
+    if (port && backend->window && !needs_original)
+        return fetch_through_window(backend, port, source);
+    if (port && wp_backend_ok(backend))
+        port->fetch(port->data, 0, source.height, input->image->pixels);
     for (int y = 0; y < source.height && wp_backend_ok(backend); y += band_rows(source)) {
         WpView band = rows_of(source, y, band_rows(source));
         wp_flow_await_input(input->flow, y + band.height);
@@ -43,8 +75,12 @@ static bool has_only_even_tiles(const WpFlow *flow, int y)
     return true;
 }
 
-void wp_transfer_out(WpBackend *backend, WpView output, WpImage *result, WpFlow *flow)
+void wp_transfer_out(WpBackend *backend, const WpInput *input, WpView output, WpImage *result)
 {
+    const WpPort *port = input->port;
+    if (port && backend->window)
+        return store_through_window(backend, port, output);
+    WpFlow *flow = input->flow;
     bool surveys = flow && flow->survey;
     if (surveys)
         survey(backend, output, flow);
@@ -56,4 +92,6 @@ void wp_transfer_out(WpBackend *backend, WpView output, WpImage *result, WpFlow 
         if (wp_backend_ok(backend))
             wp_flow_deliver(flow, y + band.height);
     }
+    if (port && wp_backend_ok(backend))
+        port->store(port->data, 0, output.height, result->pixels);
 }

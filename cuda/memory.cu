@@ -90,10 +90,29 @@ size_t count_parts(size_t total)
     return (total + Gpu::STAGE_BYTES - 1) / Gpu::STAGE_BYTES;
 }
 
+// Where the system refuses, the ring serves this memory like any other.
+void pin(WpBackend *self, void *host)
+{
+    Gpu &gpu = gpu_of(self);
+    if (gpu.ready() && cudaHostRegister(host, WP_WINDOW_BYTES, 0) == cudaSuccess)
+        gpu.window = host;
+    cudaGetLastError();
+}
+
+// It waits, since the window's owner may use it again at once.
+void copy_directly(Gpu &gpu, void *to, const void *from, size_t bytes)
+{
+    if (gpu.ready() &&
+        gpu.check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu.stream), "copying"))
+        gpu.check(cudaStreamSynchronize(gpu.stream), "computing");
+}
+
 void upload(WpBackend *self, const void *host, const WpView *dst)
 {
     Gpu &gpu = gpu_of(self);
     size_t total = wp_view_bytes(dst);
+    if (host == gpu.window)
+        return copy_directly(gpu, dst->pixels, host, total);
     for (size_t i = 0; i < count_parts(total) && gpu.ready(); i++) {
         Part part(gpu, i, total);
         if (!part.await(gpu))
@@ -107,6 +126,8 @@ void download(WpBackend *self, const WpView *src, void *host)
 {
     Gpu &gpu = gpu_of(self);
     size_t total = wp_view_bytes(src), count = count_parts(total);
+    if (host == gpu.window)
+        return copy_directly(gpu, host, src->pixels, total);
     for (size_t i = 0, asked = 0; i < count && gpu.ready(); i++) {
         for (; asked < std::min(count, i + Gpu::STAGES); asked++) {
             Part ahead(gpu, asked, total);
@@ -142,6 +163,7 @@ void install_memory(Gpu &gpu)
     gpu.spare_memory = spare_memory;
     gpu.upload = upload;
     gpu.download = download;
+    gpu.pin = pin;
 
     // The pool keeps what it gets, so that a later pass or job allocates in microseconds.
     cudaMemPoolProps pool = {};

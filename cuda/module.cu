@@ -70,6 +70,8 @@ void destroy(WpBackend *self)
             cudaEventDestroy(event);
     if (gpu.pool)
         cudaMemPoolDestroy(gpu.pool);
+    if (gpu.window)
+        cudaHostUnregister(gpu.window);
     if (gpu.staging)
         cudaFreeHost(gpu.staging);
     g_free(&gpu);

@@ -1,21 +1,13 @@
 #include "components.h"
 
-#include <babl/babl.h>
-
-static char *babl_name(WpFormat format)
-{
-    static const char *const types[] = {"u8", "u16", "u32", "half", "float", "double"};
-    static const char *const models[][2] = {{"Y", "Y'"}, {"RGB", "R'G'B'"}};
-    return g_strdup_printf("%s%s %s", models[format.colors == 3][format.space],
-                           format.has_alpha ? "A" : "", types[format.component]);
-}
+#include "babl-format.h"
 
 /* Through the very formats that GIMP's fill asks for, since each has its own rounding. */
 static const Babl *find_conversion(WpFormat format, WpCriterion criterion)
 {
-    g_autofree char *stored = babl_name(format);
+    g_autofree char *stored = wp_babl_name(format);
     g_autofree char *alike =
-        babl_name((WpFormat){WP_FLOAT, WP_PERCEPTUAL, format.colors, format.has_alpha});
+        wp_babl_name((WpFormat){WP_FLOAT, WP_PERCEPTUAL, format.colors, format.has_alpha});
     const char *compared = criterion == WP_BY_COMPOSITE   ? alike
                            : criterion <= WP_BY_ALPHA     ? "R'G'B'A float"
                            : criterion <= WP_BY_VALUE     ? "HSVA float"
@@ -27,9 +19,9 @@ static const Babl *find_conversion(WpFormat format, WpCriterion criterion)
 /* Most calls meet no tie, so babl starts only here. */
 WpPixel wp_gimp_components(const void *pixel, WpFormat format, WpCriterion criterion)
 {
-    static const Babl *conversion;
-    static WpFormat known_format;
-    static WpCriterion known_criterion;
+    static _Thread_local const Babl *conversion;
+    static _Thread_local WpFormat known_format;
+    static _Thread_local WpCriterion known_criterion;
     if (!conversion)
         babl_init();
     if (!conversion || !wp_format_equals(format, known_format) || criterion != known_criterion) {

@@ -12,7 +12,7 @@
 #define MIND_PROCEDURE WP_EXTENSION "-mind"
 #define PRIVATE "Private to Warpaint, and may change"
 
-enum { SECONDS_TO_STAY = 600, POLL_MILLISECONDS = 100, NO_ITEM = -1 };
+enum { POLL_MILLISECONDS = 100, NO_ITEM = -1 };
 
 typedef struct {
     pid_t process;
@@ -91,10 +91,8 @@ void wp_resident_run(void)
     static const GimpParamDef address = {GIMP_PDB_STRING, "address", "Of the engine's socket"};
     static const GimpParamDef charge[] = {{GIMP_PDB_INT32, "process", "The plug-in's"},
                                           {GIMP_PDB_INT32, "item", "A loose one; -1 to sign off"}};
-    g_autofree char *folder = wp_installed_path(NULL),
-                    *program = wp_installed_path("warpaint-engine");
-    if (g_strcmp0(g_getenv("WARPAINT_RESIDENT"), "no") != 0)
-        keeper = wp_keeper_new(program, folder, SECONDS_TO_STAY, NULL);
+    g_autofree char *folder = wp_installed_path(NULL);
+    keeper = wp_keeper_new_if_wanted(folder);
     if (!keeper) {
         gimp_extension_ack();
         return;

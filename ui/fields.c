@@ -8,19 +8,12 @@ static void connect_edits(WpField *field, void *control, const char *signal)
     g_signal_connect_swapped(control, signal, G_CALLBACK(wp_field_edited), field);
 }
 
-static int count_digits(const WpParam *param)
-{
-    double range = param->slider_max - param->slider_min;
-    return param->type == WP_PARAM_INT ? 0 : range <= 1 ? 4 : range <= 100 ? 2 : 1;
-}
-
 static GtkWidget *build_number(WpField *field)
 {
     enum { SCALE_WIDTH = 80, CHARACTERS = 6 };
     const WpParam *param = field->param;
-    int digits = count_digits(param);
-    double range = param->slider_max - param->slider_min;
-    double step = MAX(pow(10, floor(log10(range / 50))), pow(10, -digits));
+    int digits = wp_param_digits(param);
+    double step = wp_param_step(param);
     GtkWidget *table = gtk_table_new(1, 4, FALSE);
     GtkObject *entry = gimp_scale_entry_new(
         GTK_TABLE(table), 0, 0, "", SCALE_WIDTH, CHARACTERS, param->slider_min, param->slider_min,
@@ -40,7 +33,7 @@ static GtkWidget *build_number(WpField *field)
 /* It shows what the digits allow, or leaving the box would count as an edit. */
 static double round_for(const WpField *field, double number)
 {
-    double scale = pow(10, count_digits(field->param));
+    double scale = pow(10, wp_param_digits(field->param));
     return CLAMP(round(number * scale) / scale, field->param->min, field->param->max);
 }
 

@@ -329,6 +329,7 @@ const WpOp wp_op_fill = {
     .arguments = (const char *const[]){"x", "y", "threshold", NULL},
     .role = WP_ROLE_DRAWS,
     .selects = true,
+    .needs_original = true,
     .numbers = {[PIXELS_FOUND] = "pixels", [REGIONS_FOUND] = "regions"},
     .number_labels = {[PIXELS_FOUND] = N_("Pixels"), [REGIONS_FOUND] = N_("Regions")},
     .cpu_nanoseconds = 8,

@@ -6,10 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Of the window, for pixels that lie elsewhere. So much stays in the cache. */
+enum { COPIED_BYTES = 4 << 20 };
+
 typedef struct {
     WpBackend base;
     GSocketConnection *connection;
-    void *window;
     WpWelcome welcome;
 } Client;
 
@@ -68,30 +70,34 @@ static void release(WpBackend *self, void *pixels, size_t bytes)
     exchange(self, (WpRequest){WP_ASK_RELEASE, .out = pixels, .bytes = bytes}, NULL, NULL);
 }
 
-static WpRequest transfer(WpVerb verb, const WpView *view, size_t done)
+static WpRequest transfer(WpVerb verb, const WpView *view, size_t done, bool is_copied)
 {
+    size_t most = is_copied ? COPIED_BYTES : WP_WINDOW_BYTES;
     return (WpRequest){verb, .out = (char *)view->pixels + done,
-                       .bytes = MIN(WP_WINDOW_BYTES, wp_view_bytes(view) - done)};
+                       .bytes = MIN(most, wp_view_bytes(view) - done)};
 }
 
 static void upload(WpBackend *self, const void *host, const WpView *dst)
 {
-    for (size_t done = 0; done < wp_view_bytes(dst) && wp_backend_ok(self);
-         done += WP_WINDOW_BYTES) {
-        WpRequest request = transfer(WP_ASK_UPLOAD, dst, done);
-        memcpy(((Client *)self)->window, (const char *)host + done, request.bytes);
+    bool is_copied = host != self->window;
+    for (size_t done = 0; done < wp_view_bytes(dst) && wp_backend_ok(self);) {
+        WpRequest request = transfer(WP_ASK_UPLOAD, dst, done, is_copied);
+        if (is_copied)
+            memcpy(self->window, (const char *)host + done, request.bytes);
         wp_client_ask(self, request, NULL, NULL);
+        done += request.bytes;
     }
 }
 
 static void download(WpBackend *self, const WpView *src, void *host)
 {
-    for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);
-         done += WP_WINDOW_BYTES) {
-        WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done);
+    bool is_copied = host != self->window;
+    for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);) {
+        WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done, is_copied);
         wp_client_ask(self, request, NULL, NULL);
-        if (!self->error)
-            memcpy((char *)host + done, ((Client *)self)->window, request.bytes);
+        if (is_copied && !self->error)
+            memcpy((char *)host + done, self->window, request.bytes);
+        done += request.bytes;
     }
 }
 
@@ -134,8 +140,8 @@ static void destroy(WpBackend *self)
 {
     Client *client = (Client *)self;
     g_clear_object(&client->connection);
-    if (client->window != MAP_FAILED)
-        munmap(client->window, WP_WINDOW_BYTES);
+    if (self->window)
+        munmap(self->window, WP_WINDOW_BYTES);
     g_free(client);
 }
 
@@ -160,9 +166,10 @@ static bool map_window(Client *client)
     int file = g_unix_connection_receive_fd(G_UNIX_CONNECTION(client->connection), NULL, NULL);
     if (file < 0)
         return false;
-    client->window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    void *window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
-    return client->window != MAP_FAILED;
+    client->base.window = window == MAP_FAILED ? NULL : window;
+    return client->base.window != NULL;
 }
 
 WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_starting,
@@ -170,7 +177,6 @@ WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_s
 {
     Client *client = g_new0(Client, 1);
     WpWelcome *welcome = &client->welcome;
-    client->window = MAP_FAILED;
     client->base = (WpBackend){.kind = "cuda",
                                .is_resident = true,
                                .destroy = destroy,

@@ -69,6 +69,14 @@ WpKeeper *wp_keeper_new(const char *program, const char *module_folder, int seco
     return listens ? g_steal_pointer(&keeper) : NULL;
 }
 
+WpKeeper *wp_keeper_new_if_wanted(const char *folder)
+{
+    enum { SECONDS_TO_STAY = 600 };
+    g_autofree char *program = g_build_filename(folder, "warpaint-engine", NULL);
+    bool is_wanted = g_strcmp0(g_getenv("WARPAINT_RESIDENT"), "no") != 0;
+    return is_wanted ? wp_keeper_new(program, folder, SECONDS_TO_STAY, NULL) : NULL;
+}
+
 void wp_keeper_free(WpKeeper *keeper)
 {
     g_socket_service_stop(keeper->service);

@@ -12,6 +12,11 @@ typedef struct WpKeeper WpKeeper;
  */
 WpKeeper *wp_keeper_new(const char *program, const char *module_folder, int seconds_to_stay,
                         GError **error);
+
+/* For the engine that is installed in `folder`. It is NULL where the user has switched that off, or
+ * where it fails, since all works without. */
+WpKeeper *wp_keeper_new_if_wanted(const char *folder);
+
 void wp_keeper_free(WpKeeper *keeper);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpKeeper, wp_keeper_free)
 

@@ -11,7 +11,7 @@
 #include "maths/lines/search.h"
 #include "maths/marks.h"
 
-enum { WP_WINDOW_BYTES = 4 << 20, WP_MAX_FFT_LENGTHS = 64, WP_MESSAGE_BYTES = 512 };
+enum { WP_MAX_FFT_LENGTHS = 64, WP_MESSAGE_BYTES = 512 };
 
 /* The comments name what follows a request, and after the colon what its reply holds. */
 typedef enum {
@@ -125,8 +125,8 @@ typedef struct {
 static inline WpHello wp_hello(int index, bool waits)
 {
     WpHello hello = {.index = index, .waits = waits};
-    g_snprintf(hello.build, sizeof hello.build, "%s %zu %d", WP_VERSION, sizeof(WpRequest),
-               WP_FIRST_ANSWERED);
+    g_snprintf(hello.build, sizeof hello.build, "%s %zu %d %d", WP_VERSION, sizeof(WpRequest),
+               WP_FIRST_ANSWERED, WP_WINDOW_BYTES);
     return hello;
 }
 

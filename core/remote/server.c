@@ -61,8 +61,11 @@ static Station *station_new(const char *module_folder, int index, GError **error
     if (station->file >= 0 && ftruncate(station->file, WP_WINDOW_BYTES) == 0)
         station->window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE,
                                MAP_SHARED | MAP_POPULATE, station->file, 0);
-    if (station->window != MAP_FAILED)
+    if (station->window != MAP_FAILED) {
+        if (gpu->pin)
+            gpu->pin(gpu, station->window);
         return station;
+    }
     g_set_error(error, WP_ERROR, WP_ERROR_MEMORY, "memfd: %s", g_strerror(errno));
     station_free(station);
     return NULL;
