@@ -18,6 +18,8 @@ gimp = dependency('gimp-2.0', version: '>=2.10', required: get_option('gimp'), i
 
 gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
 
+gegl = dependency('gegl-0.4', required: get_option('gegl'), include_type: 'system')
+
 plugin_folder = get_option('gimp_plugin_dir')
 if plugin_folder == ''
   plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
@@ -31,6 +33,9 @@ if gimp.found()
   subdir('plugins')
   subdir('po')
   install_subdir('icons', install_dir: plugin_folder)
+endif
+if gegl.found()
+  subdir('plugins/gegl')
 endif
 subdir('tests')
 

@@ -1,0 +1,166 @@
+#include "operation.h"
+
+#include <gegl-plugin.h>
+
+#include "properties.h"
+#include "render.h"
+#include "settings.h"
+
+typedef struct {
+    GeglOperationFilter parent;
+    WpGeglSettings settings;
+    char *error, *report; /* of the last run; either may be NULL */
+} Operation;
+
+typedef struct {
+    GeglOperationFilterClass parent;
+    const WpOp *op;
+} OperationClass;
+
+static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                         GParamSpec *spec)
+{
+    Operation *self = (Operation *)object;
+    if (g_str_equal(spec->name, WP_GEGL_ERROR)) {
+        g_free(self->error);
+        self->error = g_value_dup_string(value);
+    } else {
+        wp_gegl_settings_set(&self->settings, spec, value);
+    }
+}
+
+static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value, GParamSpec *spec)
+{
+    const Operation *self = (Operation *)object;
+    if (g_str_equal(spec->name, WP_GEGL_ERROR))
+        g_value_set_string(value, self->error ? self->error : "");
+    else if (g_str_equal(spec->name, WP_GEGL_REPORT))
+        g_value_set_string(value, self->report ? self->report : "");
+    else
+        wp_gegl_settings_get(&self->settings, spec, value);
+}
+
+/* On the node, since news from the operation would make GEGL drop the result. */
+static gboolean announce_error(void *data)
+{
+    g_autoptr(GeglNode) node = g_weak_ref_get(data);
+    GParamSpec *spec = node ? gegl_node_find_property(node, WP_GEGL_ERROR) : NULL;
+    if (spec)
+        g_object_notify_by_pspec(G_OBJECT(node), spec);
+    g_weak_ref_clear(data);
+    return G_SOURCE_REMOVE;
+}
+
+/* A dialog hears of it later, as it would else render again in the middle of this run. */
+static void note_error(Operation *self, const char *message)
+{
+    if (g_str_equal(message, self->error ? self->error : ""))
+        return;
+    g_free(self->error);
+    self->error = g_strdup(message);
+    if (*message) /* the gegl command has no other way to tell */
+        g_message("%s: %s", gegl_operation_get_name(GEGL_OPERATION(self)), message);
+    GWeakRef *node = g_new(GWeakRef, 1);
+    g_weak_ref_init(node, GEGL_OPERATION(self)->node);
+    g_idle_add_full(G_PRIORITY_DEFAULT, announce_error, node, g_free);
+}
+
+static WpRecipe *spell_recipe(GeglOperation *operation, GError **error)
+{
+    return wp_gegl_settings_to_recipe(&((Operation *)operation)->settings,
+                                      G_OBJECT_GET_CLASS(operation),
+                                      gegl_operation_get_source_format(operation, "input"), error);
+}
+
+static void prepare(GeglOperation *operation)
+{
+    const Babl *source = gegl_operation_get_source_format(operation, "input");
+    g_autoptr(WpRecipe) recipe = spell_recipe(operation, NULL);
+    gegl_operation_set_format(operation, "input", wp_gegl_output_format(NULL, source));
+    gegl_operation_set_format(operation, "output", wp_gegl_output_format(recipe, source));
+}
+
+static GeglRectangle input_area(GeglOperation *operation)
+{
+    const GeglRectangle *area = gegl_operation_source_get_bounding_box(operation, "input");
+    return area ? *area : (GeglRectangle){0};
+}
+
+/* One run makes all of the image, which GEGL keeps until something changes. */
+static GeglRectangle get_cached_region(GeglOperation *operation, const GeglRectangle *wanted)
+{
+    GeglRectangle area = input_area(operation);
+    return gegl_rectangle_is_infinite_plane(&area) ? *wanted : area;
+}
+
+static GeglRectangle get_whole_area(GeglOperation *operation, G_GNUC_UNUSED const char *pad,
+                                    const GeglRectangle *part)
+{
+    return get_cached_region(operation, part);
+}
+
+/* GIMP's OK writes whatever comes out into the layer, so after an error that is the input. */
+static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer *output,
+                        const GeglRectangle *wanted, G_GNUC_UNUSED int level)
+{
+    Operation *self = (Operation *)operation;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WpRecipe) recipe = spell_recipe(operation, &error);
+    g_free(self->report);
+    self->report =
+        recipe ? wp_gegl_render(recipe, input, output, input_area(operation), &error) : NULL;
+    if (error)
+        gegl_buffer_copy(input, wanted, GEGL_ABYSS_NONE, output, wanted);
+    note_error(self, error ? error->message : "");
+    return TRUE;
+}
+
+static void finalize(GObject *object)
+{
+    Operation *self = (Operation *)object;
+    wp_gegl_settings_clear(&self->settings);
+    g_free(self->error);
+    g_free(self->report);
+    G_OBJECT_CLASS(g_type_class_peek(GEGL_TYPE_OPERATION_FILTER))->finalize(object);
+}
+
+static void init(GTypeInstance *instance, void *class)
+{
+    ((Operation *)instance)->settings = wp_gegl_settings_new(((OperationClass *)class)->op);
+}
+
+static void init_class(void *class, void *data)
+{
+    const WpOp *op = ((OperationClass *)class)->op = data;
+    GObjectClass *object = class;
+    object->set_property = set_property;
+    object->get_property = get_property;
+    object->finalize = finalize;
+    wp_gegl_install_properties(object, op);
+
+    GeglOperationClass *operation = class;
+    operation->prepare = prepare;
+    operation->get_cached_region = get_cached_region;
+    operation->get_required_for_output = get_whole_area;
+    operation->get_invalidated_by_change = get_whole_area;
+    operation->threaded = FALSE;
+    ((GeglOperationFilterClass *)class)->process = process;
+
+    g_autofree char *name = g_strconcat("warpaint:", op ? op->name : "run", NULL);
+    g_autofree char *title = g_strconcat("Warpaint: ", op ? _(op->label) : _("Recipe"), NULL);
+    gegl_operation_class_set_keys(operation, "name", name, "title", title, "description",
+                                  op ? _(op->help) : _("Run several Warpaint filters as one"),
+                                  "categories", "warpaint", "license", "MIT", NULL);
+}
+
+void wp_gegl_register(const WpOp *op)
+{
+    g_autofree char *name = g_strconcat("WpGegl-", op ? op->name : "run", NULL);
+    GTypeInfo info = {.class_size = sizeof(OperationClass),
+                      .class_init = init_class,
+                      .class_data = op,
+                      .instance_size = sizeof(Operation),
+                      .instance_init = init};
+    if (!g_type_from_name(name)) /* Warpaint may be installed for both the system and the user */
+        g_type_register_static(GEGL_TYPE_OPERATION_FILTER, name, &info, 0);
+}

@@ -1,0 +1,187 @@
+#include "properties.h"
+
+#include <gegl-plugin.h>
+
+#include "recipe.h"
+
+#define USUAL_RECIPE "blur sigma=1.5 sobel"
+
+/* An operation sees no selection and no patterns, and cannot open a new image. */
+static const char *const left_out[] = {"inside", "pattern", "show=accumulator", NULL};
+
+static const WpChoice devices[] = {
+    [WP_GEGL_DEVICE_AUTO] = {"auto", N_("Automatic")},
+    [WP_GEGL_DEVICE_CUDA] = {"cuda", N_("GPU")},
+    [WP_GEGL_DEVICE_CPU] = {"cpu", N_("CPU")},
+    {0},
+};
+
+typedef struct {
+    GObjectClass *class;
+    guint count;
+} Shelf;
+
+static void install(Shelf *shelf, GParamSpec *spec)
+{
+    g_object_class_install_property(shelf->class, ++shelf->count, spec);
+}
+
+static GParamSpec *new_choice(const Shelf *shelf, const WpParam *param, const WpChoice *choices,
+                              int usual)
+{
+    GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
+    for (int i = 0; choices[i].word; i++) {
+        g_autofree char *setting = g_strconcat(param->name, "=", choices[i].word, NULL);
+        if (!g_strv_contains(left_out, setting))
+            g_array_append_vals(values, &(GEnumValue){i, _(choices[i].label), choices[i].word}, 1);
+    }
+    g_autofree char *name = g_strconcat(G_OBJECT_CLASS_NAME(shelf->class), "-", param->name, NULL);
+    GType type = g_enum_register_static(name, (GEnumValue *)g_array_free(values, FALSE));
+    return gegl_param_spec_enum(param->name, _(param->label), _(param->help), type, usual,
+                                G_PARAM_READWRITE);
+}
+
+static GParamSpec *new_number(const WpParam *param, const WpValue *usual)
+{
+    double number = wp_gegl_is_coordinate(param) ? WP_GEGL_NO_POINT
+                    : usual->is_auto             ? MAX(param->min, param->slider_min)
+                                                 : usual->number;
+    double gamma =
+        param->slider_max >= 100 && param->slider_max < param->max && !wp_gegl_is_coordinate(param)
+            ? 2 /* small sizes get room on a slider that is only a part of the range */
+            : 1;
+    if (param->type == WP_PARAM_INT)
+        return gegl_param_spec_int(param->name, _(param->label), _(param->help), (int)param->min,
+                                   (int)param->max, (int)number, (int)param->slider_min,
+                                   (int)param->slider_max, gamma, G_PARAM_READWRITE);
+    GParamSpec *spec = gegl_param_spec_double(param->name, _(param->label), _(param->help),
+                                              param->min, param->max, number, param->slider_min,
+                                              param->slider_max, gamma, G_PARAM_READWRITE);
+    double step = wp_param_step(param);
+    gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(spec), step, 10 * step);
+    gegl_param_spec_double_set_digits(GEGL_PARAM_SPEC_DOUBLE(spec), wp_param_digits(param));
+    return spec;
+}
+
+static GParamSpec *new_color(const WpParam *param, const WpValue *usual)
+{
+    g_autofree char *text = usual->is_auto ? g_strdup("black") : wp_value_to_text(param, usual);
+    GParamSpec *spec = gegl_param_spec_color_from_string(param->name, _(param->label),
+                                                         usual->is_auto ? NULL : _(param->help),
+                                                         text, G_PARAM_READWRITE);
+    if (usual->is_auto) /* GIMP then starts it as the foreground */
+        gegl_param_spec_set_property_key(spec, "role", "color-primary");
+    return spec;
+}
+
+static GParamSpec *new_text(const WpParam *param, const WpValue *usual)
+{
+    g_autofree char *forms = wp_param_describe_values(param);
+    g_autofree char *help = g_strdup_printf("%s (%s)", _(param->help), forms);
+    return g_param_spec_string(param->name, _(param->label), help, usual->text ? usual->text : "",
+                               G_PARAM_READWRITE);
+}
+
+static GParamSpec *new_property(const Shelf *shelf, const WpParam *param, const WpValue *usual)
+{
+    switch (param->type) {
+    case WP_PARAM_FLOAT:
+    case WP_PARAM_INT:
+        return new_number(param, usual);
+    case WP_PARAM_BOOL:
+        return g_param_spec_boolean(param->name, _(param->label), _(param->help),
+                                    usual->number != 0, G_PARAM_READWRITE);
+    case WP_PARAM_CHOICE:
+        return new_choice(shelf, param, param->choices, (int)usual->number);
+    case WP_PARAM_COLOR:
+        return new_color(param, usual);
+    default:
+        return new_text(param, usual);
+    }
+}
+
+/* GIMP gives neighbours with the two axes a chain, and coordinates a picker too. */
+static void pair_up(GParamSpec *spec, const WpParam *param)
+{
+    bool leads = g_strcmp0(param[1].follows, param->name) == 0;
+    if (wp_gegl_is_coordinate(param)) {
+        gegl_param_spec_set_property_key(spec, "unit", "pixel-coordinate");
+        gegl_param_spec_set_property_key(spec, "axis", param->name);
+    } else if (leads || param->follows) {
+        gegl_param_spec_set_property_key(spec, "unit", "pixel-distance");
+        gegl_param_spec_set_property_key(spec, "axis", leads ? "x" : "y");
+    }
+}
+
+static void show_where_needed(GParamSpec *spec, const WpParam *param)
+{
+    if (!param->needs)
+        return;
+    g_auto(GStrv) setting = g_strsplit(param->needs, "=", 2);
+    g_autofree char *condition = g_strdup_printf("%s {%s}", setting[0], setting[1]);
+    gegl_param_spec_set_property_key(spec, "visible", condition);
+}
+
+static void install_switch(Shelf *shelf, GParamSpec *number, const WpParam *param)
+{
+    g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
+    g_autofree char *label = g_strdup_printf("%s: %s", _(param->label), _("Automatic"));
+    g_autofree char *condition = g_strconcat("! ", name, NULL);
+    GParamSpec *spec = g_param_spec_boolean(name, label, _(param->help), TRUE, G_PARAM_READWRITE);
+    show_where_needed(spec, param);
+    gegl_param_spec_set_property_key(number, "sensitive", condition);
+    install(shelf, spec);
+}
+
+static void install_option(Shelf *shelf, const WpOptions *usual, int index)
+{
+    const WpParam *param = &usual->params[index];
+    if (g_strv_contains(left_out, param->name) ||
+        (param->needs && g_strv_contains(left_out, param->needs)))
+        return;
+    GParamSpec *spec = new_property(shelf, param, &usual->values[index]);
+    pair_up(spec, param);
+    show_where_needed(spec, param);
+    if (param->allows_auto && param->type != WP_PARAM_COLOR && !wp_gegl_is_coordinate(param))
+        install_switch(shelf, spec, param);
+    install(shelf, spec);
+}
+
+/* In the order of a dialog, after the seed. */
+static void install_options(Shelf *shelf, const WpOp *op)
+{
+    g_autoptr(WpRecipe) starter = wp_recipe_starter(op);
+    const WpOptions *usual = &wp_recipe_step(starter, 0)->options;
+    for (int i = 0; op->params[i].name; i++)
+        if (wp_gegl_is_coordinate(&op->params[i]))
+            install_option(shelf, usual, i);
+    for (const char *const *name = op->featured; *name; name++)
+        install_option(shelf, usual, wp_params_find(op->params, *name));
+    for (int i = 0; op->params[i].name; i++)
+        if (!wp_gegl_is_coordinate(&op->params[i]) &&
+            !g_strv_contains(op->featured, op->params[i].name))
+            install_option(shelf, usual, i);
+}
+
+void wp_gegl_install_properties(GObjectClass *class, const WpOp *op)
+{
+    Shelf shelf = {.class = class};
+    if (op) {
+        install_options(&shelf, op);
+        install(&shelf,
+                new_choice(&shelf, &wp_job_params[WP_JOB_DEVICE], devices, WP_GEGL_DEVICE_AUTO));
+    } else {
+        GParamSpec *recipe =
+            g_param_spec_string(WP_GEGL_RECIPE, _("Recipe"),
+                                _("Steps and their options, such as: blur sigma=1.5 sobel"),
+                                USUAL_RECIPE, G_PARAM_READWRITE);
+        gegl_param_spec_set_property_key(recipe, "multiline", "true");
+        install(&shelf, recipe);
+    }
+    GParamSpec *error = g_param_spec_string(WP_GEGL_ERROR, _("The image is unchanged"),
+                                            _("Why the last run failed"), "", G_PARAM_READWRITE);
+    gegl_param_spec_set_property_key(error, "error", "true");
+    install(&shelf, error);
+    install(&shelf, g_param_spec_string(WP_GEGL_REPORT, NULL, _("The last run's report, as JSON"),
+                                        "", G_PARAM_READABLE));
+}

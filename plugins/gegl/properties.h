@@ -1,0 +1,26 @@
+/* An operation's options as GEGL properties. `op` is NULL for the one that takes a whole recipe. */
+#pragma once
+
+#include <gegl.h>
+
+#include "op.h"
+
+#define WP_GEGL_RECIPE "recipe"
+#define WP_GEGL_DEVICE "device"
+#define WP_GEGL_ERROR "error"
+#define WP_GEGL_REPORT "report"
+
+/* A number cannot say auto, so a switch with this suffix stands before it. */
+#define WP_GEGL_AUTO "-auto"
+
+/* For the seed, which a picker sets without touching any switch. */
+enum { WP_GEGL_NO_POINT = -1 };
+
+typedef enum { WP_GEGL_DEVICE_AUTO, WP_GEGL_DEVICE_CUDA, WP_GEGL_DEVICE_CPU } WpGeglDevice;
+
+void wp_gegl_install_properties(GObjectClass *class, const WpOp *op);
+
+static inline bool wp_gegl_is_coordinate(const WpParam *param)
+{
+    return g_str_equal(param->name, "x") || g_str_equal(param->name, "y");
+}

@@ -1,0 +1,72 @@
+#include "render.h"
+
+#include "buffers.h"
+#include "components.h"
+#include "formats.h"
+#include "home.h"
+#include "report.h"
+
+enum { NO_LAYER = -1 };
+
+static WpInput describe_input(const WpRecipe *recipe, const WpImage *image)
+{
+    return (WpInput){.image = image,
+                     .components = wp_gimp_components,
+                     .filtered = wp_gegl_filtered_format(recipe, image->format)};
+}
+
+const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
+{
+    WpImage shape = {.format = wp_gegl_input_format(source)};
+    if (!recipe || !wp_recipe_makes_pixels(recipe))
+        return wp_gegl_babl_format(shape.format, source);
+    WpInput input = describe_input(recipe, &shape);
+    return wp_gegl_babl_format(wp_result_format(recipe, &input), source);
+}
+
+static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
+{
+    const char *cause = NULL;
+    if (gegl_rectangle_is_infinite_plane(&area))
+        cause = _("The input has no end; put gegl:crop before this operation");
+    else if (wp_recipe_target(recipe) == WP_TARGET_PATH)
+        cause = _("target=path needs Filters ▸ Warpaint, since an operation gives only pixels");
+    else if (wp_recipe_makes_picture(recipe))
+        cause = _("show=accumulator needs Filters ▸ Warpaint, since it makes a new image");
+    if (cause)
+        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
+    return !cause && wp_report_check_path(recipe, error);
+}
+
+static char *finish_report(WpReport *report, const WpResult *result, GError **error)
+{
+    wp_report_lap(report, WP_PHASE_COMPUTE);
+    wp_report_add(report, "input", NO_LAYER, result);
+    const char *path = result->recipe->job.values[WP_JOB_REPORT].text;
+    return !path || wp_report_save(report, path, error) ? wp_report_to_json(report, false) : NULL;
+}
+
+char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, GeglRectangle area,
+                     GError **error)
+{
+    if (!check(recipe, area, error))
+        return NULL;
+    g_autoptr(WpReport) report = wp_report_new();
+    const Babl *source = gegl_buffer_get_format(input);
+    g_autoptr(WpImage) image =
+        wp_image_new(area.width, area.height, wp_gegl_input_format(source), error);
+    if (!image)
+        return NULL;
+    WpGeglBuffers buffers = {area,
+                             {input, wp_gegl_babl_format(image->format, source)},
+                             {output, wp_gegl_output_format(recipe, source)}};
+    WpPort port = wp_gegl_port(&buffers);
+    WpInput job = describe_input(recipe, image);
+    job.port = &port;
+
+    g_autoptr(WpEngine) engine = wp_gegl_engine_new();
+    g_autoptr(WpResult) result = wp_run(engine, recipe, &job, NULL, error);
+    if (result && !wp_recipe_makes_pixels(recipe))
+        gegl_buffer_copy(input, &area, GEGL_ABYSS_NONE, output, &area);
+    return result ? finish_report(report, result, error) : NULL;
+}

@@ -1,0 +1,146 @@
+#include "settings.h"
+
+#include "formats.h"
+#include "properties.h"
+
+static void free_value(void *value)
+{
+    g_value_unset(value);
+    g_free(value);
+}
+
+WpGeglSettings wp_gegl_settings_new(const WpOp *op)
+{
+    return (WpGeglSettings){op, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_value)};
+}
+
+void wp_gegl_settings_clear(WpGeglSettings *settings)
+{
+    g_clear_pointer(&settings->values, g_hash_table_unref);
+}
+
+void wp_gegl_settings_set(WpGeglSettings *settings, GParamSpec *spec, const GValue *value)
+{
+    GValue *copy = g_value_init(g_new0(GValue, 1), spec->value_type);
+    g_value_copy(value, copy);
+    g_hash_table_insert(settings->values, (char *)spec->name, copy);
+}
+
+static const GValue *find(const WpGeglSettings *settings, const char *name)
+{
+    return name ? g_hash_table_lookup(settings->values, name) : NULL;
+}
+
+/* GIMP sets every property, so there the switch decides. On a command line the number is enough. */
+static bool is_switched_to_auto(const WpGeglSettings *settings, const WpParam *param)
+{
+    g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
+    const GValue *state = find(settings, name);
+    return state ? g_value_get_boolean(state) : !find(settings, param->name);
+}
+
+static const WpParam *find_param(const WpOp *op, const char *name)
+{
+    int index = op ? wp_params_find(op->params, name) : -1;
+    return index < 0 ? NULL : &op->params[index];
+}
+
+void wp_gegl_settings_get(const WpGeglSettings *settings, GParamSpec *spec, GValue *value)
+{
+    const WpParam *param = find_param(settings->op, spec->name);
+    const GValue *known = find(settings, spec->name);
+    if (!known && param)
+        known = find(settings, param->follows);
+
+    if (known) {
+        g_value_copy(known, value);
+    } else if (g_str_has_suffix(spec->name, WP_GEGL_AUTO)) {
+        g_autofree char *name = g_strndup(spec->name, strlen(spec->name) - strlen(WP_GEGL_AUTO));
+        g_value_set_boolean(value, !find(settings, name));
+    } else {
+        g_param_value_set_default(spec, value);
+    }
+}
+
+static double color_bits(GeglColor *color, const Babl *source)
+{
+    guint32 bytes = 0;
+    if (color)
+        gegl_color_get_pixel(
+            color, wp_gegl_babl_format((WpFormat){WP_U8, WP_PERCEPTUAL, 3, true}, source), &bytes);
+    return GUINT32_FROM_BE(bytes);
+}
+
+static char *spell(const WpParam *param, const GValue *value, const Babl *source)
+{
+    if (G_VALUE_HOLDS_STRING(value))
+        return g_strdup(g_value_get_string(value) ? g_value_get_string(value) : "");
+    double number = G_VALUE_HOLDS_DOUBLE(value)    ? g_value_get_double(value)
+                    : G_VALUE_HOLDS_INT(value)     ? g_value_get_int(value)
+                    : G_VALUE_HOLDS_BOOLEAN(value) ? g_value_get_boolean(value) != FALSE
+                    : G_VALUE_HOLDS_ENUM(value)    ? g_value_get_enum(value)
+                                                   : color_bits(g_value_get_object(value), source);
+    return wp_value_to_text(param, &(WpValue){.number = number});
+}
+
+static bool has_point(const WpGeglSettings *settings)
+{
+    const GValue *x = find(settings, "x"), *y = find(settings, "y");
+    return (x && g_value_get_int(x) != WP_GEGL_NO_POINT) ||
+           (y && g_value_get_int(y) != WP_GEGL_NO_POINT);
+}
+
+static bool is_auto(const WpGeglSettings *settings, const WpParam *param)
+{
+    if (!param->allows_auto || param->type == WP_PARAM_COLOR)
+        return false;
+    return wp_gegl_is_coordinate(param) ? !has_point(settings)
+                                        : is_switched_to_auto(settings, param);
+}
+
+static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)
+{
+    GValue value = G_VALUE_INIT;
+    wp_gegl_settings_get(settings, spec, g_value_init(&value, spec->value_type));
+    return value;
+}
+
+static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class, const Babl *source,
+                            GError **error)
+{
+    g_autoptr(WpRecipe) recipe = wp_recipe_starter(settings->op);
+    WpOptions *options = &wp_recipe_step(recipe, 0)->options;
+    for (int i = 0; options->params[i].name; i++) {
+        const WpParam *param = &options->params[i];
+        GParamSpec *spec = g_object_class_find_property(class, param->name);
+        if (!spec || is_auto(settings, param))
+            continue;
+        g_auto(GValue) value = read_property(settings, spec);
+        g_autofree char *text = spell(param, &value, source);
+        if (!wp_options_change(options, i, text, error))
+            return NULL;
+    }
+    GParamSpec *spec = g_object_class_find_property(class, WP_GEGL_DEVICE);
+    g_auto(GValue) device = read_property(settings, spec);
+    GEnumValue *choice =
+        g_enum_get_value(G_PARAM_SPEC_ENUM(spec)->enum_class, g_value_get_enum(&device));
+    wp_options_change(&recipe->job, WP_JOB_DEVICE, choice->value_nick, NULL);
+    return g_steal_pointer(&recipe);
+}
+
+static WpRecipe *parse_recipe(const WpGeglSettings *settings, GObjectClass *class, GError **error)
+{
+    g_auto(GValue) text =
+        read_property(settings, g_object_class_find_property(class, WP_GEGL_RECIPE));
+    return wp_recipe_parse(g_value_get_string(&text) ? g_value_get_string(&text) : "", error);
+}
+
+WpRecipe *wp_gegl_settings_to_recipe(const WpGeglSettings *settings, GObjectClass *class,
+                                     const Babl *source, GError **error)
+{
+    WpRecipe *recipe = settings->op ? spell_step(settings, class, source, error)
+                                    : parse_recipe(settings, class, error);
+    if (recipe && !recipe->job.values[WP_JOB_TARGET].given)
+        wp_options_change(&recipe->job, WP_JOB_TARGET, "replace", NULL);
+    return recipe;
+}
