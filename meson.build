@@ -15,32 +15,41 @@ add_project_arguments(
 
 glib = dependency('glib-2.0', version: '>=2.68')
 gimp = dependency('gimp-2.0', version: '>=2.10', required: get_option('gimp'), include_type: 'system')
-
 gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
-
 gegl = dependency('gegl-0.4', required: get_option('gegl'), include_type: 'system')
+vips = dependency('vips', version: '>=8.13', required: get_option('cli'), include_type: 'system')
 
-plugin_folder = get_option('gimp_plugin_dir')
-if plugin_folder == ''
-  plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
-endif
-plugin_folder = plugin_folder / 'warpaint'
+# The programs and modules find each other in this folder. The shell, GIMP and GEGL get links to it.
+home = get_option('prefix') / get_option('libdir') / 'warpaint'
 
 subdir('core')
 subdir('cuda')
+subdir('po')
 if gimp.found()
   subdir('ui')
   subdir('plugins')
-  subdir('po')
-  install_subdir('icons', install_dir: plugin_folder)
+  install_subdir('icons', install_dir: home)
 endif
 if gegl.found()
   subdir('plugins/gegl')
 endif
-subdir('tests')
+if vips.found()
+  subdir('cli')
+endif
+if get_option('tests')
+  subdir('tests')
+endif
 
 install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/warpaint')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/warpaint')
 install_subdir('examples', install_dir: get_option('datadir') / 'doc/warpaint')
 
-summary({'GIMP plug-in': gimp.found(), 'CUDA back end': nvcc.found()}, bool_yn: true)
+summary(
+  {
+    'GIMP plug-in': gimp.found(),
+    'GEGL operations': gegl.found(),
+    'Command': vips.found(),
+    'CUDA back end': nvcc.found(),
+  },
+  bool_yn: true,
+)

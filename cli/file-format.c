@@ -7,7 +7,8 @@ const WpFileFormat wp_file_formats[] = {
     [WP_FILE_JPEG] = {"JPEG", {"jpg", "jpeg"}, &wp_vips_codec, "jpegload_source", WP_U8, true},
     [WP_FILE_TIFF] = {"TIFF", {"tif", "tiff"}, &wp_vips_codec, "tiffload_source", WP_DOUBLE, false},
     [WP_FILE_WEBP] = {"WebP", {"webp"}, &wp_vips_codec, "webpload_source", WP_U8, true},
-    [WP_FILE_FITS] = {"FITS", {"fits", "fit", "fts"}, &wp_fits_codec, "fitsload_source", WP_DOUBLE, false},
+    [WP_FILE_FITS] =
+        {"FITS", {"fits", "fit", "fts"}, &wp_fits_codec, "fitsload_source", WP_DOUBLE, false},
 };
 
 const WpFileFormat *wp_file_format_of_suffix(const char *suffix)

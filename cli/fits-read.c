@@ -1,5 +1,6 @@
 #include "convert.h"
 #include "fits.h"
+#include "maths/pixel.h"
 
 enum { MAX_AXES = 9 };
 
@@ -78,8 +79,11 @@ static bool describe(WpPicture *picture, int *status, GError **error)
     for (int axis = 3; axis < MAX_AXES; axis++)
         is_flat &= sides[axis] == 1;
     if (!is_flat)
-        return wp_picture_refuse(error, _("The image is a data cube; only one plane, or three for RGB, are read"));
-    picture->shape = (WpImage){NULL, (int)MIN(sides[0], INT_MAX), (int)MIN(sides[1], INT_MAX),
+        return wp_picture_refuse(
+            error, _("The image is a data cube; only one plane, or three for RGB, are read"));
+    picture->shape = (WpImage){NULL,
+                               (int)MIN(sides[0], INT_MAX),
+                               (int)MIN(sides[1], INT_MAX),
                                {WP_FLOAT, WP_LINEAR, (int)sides[2], false}};
     describe_values(picture, bitpix);
     return true;
@@ -90,7 +94,8 @@ static bool open_picture(WpPicture *picture, GError **error)
     const char *failure = _("The file is cut short or damaged");
     WpFitsHeader *fits = picture->fits = g_new0(WpFitsHeader, 1);
     /* CFITSIO would drop leading spaces, and expand a leading tilde. */
-    g_autofree char *path = g_strconcat(g_path_is_absolute(picture->path) ? "" : "./", picture->path, NULL);
+    g_autofree char *path =
+        g_strconcat(g_path_is_absolute(picture->path) ? "" : "./", picture->path, NULL);
     int status = 0;
     fits_open_diskfile(&fits->file, path, READONLY, &status);
     g_autoptr(GArray) units = status ? NULL : find_images(fits->file, &status);
@@ -126,12 +131,13 @@ static bool read_pixels(WpPicture *picture, const WpImage *room, GError **error)
     for (int plane = 0; plane < room->format.colors; plane++) {
         for (int row = 0; row < room->height; row++) {
             LONGLONG first = 1 + ((LONGLONG)plane * room->height + row) * room->width;
-            if (fits_read_img(file, TDOUBLE, first, room->width, has_blanks ? &blank : NULL, values, &(int){0}, &status))
+            if (fits_read_img(file, TDOUBLE, first, room->width, has_blanks ? &blank : NULL, values,
+                              &(int){0}, &status))
                 return wp_fits_check(status, _("The file is cut short or damaged"), error);
             size_t at = wp_fits_row_start(room, plane, row);
             for (int x = 0; x < room->width; x++, at += room->format.colors) {
                 wp_image_set(room, at, values[x] / picture->white);
-                if (fabs(values[x]) > largest && fabs(values[x]) <= WP_WILD)
+                if (fabs(values[x]) > largest && !wp_is_wild((float)values[x]))
                     largest = fabs(values[x]);
             }
         }

@@ -20,7 +20,8 @@ static void choose_storage(Writer *writer, const WpPicture *source, WpComponent 
             writer->white = precision == WP_U8 ? UINT8_MAX : UINT16_MAX;
         writer->storage = wp_fits_unsigned(precision, writer->white);
     } else {
-        writer->storage = (WpFitsStorage){precision == WP_DOUBLE ? DOUBLE_IMG : FLOAT_IMG, .scale = 1};
+        writer->storage =
+            (WpFitsStorage){precision == WP_DOUBLE ? DOUBLE_IMG : FLOAT_IMG, .scale = 1};
     }
 }
 
@@ -52,7 +53,8 @@ static void write_header(Writer *writer, const WpFitsHeader *original, const WpI
     fits_set_bscale(file, 1, 0, status); /* the rows come as they are stored */
 }
 
-static double to_stored(const WpFitsStorage *storage, double lowest, double highest, double physical)
+static double to_stored(const WpFitsStorage *storage, double lowest, double highest,
+                        double physical)
 {
     double stored = (physical - storage->zero) / storage->scale;
     if (storage->bitpix < 0)
@@ -74,7 +76,8 @@ static void write_pixels(Writer *writer, const WpImage *image)
         for (int row = 0; row < image->height; row++) {
             size_t at = wp_fits_row_start(image, plane, row);
             for (int x = 0; x < image->width; x++, at += image->format.colors)
-                values[x] = to_stored(&writer->storage, lowest, highest, wp_image_get(image, at) * writer->white);
+                values[x] = to_stored(&writer->storage, lowest, highest,
+                                      wp_image_get(image, at) * writer->white);
             LONGLONG first = 1 + ((LONGLONG)plane * image->height + row) * image->width;
             fits_write_img(writer->file, TDOUBLE, first, image->width, values, &writer->status);
         }

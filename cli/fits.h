@@ -1,5 +1,6 @@
-/* FITS goes through CFITSIO, as it does in libvips, but without that in between: libvips reads BLANK
- * as a value, sees only a file's first image, drops HIERARCH cards and overlooks a full disk. */
+/* FITS goes through CFITSIO, as it does in libvips, but without that in between: libvips reads
+ * BLANK as a value, sees only a file's first image, drops HIERARCH cards and overlooks a full disk.
+ */
 #pragma once
 
 #include <fitsio.h>

@@ -17,8 +17,10 @@ static const char *find_fault_of_alpha(TIFF *tiff)
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     if (count > 1 || (count == 1 && *kinds == EXTRASAMPLE_UNSPECIFIED))
         return _("The image has channels beyond its colours and alpha");
-    if (count == 1 && *kinds == EXTRASAMPLE_ASSOCALPHA && read_short(tiff, TIFFTAG_BITSPERSAMPLE) > 16)
-        return _("Premultiplied alpha is not read beyond 16 bits; save the image with straight alpha");
+    if (count == 1 && *kinds == EXTRASAMPLE_ASSOCALPHA &&
+        read_short(tiff, TIFFTAG_BITSPERSAMPLE) > 16)
+        return _(
+            "Premultiplied alpha is not read beyond 16 bits; save the image with straight alpha");
     return NULL;
 }
 
@@ -44,8 +46,9 @@ int wp_inspect_tiff(WpPicture *picture, GError **error)
     bool is_whole = tiff != NULL;
     g_autoptr(GArray) pages = find_pages(tiff, &is_whole);
     if (!is_whole || pages->len == 0) {
-        wp_picture_refuse(error, is_whole ? _("The file holds only a preview, as a camera's raw file does")
-                                          : _("The file is cut short or damaged"));
+        wp_picture_refuse(error,
+                          is_whole ? _("The file holds only a preview, as a camera's raw file does")
+                                   : _("The file is cut short or damaged"));
         return -1;
     }
     int page = wp_picture_choose_page(picture, (int)pages->len, error);
@@ -68,7 +71,8 @@ bool wp_inspect_png(const WpPicture *picture, GError **error)
     const char *bytes = g_mapped_file_get_contents(file);
     for (size_t at = SIGNATURE; at + FRAME <= g_mapped_file_get_length(file);) {
         if (memcmp(bytes + at + FIELD, "acTL", FIELD) == 0 && picture->options.page != 1)
-            return wp_picture_refuse(error, _("The file is an animated PNG; --page 1 takes its first image"));
+            return wp_picture_refuse(
+                error, _("The file is an animated PNG; --page 1 takes its first image"));
         if (memcmp(bytes + at + FIELD, "IDAT", FIELD) == 0)
             break;
         guint32 length = 0;

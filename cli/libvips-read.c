@@ -19,8 +19,8 @@ static int load(void *data)
     bool has_pages = is_a(picture, WP_FILE_TIFF) || is_a(picture, WP_FILE_WEBP);
     g_clear_object(&picture->vips_pixels);
     return !source || vips_call(picture->format->loader, source, &picture->vips_pixels, "access",
-                                VIPS_ACCESS_SEQUENTIAL, "fail_on", fail_on, has_pages ? "page" : NULL,
-                                picture->page_index, NULL);
+                                VIPS_ACCESS_SEQUENTIAL, "fail_on", fail_on,
+                                has_pages ? "page" : NULL, picture->page_index, NULL);
 }
 
 static const char *find_fault_of_colors(VipsImage *image)
@@ -56,7 +56,8 @@ static bool describe(WpPicture *picture, VipsImage *image, GError **error)
                                                       : WP_DOUBLE;
     bool is_linear = picture->precision >= WP_FLOAT || picture->options.is_linear;
     bool is_turned = vips_image_get_orientation_swap(image);
-    picture->shape = (WpImage){NULL, is_turned ? image->Ysize : image->Xsize,
+    picture->shape = (WpImage){NULL,
+                               is_turned ? image->Ysize : image->Xsize,
                                is_turned ? image->Xsize : image->Ysize,
                                {picture->precision, is_linear ? WP_LINEAR : WP_PERCEPTUAL,
                                 image->Bands >= 3 ? 3 : 1, image->Bands % 2 == 0}};
@@ -72,7 +73,8 @@ bool wp_vips_open(WpPicture *picture, GError **error)
     if (is_a(picture, WP_FILE_TIFF))
         picture->page_index = wp_inspect_tiff(picture, error);
     else if (wp_vips_try(load, picture, failure, error))
-        picture->page_index = wp_picture_choose_page(picture, vips_image_get_n_pages(picture->vips_pixels), error);
+        picture->page_index =
+            wp_picture_choose_page(picture, vips_image_get_n_pages(picture->vips_pixels), error);
     else
         return false;
 
@@ -114,5 +116,6 @@ static int decode(void *data)
 
 bool wp_vips_read(WpPicture *picture, const WpImage *room, GError **error)
 {
-    return wp_vips_try(decode, &(Reading){picture, room}, _("The file is cut short or damaged"), error);
+    return wp_vips_try(decode, &(Reading){picture, room}, _("The file is cut short or damaged"),
+                       error);
 }

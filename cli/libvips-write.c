@@ -43,29 +43,37 @@ static int save(const Writing *writing, VipsImage *image, VipsTarget *target)
     case WP_FILE_PNG:
         return vips_pngsave_target(image, target, "filter", VIPS_FOREIGN_PNG_FILTER_UP, NULL);
     case WP_FILE_JPEG:
-        return vips_jpegsave_target(image, target, "Q", quality ? quality : USUAL_QUALITY, "background", paper, NULL);
+        return vips_jpegsave_target(image, target, "Q", quality ? quality : USUAL_QUALITY,
+                                    "background", paper, NULL);
     case WP_FILE_WEBP:
-        return vips_webpsave_target(image, target, "lossless", quality == 0, "Q", quality ? quality : USUAL_QUALITY, NULL);
+        return vips_webpsave_target(image, target, "lossless", quality == 0, "Q",
+                                    quality ? quality : USUAL_QUALITY, NULL);
     default:
         return vips_tiffsave_target(
             image, target, "compression",
-            writing->source->is_uncompressed_tiff ? VIPS_FOREIGN_TIFF_COMPRESSION_NONE : VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE,
-            "predictor", writing->saving.precision >= WP_FLOAT ? VIPS_FOREIGN_TIFF_PREDICTOR_NONE : VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL,
+            writing->source->is_uncompressed_tiff ? VIPS_FOREIGN_TIFF_COMPRESSION_NONE
+                                                  : VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE,
+            "predictor",
+            writing->saving.precision >= WP_FLOAT ? VIPS_FOREIGN_TIFF_PREDICTOR_NONE
+                                                  : VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL,
             "bigtiff", (double)wp_image_bytes(writing->saving.image) > BIG_TIFF_BYTES, NULL);
     }
 }
 
-static gint64 on_write(G_GNUC_UNUSED VipsTargetCustom *target, const void *bytes, gint64 count, void *draft)
+static gint64 on_write(G_GNUC_UNUSED VipsTargetCustom *target, const void *bytes, gint64 count,
+                       void *draft)
 {
     return wp_draft_write(draft, bytes, count);
 }
 
-static gint64 on_read(G_GNUC_UNUSED VipsTargetCustom *target, void *bytes, gint64 count, void *draft)
+static gint64 on_read(G_GNUC_UNUSED VipsTargetCustom *target, void *bytes, gint64 count,
+                      void *draft)
 {
     return wp_draft_read(draft, bytes, count);
 }
 
-static gint64 on_seek(G_GNUC_UNUSED VipsTargetCustom *target, gint64 offset, int whence, void *draft)
+static gint64 on_seek(G_GNUC_UNUSED VipsTargetCustom *target, gint64 offset, int whence,
+                      void *draft)
 {
     return wp_draft_seek(draft, offset, whence);
 }
@@ -77,6 +85,8 @@ static int encode(void *data)
     g_autoptr(VipsImage) image = dress(writing->saving.image, writing->source->vips_metadata);
     if (!image || wp_draft_seek(draft, 0, SEEK_SET) < 0)
         return -1;
+    if (!writing->source->has_profile)
+        vips_image_remove(image, VIPS_META_ICC_NAME);
     g_autoptr(VipsTarget) target = VIPS_TARGET(vips_target_custom_new());
     g_object_connect(target, "signal::write", on_write, draft, "signal::read", on_read, draft,
                      "signal::seek", on_seek, draft, NULL);
@@ -85,5 +95,6 @@ static int encode(void *data)
 
 bool wp_vips_write(const WpPicture *source, WpSaving saving, GError **error)
 {
-    return wp_vips_try(encode, &(Writing){source, saving}, _("The result cannot be encoded"), error);
+    return wp_vips_try(encode, &(Writing){source, saving}, _("The result cannot be encoded"),
+                       error);
 }

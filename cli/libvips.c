@@ -50,11 +50,14 @@ const WpFileFormat *wp_vips_find_format(const char *path)
 
 VipsImage *wp_vips_wrap(const WpImage *image)
 {
-    static const VipsBandFormat types[] = {
-        [WP_U8] = VIPS_FORMAT_UCHAR, [WP_U16] = VIPS_FORMAT_USHORT, [WP_U32] = VIPS_FORMAT_UINT,
-        [WP_FLOAT] = VIPS_FORMAT_FLOAT, [WP_DOUBLE] = VIPS_FORMAT_DOUBLE};
-    return vips_image_new_from_memory(image->pixels, wp_image_bytes(image), image->width, image->height,
-                                      wp_format_channels(image->format), types[image->format.component]);
+    static const VipsBandFormat types[] = {[WP_U8] = VIPS_FORMAT_UCHAR,
+                                           [WP_U16] = VIPS_FORMAT_USHORT,
+                                           [WP_U32] = VIPS_FORMAT_UINT,
+                                           [WP_FLOAT] = VIPS_FORMAT_FLOAT,
+                                           [WP_DOUBLE] = VIPS_FORMAT_DOUBLE};
+    return vips_image_new_from_memory(image->pixels, wp_image_bytes(image), image->width,
+                                      image->height, wp_format_channels(image->format),
+                                      types[image->format.component]);
 }
 
 static void close_picture(WpPicture *picture)

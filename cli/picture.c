@@ -42,7 +42,9 @@ WpPicture *wp_picture_open(const char *path, WpFileOptions options, GError **err
     const char *cause = find_fault_of_path(path);
     const WpFileFormat *format = cause ? NULL : wp_vips_find_format(path);
     if (!format) {
-        wp_picture_refuse(error, cause ? cause : _("This is no PNG, JPEG, TIFF, WebP or FITS file, or it is damaged"));
+        wp_picture_refuse(
+            error,
+            cause ? cause : _("This is no PNG, JPEG, TIFF, WebP or FITS file, or it is damaged"));
         return NULL;
     }
     g_autoptr(WpPicture) picture = g_new(WpPicture, 1);
@@ -75,7 +77,8 @@ static WpComponent saved_precision(const WpPicture *source, const WpFileFormat *
     return MIN(source->precision, format->deepest);
 }
 
-WpFormat wp_picture_saved_format(const WpPicture *source, WpFormat result, const WpFileFormat *format)
+WpFormat wp_picture_saved_format(const WpPicture *source, WpFormat result,
+                                 const WpFileFormat *format)
 {
     WpComponent precision = saved_precision(source, format);
     result.component = precision;
@@ -85,12 +88,14 @@ WpFormat wp_picture_saved_format(const WpPicture *source, WpFormat result, const
     } else if (source->has_profile) { /* which must go on describing the values */
         result.space = source->shape.format.space;
     } else {
-        result.space = precision >= WP_HALF || source->options.is_linear ? WP_LINEAR : WP_PERCEPTUAL;
+        result.space =
+            precision >= WP_HALF || source->options.is_linear ? WP_LINEAR : WP_PERCEPTUAL;
     }
     return result;
 }
 
-bool wp_picture_write(const WpPicture *source, WpImage *image, const WpFileFormat *format, WpDraft *draft, GError **error)
+bool wp_picture_write(const WpPicture *source, WpImage *image, const WpFileFormat *format,
+                      WpDraft *draft, GError **error)
 {
     WpFormat saved = wp_picture_saved_format(source, image->format, format);
     g_autoptr(WpImage) converted = NULL;

@@ -62,10 +62,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPicture, wp_picture_free)
 bool wp_picture_read(WpPicture *picture, const WpImage *room, GError **error);
 
 /* How a result with these channels is best handed over for a file of that format. */
-WpFormat wp_picture_saved_format(const WpPicture *source, WpFormat result, const WpFileFormat *format);
+WpFormat wp_picture_saved_format(const WpPicture *source, WpFormat result,
+                                 const WpFileFormat *format);
 
 /* With the source's metadata. It may change the pixels of `image`. */
-bool wp_picture_write(const WpPicture *source, WpImage *image, const WpFileFormat *format, WpDraft *draft, GError **error);
+bool wp_picture_write(const WpPicture *source, WpImage *image, const WpFileFormat *format,
+                      WpDraft *draft, GError **error);
 
 /* For the codecs. The first takes the number of pages, and returns the index to read, or -1. */
 int wp_picture_choose_page(const WpPicture *picture, int pages, GError **error);

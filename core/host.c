@@ -25,7 +25,7 @@ static double held_bytes(void)
 }
 
 /* fmin() passes over the limits that are not set. The last is a container's. */
-static double capacity(void)
+double wp_host_capacity(void)
 {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
@@ -37,7 +37,7 @@ static double capacity(void)
 
 bool wp_host_can_hold(double bytes, GError **error)
 {
-    double most = bytes < NOTABLE_BYTES ? INFINITY : capacity();
+    double most = bytes < NOTABLE_BYTES ? INFINITY : wp_host_capacity();
     if (bytes <= most)
         return true;
     g_autofree char *needed = g_format_size_full((guint64)bytes, G_FORMAT_SIZE_IEC_UNITS);

@@ -5,6 +5,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The bytes that this process could hold in all. */
+double wp_host_capacity(void);
+
 /* Whether this process could hold so many bytes in all. The error gives both amounts. */
 bool wp_host_can_hold(double bytes, GError **error);
 

@@ -16,8 +16,8 @@ typedef struct {
     WpComponentsFunc *components; /* may be NULL */
     WpFlow *flow; /* NULL where the image is all there, and the run makes the result */
 
-    /* These two are for an input with no selection, locks or flow. */
-    const WpPort *port; /* or NULL; it takes the result, and `image` is only room for the source */
+    /* These two are for an input with no selection or locks. */
+    const WpPort *port; /* or NULL; it takes a flow's place, and `image` is only room */
     WpFormat filtered; /* of a filter's result, with the image's channels; or empty, as the image */
 } WpInput;
 

@@ -67,6 +67,8 @@ core_library = static_library(
     'fill/scout.c',
     'flow.c',
     'gaussian.c',
+    'guard.c',
+    'home.c',
     'host.c',
     'image.c',
     'input.c',
@@ -131,5 +133,5 @@ resident_engine = executable(
   'remote/main.c',
   dependencies: core,
   install: true,
-  install_dir: plugin_folder,
+  install_dir: home,
 )

@@ -294,15 +294,22 @@ char *wp_params_list_names(const WpParam *params)
     return g_string_free(names, FALSE);
 }
 
+char *wp_param_explain(const WpParam *param)
+{
+    g_autofree char *allowed = wp_param_describe_values(param);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s (%s", _(param->help), allowed);
+    if (param->follows)
+        g_string_append_printf(text, _("; default: as %s"), param->follows);
+    else if (param->fallback)
+        g_string_append_printf(text, _("; default: %s"), param->fallback);
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
 void wp_params_append_help(const WpParam *params, GString *help)
 {
     for (const WpParam *param = params; param->name; param++) {
-        g_autofree char *allowed = wp_param_describe_values(param);
-        g_string_append_printf(help, "%s: %s (%s", param->name, _(param->help), allowed);
-        if (param->follows)
-            g_string_append_printf(help, _("; default: as %s"), param->follows);
-        else if (param->fallback)
-            g_string_append_printf(help, _("; default: %s"), param->fallback);
-        g_string_append(help, ")\n");
+        g_autofree char *meaning = wp_param_explain(param);
+        g_string_append_printf(help, "%s: %s\n", param->name, meaning);
     }
 }

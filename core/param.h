@@ -111,5 +111,8 @@ char *wp_param_describe_values(const WpParam *param);
 /* "sigma, sigma-y, ..." */
 char *wp_params_list_names(const WpParam *params);
 
-/* A line for each parameter: name, help, allowed values and default. */
+/* Its help, allowed values and default. */
+char *wp_param_explain(const WpParam *param);
+
+/* A line of that for each parameter, after its name. */
 void wp_params_append_help(const WpParam *params, GString *help);

@@ -4,9 +4,9 @@
 
 #include "report.h"
 
-static bool is_csv(const char *path)
+bool wp_report_is_csv(const char *path)
 {
-    g_autofree char *lower_case = g_ascii_strdown(path, -1);
+    g_autofree char *lower_case = g_ascii_strdown(path ? path : "", -1);
     return g_str_has_suffix(lower_case, ".csv");
 }
 
@@ -17,7 +17,7 @@ bool wp_report_check_path(const WpRecipe *recipe, GError **error)
         return true;
     g_autofree char *folder = g_path_get_dirname(path);
     const char *cause = NULL;
-    if (is_csv(path) && !wp_recipe_listing_step(recipe))
+    if (wp_report_is_csv(path) && !wp_recipe_listing_step(recipe))
         cause = _("these steps make no list for a CSV file; name a .json file");
     else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         cause = _("this is a folder; name a file");
@@ -34,7 +34,7 @@ bool wp_report_check_path(const WpRecipe *recipe, GError **error)
 
 bool wp_report_save(const WpReport *report, const char *path, GError **error)
 {
-    g_autofree char *json = is_csv(path) ? NULL : wp_report_to_json(report, true);
+    g_autofree char *json = wp_report_is_csv(path) ? NULL : wp_report_to_json(report, true);
     g_autofree char *text = json ? g_strconcat(json, "\n", NULL) : wp_report_to_csv(report);
     return g_file_set_contents(path, text, -1, error);
 }

@@ -1,7 +1,5 @@
 #include "report.h"
 
-#include <json-glib/json-glib.h>
-
 enum { REPORT_VERSION = 1, MAX_KERNEL_CHARACTERS = 4096 };
 
 struct WpReport {
@@ -47,12 +45,29 @@ void wp_report_free(WpReport *report)
     g_free(report);
 }
 
+void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds)
+{
+    report->microseconds[phase] += microseconds;
+    store_times(report);
+}
+
 void wp_report_lap(WpReport *report, WpPhase phase)
 {
     gint64 now = g_get_monotonic_time();
-    report->microseconds[phase] += now - report->last_lap;
+    wp_report_book(report, phase, now - report->last_lap);
     report->last_lap = now;
-    store_times(report);
+}
+
+void wp_json_set_text(JsonObject *object, const char *key, const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    json_object_set_string_member(object, key, valid);
+}
+
+char *wp_json_to_text(JsonObject *object, bool pretty)
+{
+    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
+    return json_to_string(node, pretty);
 }
 
 static void set_option(JsonObject *object, const WpParam *param, const WpValue *value)
@@ -63,7 +78,7 @@ static void set_option(JsonObject *object, const WpParam *param, const WpValue *
         json_object_set_int_member(object, param->name, (gint64)value->number);
     } else {
         g_autofree char *text = wp_value_to_short_text(param, value, MAX_KERNEL_CHARACTERS);
-        json_object_set_string_member(object, param->name, text);
+        wp_json_set_text(object, param->name, text);
     }
 }
 
@@ -127,8 +142,9 @@ static JsonObject *describe_step(const WpStep *step)
     return object;
 }
 
-static void note_device(JsonObject *root, const WpResult *result)
+void wp_report_note_device(WpReport *report, const WpResult *result)
 {
+    JsonObject *root = report->root;
     const char *earlier = json_object_get_string_member(root, "device");
     bool mixed = earlier && !g_str_equal(earlier, result->device);
     json_object_set_string_member(root, "device", mixed ? "mixed" : result->device);
@@ -140,28 +156,37 @@ static void note_device(JsonObject *root, const WpResult *result)
         json_object_set_string_member(root, "notice", result->notice);
 }
 
-void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result)
+JsonObject *wp_report_describe(const char *source, int layer, const WpResult *result)
 {
     JsonArray *steps = json_array_new();
-    for (guint i = 0; i < result->recipe->steps->len; i++)
+    for (guint i = 0; result && i < result->recipe->steps->len; i++)
         json_array_add_object_element(steps, describe_step(wp_recipe_step(result->recipe, i)));
-    const WpStep *listing = wp_recipe_listing_step(result->recipe);
-    if (listing)
-        wp_csv_append(report->csv, source, listing);
-
     JsonObject *entry = json_object_new();
-    json_object_set_string_member(entry, "source", source);
+    wp_json_set_text(entry, "source", source);
     json_object_set_int_member(entry, "layer", layer);
     json_object_set_null_member(entry, "error");
     json_object_set_array_member(entry, "steps", steps);
-    json_array_add_object_element(json_object_get_array_member(report->root, "results"), entry);
-    note_device(report->root, result);
+    return entry;
+}
+
+void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result)
+{
+    const WpStep *listing = wp_recipe_listing_step(result->recipe);
+    if (listing)
+        wp_csv_append(report->csv, source, listing);
+    json_array_add_object_element(json_object_get_array_member(report->root, "results"),
+                                  wp_report_describe(source, layer, result));
+    wp_report_note_device(report, result);
+}
+
+JsonObject *wp_report_root(const WpReport *report)
+{
+    return report->root;
 }
 
 char *wp_report_to_json(const WpReport *report, bool pretty)
 {
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), report->root);
-    return json_to_string(node, pretty);
+    return wp_json_to_text(report->root, pretty);
 }
 
 char *wp_report_to_csv(const WpReport *report)

@@ -51,8 +51,12 @@ cuda_targets += custom_target(
   # cuFFT is opened by its name, and not every toolkit is on the loader's path.
   command: nvcc_link + ['-Xlinker=-rpath,@0@/lib64:@0@/lib'.format(toolkit)],
   install: true,
-  install_dir: plugin_folder,
+  install_dir: home,
 )
+
+if not get_option('tests')
+  subdir_done()
+endif
 
 # What the benchmark compares with. It is never installed.
 npp = get_option('npp_dir')

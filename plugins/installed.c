@@ -3,10 +3,11 @@
 #include <gmodule.h>
 #include <libgimp/gimp.h>
 
+#include "home.h"
+
 char *wp_installed_path(const char *name)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    g_autofree char *folder = wp_home_of_program();
     return g_build_filename(folder, name, NULL);
 }
 

@@ -9,7 +9,7 @@ plugin_program = executable(
   dependencies: [core_headers, gimp],
   export_dynamic: true,
   install: true,
-  install_dir: plugin_folder,
+  install_dir: home,
 )
 
 plugin = [
@@ -20,7 +20,7 @@ plugin = [
     'interactive.c',
     dependencies: ui,
     install: true,
-    install_dir: plugin_folder,
+    install_dir: home,
   ),
   shared_module(
     'warpaint-batch',
@@ -28,7 +28,7 @@ plugin = [
     'batch/work.c',
     dependencies: [core_headers, gimp, dependency('libtiff-4'), dependency('zlib')],
     install: true,
-    install_dir: plugin_folder,
+    install_dir: home,
   ),
 ]
 
@@ -37,3 +37,9 @@ if script_folder == ''
   script_folder = get_option('datadir') / 'gimp/2.0/scripts'
 endif
 install_data('scripts/warpaint-batch.scm', install_dir: script_folder)
+
+plugin_folder = get_option('gimp_plugin_dir')
+if plugin_folder == ''
+  plugin_folder = get_option('libdir') / 'gimp/2.0/plug-ins'
+endif
+install_symlink('warpaint', pointing_to: home, install_dir: plugin_folder)

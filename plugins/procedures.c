@@ -2,6 +2,7 @@
 #include "batch/batch.h"
 #include "call.h"
 #include "failure.h"
+#include "home.h"
 #include "installed.h"
 #include "interactive.h"
 #include "query.h"
@@ -70,9 +71,8 @@ static WpRecipe *find_recipe(WpEngine *engine, const WpOp *op, int count,
 /* Not while GIMP queries, since it keeps those texts for every language. */
 static void start_translating(void)
 {
-    g_autofree char *catalogues = wp_installed_path("locale");
-    bindtextdomain(GETTEXT_PACKAGE, catalogues);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    g_autofree char *home = wp_home_of_program();
+    wp_home_bind_translations(home);
 }
 
 static GimpParam text_value(char *text)

@@ -1,4 +1,4 @@
-# The catalogues go beside the plug-in, so that its folder can be moved.
+# The catalogues go beside the programs, so that their folder can be moved.
 catalogues = import('i18n').gettext(
-  'warpaint', languages: ['de', 'es', 'fr'], install_dir: plugin_folder / 'locale',
+  'warpaint', languages: ['de', 'es', 'fr'], install_dir: home / 'locale',
 )[0]

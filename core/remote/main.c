@@ -7,6 +7,7 @@
 #include <locale.h>
 #include <unistd.h>
 
+#include "home.h"
 #include "server.h"
 
 /* A script's next call comes sooner, and finds its memory reserved. */
@@ -87,10 +88,8 @@ int main(int argc, char **argv)
         g_printerr("Warpaint starts this program itself.\n");
         return EXIT_FAILURE;
     }
-    g_autofree char *catalogues = g_build_filename(argv[1], "locale", NULL);
     (void)setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, catalogues);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    wp_home_bind_translations(argv[1]);
     engine.server = wp_server_new(argv[1]);
     engine.seconds_to_stay = (guint)g_ascii_strtoull(argv[2], NULL, 10);
 

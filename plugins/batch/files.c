@@ -4,15 +4,9 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 #include <glob.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 #include "error.h"
-
-/* Each maps a file's identity to the path of an input. */
-struct WpGuard {
-    GHashTable *inputs, *results;
-};
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -50,22 +44,12 @@ char *wp_batch_make_folder(const char *text, GError **error)
     return NULL;
 }
 
-/* NULL where there is no such file. */
-static char *identify(const char *path)
-{
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
-        return NULL;
-    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-}
-
 bool wp_batch_check_folder(const char *folder, GPtrArray *inputs, GError **error)
 {
-    g_autofree char *identity = identify(folder);
     for (guint i = 0; i < inputs->len; i++) {
         const char *input = inputs->pdata[i];
-        g_autofree char *parent = g_path_get_dirname(input), *parents_identity = identify(parent);
-        if (g_strcmp0(identity, parents_identity) == 0) {
+        g_autofree char *parent = g_path_get_dirname(input);
+        if (wp_is_same_file(folder, parent)) {
             g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
                         _("The folder \"%s\" holds the input \"%s\"; name another for the results"),
                         folder, input);
@@ -81,49 +65,4 @@ char *wp_batch_path_for_gimp(const char *path)
     g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
     g_autofree char *real_parent = realpath(parent, NULL);
     return g_build_filename(real_parent ? real_parent : parent, name, NULL);
-}
-
-static void remember(GHashTable *files, const char *path, const char *input)
-{
-    char *identity = identify(path);
-    if (identity)
-        g_hash_table_insert(files, identity, g_strdup(input));
-}
-
-WpGuard *wp_guard_new(GPtrArray *inputs)
-{
-    WpGuard *guard = g_new(WpGuard, 1);
-    guard->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    guard->results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (guint i = 0; i < inputs->len; i++)
-        remember(guard->inputs, inputs->pdata[i], inputs->pdata[i]);
-    return guard;
-}
-
-void wp_guard_free(WpGuard *guard)
-{
-    g_hash_table_unref(guard->inputs);
-    g_hash_table_unref(guard->results);
-    g_free(guard);
-}
-
-void wp_guard_add_result(WpGuard *guard, const char *path, const char *input)
-{
-    remember(guard->results, path, input);
-}
-
-bool wp_guard_allows(const WpGuard *guard, const char *path, GError **error)
-{
-    g_autofree char *identity = identify(path);
-    if (!identity)
-        return true;
-    const char *input = g_hash_table_lookup(guard->inputs, identity),
-               *origin = g_hash_table_lookup(guard->results, identity);
-    if (input)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("Writing \"%s\" would overwrite the input \"%s\""), path, input);
-    else if (origin)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("Writing \"%s\" would overwrite the result of \"%s\""), path, origin);
-    return !input && !origin;
 }

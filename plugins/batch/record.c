@@ -1,7 +1,5 @@
 #include "record.h"
 
-#include <json-glib/json-glib.h>
-
 #include "report.h"
 
 enum { REPORT_VERSION = 1 };
@@ -20,18 +18,10 @@ struct WpBatchReport {
     gint64 saved_at;
 };
 
-/* File names, and so messages, can hold any bytes. */
-static void set_text(JsonObject *object, const char *key, const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    json_object_set_string_member(object, key, valid);
-}
-
 /* Leaves the object open for one more member, whose value is text already. */
 static void append_open(GString *text, JsonObject *object, const char *last_key)
 {
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-    g_autofree char *json = json_to_string(node, FALSE);
+    g_autofree char *json = wp_json_to_text(object, false);
     g_string_append_len(text, json, (gssize)strlen(json) - 1);
     g_string_append_printf(text, ",\"%s\":", last_key);
 }
@@ -41,10 +31,10 @@ static char *to_json(const WpBatchReport *report, const char *status, const GErr
 {
     g_autoptr(JsonObject) summary = json_object_new();
     json_object_set_int_member(summary, "version", REPORT_VERSION);
-    set_text(summary, "status", status);
-    set_text(summary, "error", fault ? fault->message : NULL);
-    set_text(summary, "pattern", report->pattern);
-    set_text(summary, "recipe", report->recipe);
+    wp_json_set_text(summary, "status", status);
+    wp_json_set_text(summary, "error", fault ? fault->message : NULL);
+    wp_json_set_text(summary, "pattern", report->pattern);
+    wp_json_set_text(summary, "recipe", report->recipe);
     json_object_set_int_member(summary, "matched", report->matched);
     json_object_set_int_member(summary, "failed", report->failed);
     GString *text = g_string_new(NULL);
@@ -104,9 +94,7 @@ static void append_rows(WpBatchReport *report, const char *source, JsonArray *ro
 bool wp_batch_report_begin(WpBatchReport *report, const WpRecipe *recipe, guint matched,
                            GError **error)
 {
-    const char *own_report = recipe->job.values[WP_JOB_REPORT].text;
-    g_autofree char *lower_case = g_ascii_strdown(own_report ? own_report : "", -1);
-    if (g_str_has_suffix(lower_case, ".csv")) {
+    if (wp_report_is_csv(recipe->job.values[WP_JOB_REPORT].text)) {
         report->csv_op = wp_recipe_listing_step(recipe)->op;
         report->names_layers = wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS;
         g_autoptr(JsonArray) none = json_array_new();
@@ -143,9 +131,9 @@ void wp_batch_report_add(WpBatchReport *report, const char *input, const char *o
                          const char *json, const GError *fault)
 {
     g_autoptr(JsonObject) entry = json_object_new();
-    set_text(entry, "input", input);
-    set_text(entry, "output", output);
-    set_text(entry, "error", fault ? fault->message : NULL);
+    wp_json_set_text(entry, "input", input);
+    wp_json_set_text(entry, "output", output);
+    wp_json_set_text(entry, "error", fault ? fault->message : NULL);
     g_string_append(report->entries, report->entries->len > 0 ? ",\n" : "\n");
     append_open(report->entries, entry, "report");
     g_string_append_printf(report->entries, "%s}", json ? json : "null");

@@ -1,7 +1,7 @@
 exports = meson.current_source_dir() / 'exports.map'
 gegl_module = shared_module(
   'warpaint-gegl',
-  '../components.c', 'buffers.c', 'formats.c', 'home.c', 'module.c', 'operation.c', 'properties.c',
+  '../components.c', 'buffers.c', 'engines.c', 'formats.c', 'module.c', 'operation.c', 'properties.c',
   'render.c', 'settings.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   include_directories: '..',
@@ -9,5 +9,11 @@ gegl_module = shared_module(
   link_args: ['-Wl,-z,nodelete,-z,defs', '-Wl,--version-script=' + exports],
   link_depends: exports,
   install: true,
-  install_dir: plugin_folder,
+  install_dir: home,
 )
+
+operation_folder = get_option('gegl_plugin_dir')
+if operation_folder == ''
+  operation_folder = get_option('libdir') / 'gegl-0.4'
+endif
+install_symlink('warpaint.so', pointing_to: home / 'libwarpaint-gegl.so', install_dir: operation_folder)

@@ -2,7 +2,7 @@
  * only register types. Those are static, since the module is linked never to unload. */
 #include <gegl-plugin.h>
 
-#include "home.h"
+#include "engines.h"
 #include "operation.h"
 
 const GeglModuleInfo *gegl_module_query(GTypeModule *module);

@@ -2,11 +2,9 @@
 
 #include "buffers.h"
 #include "components.h"
+#include "engines.h"
 #include "formats.h"
-#include "home.h"
 #include "report.h"
-
-enum { NO_LAYER = -1 };
 
 static WpInput describe_input(const WpRecipe *recipe, const WpImage *image)
 {
@@ -41,7 +39,7 @@ static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
 static char *finish_report(WpReport *report, const WpResult *result, GError **error)
 {
     wp_report_lap(report, WP_PHASE_COMPUTE);
-    wp_report_add(report, "input", NO_LAYER, result);
+    wp_report_add(report, "input", WP_NO_LAYER, result);
     const char *path = result->recipe->job.values[WP_JOB_REPORT].text;
     return !path || wp_report_save(report, path, error) ? wp_report_to_json(report, false) : NULL;
 }

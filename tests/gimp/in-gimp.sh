@@ -7,7 +7,8 @@ set -eu
 build=$1 suite=$2
 
 GIMP2_DIRECTORY=$(mktemp -d)
-export GIMP2_DIRECTORY XDG_CACHE_HOME="$GIMP2_DIRECTORY/cache" LC_ALL=C.UTF-8
+export GIMP2_DIRECTORY XDG_CACHE_HOME="$GIMP2_DIRECTORY/cache" XDG_DATA_HOME="$GIMP2_DIRECTORY/data"
+export LC_ALL=C.UTF-8
 trap 'rm -rf "$GIMP2_DIRECTORY"' EXIT
 log=$GIMP2_DIRECTORY/log
 mkdir "$GIMP2_DIRECTORY/gradients" # or GIMP complains as it quits

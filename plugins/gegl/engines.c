@@ -1,12 +1,12 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr() */
 #define _GNU_SOURCE
 
-#include "home.h"
+#include "engines.h"
 
 #include <dlfcn.h>
-#include <libintl.h>
 #include <stdlib.h>
 
+#include "home.h"
 #include "remote/keeper.h"
 
 static char *folder;
@@ -18,9 +18,7 @@ void wp_gegl_find_home(void)
     dladdr(&folder, &module);
     g_autofree char *path = realpath(module.dli_fname, NULL);
     folder = g_path_get_dirname(path ? path : module.dli_fname);
-    g_autofree char *catalogues = g_build_filename(folder, "locale", NULL);
-    bindtextdomain(GETTEXT_PACKAGE, catalogues);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    wp_home_bind_translations(folder);
 }
 
 static void *keep(void *context)

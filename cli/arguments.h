@@ -1,0 +1,24 @@
+/* The command line: `warpaint INPUT... [OPTION...] -- RECIPE`. */
+#pragma once
+
+#include "picture.h"
+
+enum { WP_MAX_JOBS = 256 };
+
+typedef struct {
+    GStrv inputs, recipe; /* never NULL */
+    char *output, *report;
+    const WpFileFormat *format; /* NULL to keep each input's */
+    WpFileOptions file;
+    int jobs;
+    gboolean skips_existing, overwrites, is_quiet;
+    gboolean wants_help, wants_info, wants_version;
+} WpArguments;
+
+/* Clear them afterwards even if this fails. */
+bool wp_arguments_parse(WpArguments *arguments, char **argv, GError **error);
+void wp_arguments_clear(WpArguments *arguments);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WpArguments, wp_arguments_clear)
+
+/* For the help. They end with an entry that has no name. */
+const GOptionEntry *wp_arguments_flags(void);

@@ -1,0 +1,10 @@
+/* What the command tells on its standard error. */
+#pragma once
+
+#include <glib.h>
+
+/* A line after the program's name. It takes the bar away. */
+void wp_console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void wp_console_show_bar(guint done, guint total, double seconds);
+void wp_console_hide_bar(void);

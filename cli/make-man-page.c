@@ -1,0 +1,52 @@
+/* Prints warpaint(1), during the build. */
+#include <stdio.h>
+
+#include "help.h"
+
+static void append_line(GString *page, const char *request, const char *text)
+{
+    g_string_append_printf(page, "%s\\&", request);
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        if (letter == '-')
+            g_string_append(page, "\\-");
+        else if (letter > '~' || strchr("\\\"'", (int)letter))
+            g_string_append_printf(page, "\\[u%04X]", letter);
+        else
+            g_string_append_c(page, (char)letter);
+    }
+    g_string_append_c(page, '\n');
+}
+
+static void append_heading(GString *page, const char *text)
+{
+    g_autofree char *capitals = g_ascii_strup(text, -1);
+    append_line(page, wp_op_find(text) ? ".SS " : ".SH ", wp_op_find(text) ? text : capitals);
+}
+
+static void append_paragraph(GString *page, const char *text)
+{
+    append_line(page, ".PP\n", text);
+}
+
+static void append_entry(GString *page, const char *term, const char *meaning)
+{
+    append_line(page, ".TP\n.B ", term);
+    append_line(page, "", meaning);
+}
+
+int main(void)
+{
+    const WpLayout roff = {append_heading, append_paragraph, append_entry};
+    g_autoptr(GString) page =
+        g_string_new(".TH WARPAINT 1 \"\" \"Warpaint " WP_VERSION "\"\n.ad l\n.nh\n.SH NAME\n"
+                     "warpaint \\- blur, convolve and find edges, lines and stars on the GPU\n");
+    wp_help_append_command(page, &roff);
+    append_heading(page, "Options of the steps");
+    for (const WpOp *const *op = wp_ops; *op; op++)
+        wp_help_append_step(page, &roff, *op);
+    append_heading(page, "See also");
+    append_paragraph(page, "The manual in share/doc/warpaint, whose docs/command-line.md covers "
+                           "file formats, reports and clusters.");
+    return fputs(page->str, stdout) < 0;
+}

@@ -1,0 +1,190 @@
+#include "plan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "report.h"
+
+static void clear_item(void *data)
+{
+    WpItem *item = data;
+    g_free(item->input);
+    g_free(item->output);
+    g_clear_error(&item->fault);
+}
+
+void wp_plan_free(WpPlan *plan)
+{
+    g_array_unref(plan->items);
+    g_clear_pointer(&plan->guard, wp_guard_free);
+    g_free(plan);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void list_folder(const char *path, GPtrArray *pictures, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return;
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        g_autofree char *unpacked = wp_path_unpacked_name(name),
+                        *file = g_build_filename(path, name, NULL);
+        if (*name != '.' && wp_file_format_of_name(unpacked) &&
+            !g_file_test(file, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(pictures, g_steal_pointer(&file));
+    }
+    g_ptr_array_sort(pictures, compare_paths);
+    if (pictures->len == 0)
+        wp_picture_refuse(error, _("The folder holds no PNG, JPEG, TIFF, WebP or FITS file"));
+}
+
+/* A path that comes twice, as from overlapping patterns, counts once. */
+static void add_inputs(WpPlan *plan, char **paths)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; *paths; paths++) {
+        g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+        GError *fault = NULL;
+        if (g_file_test(*paths, G_FILE_TEST_IS_DIR))
+            list_folder(*paths, files, &fault);
+        else
+            g_ptr_array_add(files, g_strdup(*paths));
+        if (fault)
+            g_array_append_vals(plan->items, &(WpItem){g_strdup(*paths), .fault = fault}, 1);
+        for (guint i = 0; i < files->len; i++)
+            if (g_hash_table_add(seen, g_strdup(files->pdata[i])))
+                g_array_append_vals(plan->items, &(WpItem){.input = g_strdup(files->pdata[i])}, 1);
+    }
+}
+
+static WpGuard *guard_inputs(const WpPlan *plan, const WpRecipe *recipe)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < plan->items->len; i++)
+        g_ptr_array_add(paths, wp_plan_item(plan, i)->input);
+    wp_request_list_files(recipe, paths);
+    return wp_guard_new(paths);
+}
+
+static bool names_folder(const char *output, guint inputs)
+{
+    return g_file_test(output, G_FILE_TEST_IS_DIR) || !wp_path_suffix(output) ||
+           (inputs > 1 && !wp_file_format_of_name(output));
+}
+
+static const char *find_fault_of_file(const WpArguments *arguments, guint inputs)
+{
+    const WpFileFormat *format = wp_file_format_of_name(arguments->output);
+    if (inputs > 1)
+        return _("several inputs need a folder, not one file");
+    if (!format)
+        return _("end a file in .png, .jpg, .tif, .webp or .fits, or a folder in /");
+    if (arguments->format && arguments->format != format)
+        return _("--format names another format than this ending");
+    return NULL;
+}
+
+static bool prepare_output(const WpArguments *arguments, guint inputs, GError **error)
+{
+    const char *output = arguments->output;
+    bool is_folder = names_folder(output, inputs);
+    const char *cause = is_folder ? NULL : find_fault_of_file(arguments, inputs);
+    g_autofree char *folder = is_folder ? g_strdup(output) : g_path_get_dirname(output);
+    if (!cause && g_mkdir_with_parents(folder, 0777) != 0)
+        cause = g_strerror(errno);
+    if (cause)
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "-o %s: %s", output, cause);
+    return !cause;
+}
+
+/* An unknown ending stays in the name, since it may be what tells two inputs apart. */
+static char *name_in_folder(const WpArguments *arguments, const char *input)
+{
+    g_autofree char *name = wp_path_unpacked_name(input);
+    const WpFileFormat *own = wp_file_format_of_name(name);
+    const WpFileFormat *wanted = arguments->format ? arguments->format : own;
+    if (own && own == wanted)
+        return g_build_filename(arguments->output, name, NULL);
+    if (own)
+        *strrchr(name, '.') = '\0';
+    wanted = wanted ? wanted : &wp_file_formats[WP_FILE_TIFF];
+    g_autofree char *renamed = g_strconcat(name, ".", wanted->suffixes[0], NULL);
+    return g_build_filename(arguments->output, renamed, NULL);
+}
+
+/* `claims` maps the outputs so far to their inputs. */
+static void claim_output(const WpPlan *plan, WpItem *item, const WpArguments *arguments,
+                         GHashTable *claims)
+{
+    g_autofree char *existing = realpath(item->output, NULL);
+    const char *place = existing ? existing : item->output;
+    const char *rival = g_hash_table_lookup(claims, place);
+    bool is_in_place = wp_is_same_file(item->input, item->output);
+    item->format = wp_file_format_of_name(item->output);
+    item->replaces_input = is_in_place && arguments->overwrites;
+    if (rival)
+        wp_guard_refuse_result(item->output, rival, &item->fault);
+    else if (arguments->file.precision > (int)item->format->deepest)
+        g_set_error(&item->fault, WP_ERROR, WP_ERROR_INPUT,
+                    _("%s cannot hold that --precision; TIFF can"), item->format->name);
+    else if (is_in_place && !item->replaces_input)
+        wp_picture_refuse(&item->fault,
+                          _("The result would overwrite the input; --overwrite allows that"));
+    else if (item->replaces_input || wp_guard_allows(plan->guard, item->output, &item->fault))
+        g_hash_table_insert(claims, g_strdup(place), item->input);
+    item->is_skipped = !item->fault && existing && arguments->skips_existing &&
+                       g_file_test(existing, G_FILE_TEST_IS_REGULAR);
+}
+
+static void name_outputs(const WpPlan *plan, const WpArguments *arguments)
+{
+    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool is_folder = names_folder(arguments->output, plan->items->len);
+    for (guint i = 0; i < plan->items->len; i++) {
+        WpItem *item = wp_plan_item(plan, i);
+        if (item->fault)
+            continue;
+        item->output =
+            is_folder ? name_in_folder(arguments, item->input) : g_strdup(arguments->output);
+        claim_output(plan, item, arguments, claims);
+    }
+}
+
+static bool check_report(const WpPlan *plan, const WpRecipe *recipe, GError **error)
+{
+    const char *path = recipe->job.values[WP_JOB_REPORT].text;
+    return !path || g_str_equal(path, WP_STANDARD_OUTPUT) ||
+           (wp_report_check_path(recipe, error) && wp_guard_allows(plan->guard, path, error));
+}
+
+WpPlan *wp_plan_new(const WpArguments *arguments, const WpRecipe *recipe, GError **error)
+{
+    g_autoptr(WpPlan) plan = g_new0(WpPlan, 1);
+    plan->items = g_array_new(FALSE, FALSE, sizeof(WpItem));
+    g_array_set_clear_func(plan->items, clear_item);
+    add_inputs(plan, arguments->inputs);
+    plan->guard = guard_inputs(plan, recipe);
+    if (arguments->output && !prepare_output(arguments, plan->items->len, error))
+        return NULL;
+    if (arguments->output)
+        name_outputs(plan, arguments);
+    return check_report(plan, recipe, error) ? g_steal_pointer(&plan) : NULL;
+}
+
+/* Two names can still be one file, as where a disk ignores case. */
+bool wp_plan_publish(WpPlan *plan, const WpItem *item, WpDraft *draft, GError **error)
+{
+    if (!wp_draft_close(draft, error))
+        return false;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&plan->lock);
+    if (!item->replaces_input && !wp_guard_allows(plan->guard, item->output, error))
+        return false;
+    if (!wp_draft_publish(draft, error))
+        return false;
+    wp_guard_add_result(plan->guard, item->output, item->input);
+    return true;
+}

@@ -1,0 +1,82 @@
+#include "request.h"
+
+#include "report.h"
+
+static WpImage *read_image(const char *path, G_GNUC_UNUSED void *data, GError **error)
+{
+    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
+    if (!picture)
+        return NULL;
+    WpImage shape = picture->shape;
+    g_autoptr(WpImage) image = wp_image_new(shape.width, shape.height, shape.format, error);
+    return image && wp_picture_read(picture, image, error) ? g_steal_pointer(&image) : NULL;
+}
+
+static const char *find_fault(const WpRecipe *recipe, const WpArguments *arguments)
+{
+    const char *report = recipe->job.values[WP_JOB_REPORT].text;
+    if (wp_recipe_target(recipe) == WP_TARGET_PATH)
+        return _("target=path needs GIMP; --report lists the lines");
+    if (wp_recipe_target(recipe) == WP_TARGET_NONE && arguments->output)
+        return _("target=none makes no picture, so leave out -o");
+    if (report && arguments->report)
+        return _("The report is named twice, by --report and by report=");
+    report = report ? report : arguments->report;
+    if (report && wp_file_format_of_name(report))
+        return _("The report has the name of a picture; name a .json or .csv file");
+    if (arguments->overwrites && (arguments->file.page || arguments->file.is_lenient))
+        return _("--overwrite would lose what --page or --lenient leaves out");
+    return NULL;
+}
+
+static void settle_target(WpRecipe *recipe, const WpArguments *arguments)
+{
+    if (!arguments->output)
+        wp_options_change(&recipe->job, WP_JOB_TARGET, "none", NULL);
+    else if (!recipe->job.values[WP_JOB_TARGET].given && !wp_recipe_makes_picture(recipe))
+        wp_options_change(&recipe->job, WP_JOB_TARGET, "replace", NULL);
+}
+
+static bool settle_report(WpRecipe *recipe, const WpArguments *arguments, GError **error)
+{
+    const WpValue *report = &recipe->job.values[WP_JOB_REPORT];
+    if (arguments->report && !wp_options_set(&recipe->job, WP_JOB_REPORT, arguments->report, error))
+        return false;
+    if (!report->text && !arguments->output)
+        wp_options_change(&recipe->job, WP_JOB_REPORT, WP_STANDARD_OUTPUT, NULL);
+    return true;
+}
+
+WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
+{
+    enum { BLACK = 0xff };
+    const WpFrontEnd files = {read_image, read_image, .foreground = BLACK};
+    g_autoptr(WpRecipe) recipe =
+        wp_recipe_from_words((const char *const *)arguments->recipe, error);
+    if (!recipe)
+        return NULL;
+    const char *cause = find_fault(recipe, arguments);
+    if (cause) {
+        wp_picture_refuse(error, cause);
+        return NULL;
+    }
+    settle_target(recipe, arguments);
+    bool is_ready =
+        settle_report(recipe, arguments, error) && wp_recipe_prepare(recipe, &files, error);
+    return is_ready ? g_steal_pointer(&recipe) : NULL;
+}
+
+void wp_request_list_files(const WpRecipe *recipe, GPtrArray *paths)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpOptions *options = &wp_recipe_step(recipe, i)->options;
+        for (int at = 0; options->params[at].name; at++) {
+            const WpValue *value = &options->values[at];
+            if (value->pattern)
+                g_ptr_array_add(paths, value->text);
+            else if (value->kernel && (g_str_has_prefix(value->text, WP_KERNEL_FILE) ||
+                                       g_str_has_prefix(value->text, WP_KERNEL_LAYER)))
+                g_ptr_array_add(paths, strchr(value->text, ':') + 1);
+        }
+    }
+}

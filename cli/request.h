@@ -1,0 +1,13 @@
+/* A recipe as it applies to files. */
+#pragma once
+
+#include "arguments.h"
+#include "recipe.h"
+
+#define WP_STANDARD_OUTPUT "-"
+
+/* Prepared, with the `target` and `report` that the arguments come to. */
+WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error);
+
+/* Adds the paths of the kernels and patterns that it has read. They stay the recipe's. */
+void wp_request_list_files(const WpRecipe *recipe, GPtrArray *paths);

@@ -1,0 +1,28 @@
+/* One file, from its input to its result. */
+#pragma once
+
+#include "lanes.h"
+#include "plan.h"
+#include "report.h"
+#include "stock.h"
+
+/* What the threads share. */
+typedef struct {
+    const WpArguments *arguments;
+    const WpRecipe *recipe;
+    WpPlan *plan;
+    WpLanes *lanes;
+    WpStock *stock;
+} WpWorkshop;
+
+typedef struct {
+    const WpItem *item;
+    WpResult *result; /* without its image; NULL where the file failed or was skipped */
+    GError *fault;
+    double white; /* the file's value for 1 */
+    gint64 microseconds[WP_PHASE_COUNT];
+} WpOutcome;
+
+WpOutcome *wp_task_run(const WpWorkshop *workshop, const WpItem *item);
+void wp_outcome_free(WpOutcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpOutcome, wp_outcome_free)
