@@ -30,6 +30,7 @@ if gimp.found()
   subdir('plugins')
   install_subdir('icons', install_dir: home)
 endif
+operations = []
 if gegl.found()
   subdir('plugins/gegl')
 endif

@@ -11,8 +11,10 @@ static guint16 read_short(TIFF *tiff, guint32 tag)
     return value;
 }
 
-static const char *find_fault_of_alpha(TIFF *tiff)
+static const char *find_fault_of_samples(TIFF *tiff)
 {
+    if (read_short(tiff, TIFFTAG_BITSPERSAMPLE) > 32)
+        return _("A 64-bit TIFF is not read; save it as 32-bit float, or as FITS");
     guint16 count = 0, *kinds = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     if (count > 1 || (count == 1 && *kinds == EXTRASAMPLE_UNSPECIFIED))
@@ -22,6 +24,14 @@ static const char *find_fault_of_alpha(TIFF *tiff)
         return _(
             "Premultiplied alpha is not read beyond 16 bits; save the image with straight alpha");
     return NULL;
+}
+
+/* tifffile, ImageJ and OME keep the file's layout there, and would misread one that differs. */
+static bool describes_layout(TIFF *tiff)
+{
+    const char *text = NULL;
+    return TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) &&
+           (strstr(text, "\"shape\":") || g_str_has_prefix(text, "ImageJ=") || strstr(text, "<OME"));
 }
 
 /* Thumbnails, overviews and masks are no pages. */
@@ -55,9 +65,11 @@ int wp_inspect_tiff(WpPicture *picture, GError **error)
     if (page < 0)
         return -1;
     int index = g_array_index(pages, int, page);
-    const char *cause = TIFFSetDirectory(tiff, index) ? find_fault_of_alpha(tiff)
+    const char *cause = TIFFSetDirectory(tiff, index) ? find_fault_of_samples(tiff)
                                                       : _("The file is cut short or damaged");
     picture->is_uncompressed_tiff = read_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
+    bool is_planar = read_short(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    picture->has_stale_description = (is_planar || pages->len > 1) && describes_layout(tiff);
     return !cause || wp_picture_refuse(error, cause) ? index : -1;
 }
 

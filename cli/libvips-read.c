@@ -14,7 +14,7 @@ static bool is_a(const WpPicture *picture, int format)
 static int load(void *data)
 {
     WpPicture *picture = data;
-    g_autoptr(VipsSource) source = vips_source_new_from_file(picture->path);
+    g_autoptr(WpVipsSource) source = vips_source_new_from_file(picture->path);
     VipsFailOn fail_on = picture->options.is_lenient ? VIPS_FAIL_ON_NONE : VIPS_FAIL_ON_WARNING;
     bool has_pages = is_a(picture, WP_FILE_TIFF) || is_a(picture, WP_FILE_WEBP);
     g_clear_object(&picture->vips_pixels);
@@ -88,7 +88,7 @@ static VipsImage *turn_upright(VipsImage *image)
 {
     if (vips_image_get_orientation(image) == 1)
         return g_object_ref(image);
-    g_autoptr(VipsImage) whole = vips_image_copy_memory(image);
+    g_autoptr(WpVipsImage) whole = vips_image_copy_memory(image);
     VipsImage *upright = NULL;
     return whole && vips_autorot(whole, &upright, NULL) == 0 ? upright : NULL;
 }
@@ -99,9 +99,9 @@ static int decode(void *data)
     WpPicture *picture = reading->picture;
     if (!picture->vips_pixels && load(picture) != 0)
         return -1;
-    g_autoptr(VipsImage) loaded = g_steal_pointer(&picture->vips_pixels);
-    g_autoptr(VipsImage) upright = turn_upright(loaded);
-    g_autoptr(VipsImage) room = wp_vips_wrap(reading->room);
+    g_autoptr(WpVipsImage) loaded = g_steal_pointer(&picture->vips_pixels);
+    g_autoptr(WpVipsImage) upright = turn_upright(loaded);
+    g_autoptr(WpVipsImage) room = wp_vips_wrap(reading->room);
     /* libvips would write past the room if the file has been replaced meanwhile. */
     if (!upright || !room || VIPS_IMAGE_SIZEOF_IMAGE(upright) != wp_image_bytes(reading->room) ||
         vips_image_write(upright, room) != 0)

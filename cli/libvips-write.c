@@ -21,7 +21,7 @@ static VipsInterpretation interpretation_of(WpFormat format)
 
 static VipsImage *dress(const WpImage *image, VipsImage *metadata)
 {
-    g_autoptr(VipsImage) dressed = wp_vips_wrap(image);
+    g_autoptr(WpVipsImage) dressed = wp_vips_wrap(image);
     if (!dressed)
         return NULL;
     int bands = dressed->Bands;
@@ -38,7 +38,7 @@ static VipsImage *dress(const WpImage *image, VipsImage *metadata)
 static int save(const Writing *writing, VipsImage *image, VipsTarget *target)
 {
     int quality = writing->source->options.quality;
-    g_autoptr(VipsArea) paper = VIPS_AREA(vips_array_double_newv(1, (double)UINT8_MAX));
+    g_autoptr(WpVipsArea) paper = VIPS_AREA(vips_array_double_newv(1, (double)UINT8_MAX));
     switch (writing->saving.format - wp_file_formats) {
     case WP_FILE_PNG:
         return vips_pngsave_target(image, target, "filter", VIPS_FOREIGN_PNG_FILTER_UP, NULL);
@@ -82,12 +82,14 @@ static int encode(void *data)
 {
     const Writing *writing = data;
     WpDraft *draft = writing->saving.draft;
-    g_autoptr(VipsImage) image = dress(writing->saving.image, writing->source->vips_metadata);
+    g_autoptr(WpVipsImage) image = dress(writing->saving.image, writing->source->vips_metadata);
     if (!image || wp_draft_seek(draft, 0, SEEK_SET) < 0)
         return -1;
     if (!writing->source->has_profile)
         vips_image_remove(image, VIPS_META_ICC_NAME);
-    g_autoptr(VipsTarget) target = VIPS_TARGET(vips_target_custom_new());
+    if (writing->source->has_stale_description)
+        vips_image_remove(image, VIPS_META_IMAGEDESCRIPTION);
+    g_autoptr(WpVipsTarget) target = VIPS_TARGET(vips_target_custom_new());
     g_object_connect(target, "signal::write", on_write, draft, "signal::read", on_read, draft,
                      "signal::seek", on_seek, draft, NULL);
     return save(writing, image, target);

@@ -41,7 +41,7 @@ bool wp_vips_try(int (*attempt)(void *data), void *data, const char *what, GErro
 const WpFileFormat *wp_vips_find_format(const char *path)
 {
     g_autoptr(GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new(&errors);
-    g_autoptr(VipsSource) source = vips_source_new_from_file(path);
+    g_autoptr(WpVipsSource) source = vips_source_new_from_file(path);
     for (int i = 0; source && i < WP_FILE_FORMATS; i++)
         if (vips_foreign_is_a_source(wp_file_formats[i].loader, source))
             return &wp_file_formats[i];

@@ -5,6 +5,16 @@
 
 #include "picture.h"
 
+/* Under names of our own, since libvips may come to declare these itself. */
+typedef VipsArea WpVipsArea;
+typedef VipsImage WpVipsImage;
+typedef VipsSource WpVipsSource;
+typedef VipsTarget WpVipsTarget;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpVipsArea, vips_area_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpVipsImage, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpVipsSource, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpVipsTarget, g_object_unref)
+
 /* By its content; NULL for any other. */
 const WpFileFormat *wp_vips_find_format(const char *path);
 

@@ -28,7 +28,7 @@ typedef struct {
     WpImage shape;         /* upright, with no pixels */
     WpComponent precision; /* what holds the file's values */
     double white;          /* the file's value for 1, where it has units of its own; else 1 */
-    bool has_profile, is_uncompressed_tiff;
+    bool has_profile, is_uncompressed_tiff, has_stale_description;
 
     void *vips_pixels, *vips_metadata; /* VipsImages */
     WpFitsHeader *fits;

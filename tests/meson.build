@@ -49,30 +49,49 @@ executable(
   dependencies: support,
 )
 foreach script : ['convolve_peers.py', 'fill_peers.py', 'lines_peers.py']
-  configure_file(input: 'bench' / script, output: script, copy: true)
+  import('fs').copyfile('bench' / script)
 endforeach
+
+if vips.found()
+  executable('copy-files', 'bench/copy-files.c', dependencies: pictures)
+endif
+
+if gegl.found()
+  graphs = declare_dependency(sources: 'gegl/graphs.c', include_directories: 'gegl', dependencies: [support, gegl])
+  executable('bench-gegl', 'bench/gegl.c', dependencies: graphs)
+  test(
+    'gegl',
+    executable('test-gegl', 'gegl/test-operations.c', dependencies: graphs),
+    args: '--keep-going',
+    depends: [operations, resident_engine, mock_module, cuda_targets, catalogues],
+    workdir: meson.project_source_root(),
+    protocol: 'tap',
+    suite: 'gegl',
+    timeout: 1200,
+  )
+endif
 
 if gimp.found()
   test_plugin = executable(
     'test-warpaint',
     'gimp/calls.c', 'gimp/driver.c', 'gimp/first-calls.c', 'gimp/fixtures.c', 'gimp/main.c',
-    'gimp/processes.c', 'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c',
+    'gimp/processes.c', 'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c', 'gimp/test-canvas.c',
     'gimp/test-convolve.c', 'gimp/test-dialogs.c', 'gimp/test-engine.c', 'gimp/test-errors.c',
     'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c',
     'gimp/test-stars.c', 'gimp/test-traffic.c', 'gimp/test-window.c',
     dependencies: [support, gimp_ui],
   )
-  foreach suite : ['cpu', 'cuda', 'mock', 'alone', 'window', 'dialogs', 'german']
+  foreach suite : ['cpu', 'cuda', 'mock', 'alone', 'window', 'dialogs', 'german'] + (gegl.found() ? ['canvas'] : [])
     test(
       suite,
       find_program('gimp/in-gimp.sh'),
       args: [meson.project_build_root(), suite],
-      depends: [plugin, test_plugin, mock_module, cuda_targets, catalogues, german],
+      depends: [plugin, operations, test_plugin, mock_module, cuda_targets, catalogues, german],
       protocol: 'tap',
       suite: 'gimp',
       is_parallel: suite in ['cpu', 'cuda', 'mock', 'alone'], # keys and windows want a quiet machine
       timeout: 1200,
     )
   endforeach
-  subdir('scripts')
 endif
+subdir('scripts')

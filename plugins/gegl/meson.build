@@ -1,5 +1,5 @@
 exports = meson.current_source_dir() / 'exports.map'
-gegl_module = shared_module(
+operations = shared_module(
   'warpaint-gegl',
   '../components.c', 'buffers.c', 'engines.c', 'formats.c', 'module.c', 'operation.c', 'properties.c',
   'render.c', 'settings.c',

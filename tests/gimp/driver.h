@@ -52,5 +52,6 @@ void forget_settings(const char *name);
 
 void add_dialog_tests(void);
 void add_bucket_tests(void);
+void add_canvas_tests(void);
 void add_german_tests(void);
 void time_repaints(void);

@@ -2,7 +2,7 @@
 # Runs one suite of the test plug-in in real GIMP, under a throwaway profile, and prints its TAP.
 #   in-gimp.sh BUILD SUITE
 # The tests are cpu, cuda, mock (a stand-in for the GPU), alone (that, with no resident engine),
-# window, dialogs and german. The benchmarks are calls, memory and repaints.
+# window, canvas, dialogs and german. The benchmarks are calls, memory and repaints.
 set -eu
 build=$1 suite=$2
 
@@ -24,7 +24,7 @@ esac
 [ "$suite" != alone ] || export WARPAINT_RESIDENT=no
 
 case $suite in
-window | dialogs | german | repaints)
+window | canvas | dialogs | german | repaints)
     # GIMP's own themes warn where a GTK engine is missing. The dialogs' tests follow the log.
     echo '(theme "System")' >"$GIMP2_DIRECTORY/gimprc"
     export G_MESSAGES_DEBUG=Warpaint WARPAINT_TEST_LOG="$log"

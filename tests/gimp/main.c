@@ -47,6 +47,8 @@ static void add_screen_suite(const char *suite)
     if (g_str_equal(suite, "dialogs")) {
         add_dialog_tests();
         add_bucket_tests();
+    } else if (g_str_equal(suite, "canvas")) {
+        add_canvas_tests();
     } else if (g_str_equal(suite, "german")) {
         add_german_tests();
     } else {

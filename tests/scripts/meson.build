@@ -1,9 +1,18 @@
-test(
-  'scripts',
-  find_program('run-scripts.py'),
-  args: meson.project_build_root(),
-  depends: [plugin, cuda_targets, catalogues],
-  protocol: 'tap',
-  suite: 'scripts',
-  timeout: 1200,
-)
+suites = {}
+if gimp.found()
+  suites += {'gimp': plugin}
+endif
+if vips.found()
+  suites += {'command': [command, man_page, mock_module]}
+endif
+foreach suite, programs : suites
+  test(
+    suite,
+    find_program('run-scripts.py'),
+    args: [meson.project_build_root(), suite],
+    depends: [programs, cuda_targets, catalogues],
+    protocol: 'tap',
+    suite: 'scripts',
+    timeout: 1200,
+  )
+endforeach

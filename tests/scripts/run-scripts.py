@@ -1,7 +1,7 @@
 #!/usr/bin/python3 -B
-"""Tests warpaint-batch and the examples in real GIMP, and prints TAP.
+"""Runs the tests of a suite, and prints TAP.
 
-run-scripts.py BUILD [PART_OF_A_NAME]
+run-scripts.py BUILD gimp|command [PART_OF_A_NAME]
 """
 
 import os
@@ -13,17 +13,24 @@ from pathlib import Path
 import test_examples
 import test_failures
 import test_results
+from cli import test_fits, test_formats, test_recipes, test_safety, test_usage
+from cli.command import Command
 from headless import Gimp, Skip
 
+SUITES = {
+    "gimp": (Gimp, test_results, test_failures, test_examples),
+    "command": (Command, test_formats, test_fits, test_recipes, test_safety, test_usage),
+}
 
-def run_test(number, name, test, gimp):
+
+def run_test(number, name, test, program):
     try:
-        test(gimp)
+        test(program)
     except Skip as reason:
         print(f"ok {number} {name} # SKIP {reason}")
     except Exception:
         print(f"not ok {number} {name}")
-        for line in (traceback.format_exc() + gimp.log).splitlines():
+        for line in (traceback.format_exc() + program.log).splitlines():
             print("#", line)
         return False
     else:
@@ -31,24 +38,25 @@ def run_test(number, name, test, gimp):
     return True
 
 
-def main(build, wanted=""):
+def main(build, suite, wanted=""):
+    start, *modules = SUITES[suite]
     sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     tests = [
         (name.removeprefix("test_"), test)
-        for module in (test_results, test_failures, test_examples)
+        for module in modules
         for name, test in vars(module).items()
         if name.startswith("test_") and wanted in name
     ]
     print(f"1..{len(tests)}")
     passed = True
     with tempfile.TemporaryDirectory() as root:
-        gimp = Gimp(Path(build).resolve(), Path(root, "profile"))
+        program = start(Path(build).resolve(), Path(root, "profile"))
         for number, (name, test) in enumerate(tests, 1):
             Path(root, name).mkdir()
             os.chdir(Path(root, name))
-            passed &= run_test(number, name, test, gimp)
+            passed &= run_test(number, name, test, program)
     return 0 if passed else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (2, 3) else __doc__)
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (3, 4) else __doc__)

@@ -1,0 +1,115 @@
+"""FITS, with Astropy as the judge."""
+
+import numpy as np
+import tifffile
+from headless import Skip
+from numpy.testing import assert_allclose, assert_array_equal
+from pictures import load, noise, sky
+
+from cli.command import SHIFT, files, shifted
+
+
+def need_astropy():
+    try:
+        from astropy.io import fits
+    except ImportError as error:
+        raise Skip(error) from error
+    return fits
+
+
+def test_fits_keeps_values_storage_and_cards(warpaint):
+    fits = need_astropy()
+    values = noise().astype(float)
+    kinds = {
+        "uint8": values,
+        "uint16": values * 257,
+        "int16": values * 200 - 20000,
+        "int32": values * 4001 - 70000,
+        "float32": values * 1e5 - 3e6,
+        "float64": values / 2**60,
+    }
+    for kind, pixels in kinds.items():
+        unit = fits.PrimaryHDU(pixels.astype(kind))
+        unit.header.update({"OBJECT": "M 31", "CRPIX1": 12.5, "HIERARCH ESO DET GAIN": 1.5})
+        unit.header.add_history("flat-fielded")
+        unit.writeto(f"{kind}.fits", checksum=True)
+    warpaint(f". -o out -- {SHIFT}")
+    for kind, pixels in kinds.items():
+        with fits.open(f"out/{kind}.fits") as units:
+            units.verify("exception")
+            header = units[0].header
+            assert units[0].data.dtype.name == kind
+            assert_array_equal(units[0].data, shifted(pixels), kind)
+            assert (header["OBJECT"], header["CRPIX1"], header["ESO DET GAIN"]) == ("M 31", 12.5, 1.5)
+            assert "flat-fielded" in header["HISTORY"] and "CHECKSUM" not in header
+
+
+def test_fits_scaling_and_blanks(warpaint):
+    fits = need_astropy()
+    stored = noise().astype(np.int16)
+    stored[20, 30] = -999
+    unit = fits.PrimaryHDU(stored)
+    unit.header.update(BSCALE=0.25, BZERO=1000.0, BLANK=-999)
+    unit.writeto("in.fits")
+    physical = fits.getdata("in.fits")
+    assert np.isnan(physical).sum() == 1
+
+    warpaint("in.fits -o same.fits -- blur sigma=0")
+    assert_array_equal(fits.getdata("same.fits"), physical)
+    assert fits.getheader("same.fits")["BITPIX"] == 16
+    warpaint("in.fits -o values.tif -- blur sigma=0")
+    assert_array_equal(tifffile.imread("values.tif"), physical[::-1])
+    warpaint("in.fits -o wide.fits --precision float -- box-blur radius=1")
+    assert np.isnan(fits.getdata("wide.fits")).sum() == 9
+    assert_allclose(fits.getdata("wide.fits")[5, 5], physical[4:7, 4:7].mean(), 1e-6)
+
+
+def test_fits_is_linear(warpaint):
+    fits = need_astropy()
+    fits.writeto("in.fits", np.tile(np.uint16([0, 60000]), (32, 16)))
+    warpaint("in.fits -o out.fits -- convolve kernel=1,1 edge=wrap")
+    assert_array_equal(fits.getdata("out.fits"), 30000)
+
+
+def test_fits_extensions_colours_and_packing(warpaint):
+    fits = need_astropy()
+    pixels = noise().astype(np.int16)
+    primary = fits.PrimaryHDU(header=fits.Header({"TELESCOP": "Dobson"}))
+    fits.HDUList([primary, fits.ImageHDU(pixels)]).writeto("extension.fits")
+    fits.HDUList([primary, fits.CompImageHDU(pixels)]).writeto("rice.fits.fz")
+    fits.writeto("zipped.fits.gz", pixels)
+    warpaint(f". -o out -- {SHIFT}")
+    assert files("out") == ["extension.fits", "rice.fits", "zipped.fits"]
+    for name in files("out"):
+        assert_array_equal(fits.getdata(f"out/{name}"), shifted(pixels), name)
+    assert fits.getheader("out/extension.fits")["TELESCOP"] == "Dobson"
+
+    fits.writeto("rgb.fits", noise(3).transpose(2, 0, 1))
+    warpaint(f"rgb.fits -o rgb.png --linear -- {SHIFT}")
+    assert_array_equal(load("rgb.png"), shifted(noise(3))[::-1])
+
+    fits.writeto("cube.fits", noise(5).transpose(2, 0, 1))
+    warpaint.refuses("cube.fits -- blur", "cube")
+    fits.HDUList([fits.PrimaryHDU(-pixels), fits.ImageHDU(pixels)]).writeto("two.fits")
+    warpaint.refuses("two.fits -- blur", "multi-page")
+    warpaint(f"two.fits --page 2 -o second.fits -- {SHIFT}")
+    assert_array_equal(fits.getdata("second.fits"), shifted(pixels))
+
+
+def test_fits_fluxes_are_in_the_files_unit(warpaint):
+    fits = need_astropy()
+    pixels = sky([(40.3, 30.6)])
+    fits.writeto("counts.fits", pixels)
+    fits.writeto("floats.fits", pixels.astype(np.float32))
+    for result in warpaint.report(". -- stars")["results"]:
+        star = result["steps"][0]["stars"][0]
+        assert_allclose([star["x"], star["y"]], [40.3, 127 - 30.6], atol=0.1)
+        assert_allclose(star["flux"], 30000 * 2 * np.pi * 1.27**2, 0.03)
+
+
+def test_fits_cut_short(warpaint):
+    need_astropy().writeto("whole.fits", sky([]))
+    with open("whole.fits", "rb") as whole, open("cut.fits", "wb") as cut:
+        cut.write(whole.read(20000))
+    warpaint.refuses(". -o out -- blur", "cut.fits", "cut short")
+    assert files("out") == ["whole.fits"]
