@@ -31,7 +31,8 @@ static bool describes_layout(TIFF *tiff)
 {
     const char *text = NULL;
     return TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) &&
-           (strstr(text, "\"shape\":") || g_str_has_prefix(text, "ImageJ=") || strstr(text, "<OME"));
+           (strstr(text, "\"shape\":") || g_str_has_prefix(text, "ImageJ=") ||
+            strstr(text, "<OME"));
 }
 
 /* Thumbnails, overviews and masks are no pages. */

@@ -1,30 +1,83 @@
 #!/bin/sh
-# Installs into folders with awkward names, runs a blur in GIMP from there, and uninstalls.
+# Clones the last commit, installs from the clone and makes its packages. With the clone deleted, a
+# user who is not root then runs each of the three. It installs and purges the .deb, so it needs
+# root or sudo, and a machine where Warpaint's .deb is not installed.
 set -eu
-cd "$(dirname "$0")/.."
+checkout=$(dirname "$(realpath "$0")")/..
 root=$(mktemp -d)
-trap 'rm -rf "$root"' EXIT
-export GIMP2_DIRECTORY="$root/my profile" PREFIX="$root/my prefix" XDG_DATA_HOME="$root/my data"
+chmod 755 "$root"
+cd "$root"
+home="$root/my home"
 
-./run install >"$root/log" 2>&1 || { cat "$root/log"; exit 1; }
-test -f "$XDG_DATA_HOME/doc/warpaint/docs/filters.md"
-test -f "$GIMP2_DIRECTORY/plug-ins/warpaint/icons/blur.svg"
-test -f "$GIMP2_DIRECTORY/plug-ins/warpaint/locale/de/LC_MESSAGES/warpaint.mo"
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
 
-timeout 120 gimp-console --no-data --no-fonts -b '
-    (let* ((image (car (gimp-image-new 64 64 RGB)))
-           (layer (car (gimp-layer-new image 64 64 RGB-IMAGE "Paper" 100 LAYER-MODE-NORMAL))))
-      (gimp-image-insert-layer image layer 0 0)
-      (gimp-message (cadr (plug-in-warpaint-blur RUN-NONINTERACTIVE image layer 10 ""))))' \
-    -b '(gimp-quit 1)' >"$root/log" 2>&1
-grep -q '"source":"Paper".*"op":"blur"' "$root/log" || { cat "$root/log"; exit 1; }
+as_user() {
+    set -- env -i PATH="$home/.local/bin:$PATH" HOME="$home" LC_ALL=C.UTF-8 "$@"
+    if [ "$(id -u)" -eq 0 ]; then setpriv --reuid=nobody --regid=nogroup --clear-groups "$@"; else "$@"; fi
+}
 
-photo=/usr/lib/python3/dist-packages/skimage/data/astronaut.png
-timeout 120 gimp-console --no-data --no-fonts \
-    -b "(warpaint-batch \"$photo\" \"$root/out\" \"blur\")" -b '(gimp-quit 0)' >"$root/log" 2>&1
-grep -q '"status":"ok"' "$root/out/warpaint-batch.json" || { cat "$root/log"; exit 1; }
-rm -r "$root/out"
+hand_over() {
+    [ "$(id -u)" -ne 0 ] || chown -R nobody "$@"
+}
 
-./run uninstall >/dev/null
-test -z "$(find "$root" -path '*warpaint*')"
-echo "Installing, running and uninstalling work."
+quietly() {
+    "$@" >"$root/log" 2>&1 || { cat "$root/log"; exit 1; }
+}
+
+new_home() {
+    rm -rf "$home"
+    mkdir "$home"
+    hand_over "$home"
+}
+
+# Any arguments are variables for it.
+check() {
+    quietly as_user "$@" sh "$root/try-installed.sh" cpu
+}
+
+assert_nothing_left() {
+    left=$(find "$@" -iname '*warpaint*')
+    [ -z "$left" ] || { echo "Left behind: $left"; exit 1; }
+}
+
+! dpkg-query -W warpaint >/dev/null 2>&1 || { echo "Warpaint's .deb is installed; remove it first."; exit 1; }
+trap 'dpkg-query -W warpaint >/dev/null 2>&1 && as_root dpkg --purge warpaint; rm -rf "$root"' EXIT
+
+git clone -q "file://$checkout" clone
+cp clone/tests/try-installed.sh .
+quietly clone/run package
+mv clone/dist .
+hand_over clone
+new_home
+set -- GIMP2_DIRECTORY="$home/my profile" XDG_DATA_HOME="$home/my data"
+quietly as_user "$@" WARPAINT_MESON_OPTIONS="-Dgpu_architectures=75 -Dtests=false" clone/run install
+cp clone/run .
+rm -rf clone
+check "$@"
+test -f "$home/my data/doc/warpaint/docs/filters.md"
+quietly as_user ./run uninstall
+assert_nothing_left "$home"
+echo "A build from a clone installs, runs and uninstalls."
+
+new_home
+tar -xf dist/*.tar.xz
+quietly as_user warpaint-*/install
+quietly as_user warpaint-*/install
+quietly as_user "$home/.local/lib/warpaint/uninstall"
+rmdir "$home"
+new_home
+quietly as_user warpaint-*/install
+rm -r warpaint-*/
+check
+quietly as_user "$home/.local/lib/warpaint/uninstall"
+assert_nothing_left "$home"
+echo "The archive installs, runs and uninstalls."
+
+new_home
+quietly as_root dpkg --install dist/*.deb
+check
+quietly as_root dpkg --purge warpaint
+assert_nothing_left "$home" /usr/bin /usr/lib /usr/share
+echo "The .deb installs, runs and uninstalls."

@@ -59,16 +59,18 @@ endif
 if gegl.found()
   graphs = declare_dependency(sources: 'gegl/graphs.c', include_directories: 'gegl', dependencies: [support, gegl])
   executable('bench-gegl', 'bench/gegl.c', dependencies: graphs)
-  test(
-    'gegl',
-    executable('test-gegl', 'gegl/test-operations.c', dependencies: graphs),
-    args: '--keep-going',
-    depends: [operations, resident_engine, mock_module, cuda_targets, catalogues],
-    workdir: meson.project_source_root(),
-    protocol: 'tap',
-    suite: 'gegl',
-    timeout: 1200,
-  )
+  test_gegl = executable('test-gegl', 'gegl/test-operations.c', dependencies: graphs)
+  foreach device : ['cpu', 'cuda', 'mock']
+    test(
+      device,
+      test_gegl,
+      args: [device, '--keep-going'],
+      depends: [operations, resident_engine, mock_module, cuda_targets],
+      protocol: 'tap',
+      suite: 'gegl',
+      timeout: 1200,
+    )
+  endforeach
 endif
 
 if gimp.found()

@@ -10,6 +10,7 @@ typedef struct {
     GeglOperationFilter parent;
     WpGeglSettings settings;
     char *error, *report; /* of the last run; either may be NULL */
+    bool has_run;
 } Operation;
 
 typedef struct {
@@ -51,11 +52,13 @@ static gboolean announce_error(void *data)
     return G_SOURCE_REMOVE;
 }
 
-/* A dialog hears of it later, as it would else render again in the middle of this run. */
+/* A dialog hears of it later, as it would else render again in the middle of this run. GIMP shows
+ * its box for the error until the first news, so the first run always gives some. */
 static void note_error(Operation *self, const char *message)
 {
-    if (g_str_equal(message, self->error ? self->error : ""))
+    if (self->has_run && g_strcmp0(message, self->error) == 0)
         return;
+    self->has_run = true;
     g_free(self->error);
     self->error = g_strdup(message);
     if (*message) /* the gegl command has no other way to tell */
@@ -148,9 +151,10 @@ static void init_class(void *class, void *data)
 
     g_autofree char *name = g_strconcat("warpaint:", op ? op->name : "run", NULL);
     g_autofree char *title = g_strconcat("Warpaint: ", op ? _(op->label) : _("Recipe"), NULL);
+    /* No licence is named: GEGL hides an operation whose licence it does not know, as MIT. */
     gegl_operation_class_set_keys(operation, "name", name, "title", title, "description",
                                   op ? _(op->help) : _("Run several Warpaint filters as one"),
-                                  "categories", "warpaint", "license", "MIT", NULL);
+                                  "categories", "warpaint", NULL);
 }
 
 void wp_gegl_register(const WpOp *op)

@@ -66,12 +66,9 @@ static GParamSpec *new_number(const WpParam *param, const WpValue *usual)
 static GParamSpec *new_color(const WpParam *param, const WpValue *usual)
 {
     g_autofree char *text = usual->is_auto ? g_strdup("black") : wp_value_to_text(param, usual);
-    GParamSpec *spec = gegl_param_spec_color_from_string(param->name, _(param->label),
-                                                         usual->is_auto ? NULL : _(param->help),
-                                                         text, G_PARAM_READWRITE);
-    if (usual->is_auto) /* GIMP then starts it as the foreground */
-        gegl_param_spec_set_property_key(spec, "role", "color-primary");
-    return spec;
+    const char *help = usual->is_auto ? NULL : _(param->help); /* which speaks of the foreground */
+    return gegl_param_spec_color_from_string(param->name, _(param->label), help, text,
+                                             G_PARAM_READWRITE);
 }
 
 static GParamSpec *new_text(const WpParam *param, const WpValue *usual)

@@ -27,6 +27,7 @@ case $suite in
 window | canvas | dialogs | german | repaints)
     # GIMP's own themes warn where a GTK engine is missing. The dialogs' tests follow the log.
     echo '(theme "System")' >"$GIMP2_DIRECTORY/gimprc"
+    echo '(gtk_accel_path "<Actions>/tools/tools-gegl" "F9")' >"$GIMP2_DIRECTORY/menurc"
     export G_MESSAGES_DEBUG=Warpaint WARPAINT_TEST_LOG="$log"
     set -- xvfb-run -a -s '-screen 0 1366x768x24' gimp --new-instance --no-splash --console-messages
     if [ "$suite" = german ]; then

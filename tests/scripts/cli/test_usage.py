@@ -7,7 +7,7 @@ import pty
 import re
 
 import tifffile
-from pictures import noise, page, save, sky, town
+from pictures import load, noise, page, save, sky, town
 
 from cli.command import files, manual_blocks, need_program
 
@@ -76,6 +76,16 @@ def test_progress_bar(warpaint):
     assert f"[{'#' * 15:30}] 2/4" in shown
     assert "\033[Kwarpaint: ?[2J.png: " in shown
     assert "#" not in on_terminal(warpaint, "in none.png -o out --quiet -- blur")
+
+
+def test_gegl_command_of_the_manual(warpaint):
+    need_program("gegl")
+    save(town(), "photo.png")
+    for script in manual_blocks("docs/canvas.md", "sh"):
+        warpaint.shell(script)
+    warpaint("photo.png -o expected.png -- blur sigma=8")
+    assert abs(load("soft.png", "RGB") - load("expected.png")).max() <= 1
+    assert list(load("filled.png", "RGB")[250, 200]) == [255, 128, 0]
 
 
 def test_commands_of_the_manual(warpaint):

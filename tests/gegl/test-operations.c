@@ -1,0 +1,278 @@
+/* The GEGL operations. The first argument is the device: cpu, cuda or mock. */
+#include <glib/gstdio.h>
+
+#include "faults.h"
+#include "graphs.h"
+#include "mock.h"
+
+static const char *device;
+
+static GeglBuffer *render_checked(const Graph *graph, const char *on)
+{
+    GeglBuffer *result = graph_render(graph);
+    g_autofree char *error = graph_text(graph, "error"), *report = graph_text(graph, "report");
+    g_autofree char *ran = g_strdup_printf("\"device\":\"%s\"", on);
+    g_assert_cmpstr(error, ==, "");
+    g_assert_nonnull(strstr(report, ran));
+    return result;
+}
+
+static Graph step_graph(GeglBuffer *source, const char *step)
+{
+    g_autofree char *chain = g_strdup_printf("warpaint:%s device=%s", step, device);
+    return graph_new(source, chain);
+}
+
+static GeglBuffer *apply(GeglBuffer *source, const char *step)
+{
+    g_auto(Graph) graph = step_graph(source, step);
+    return render_checked(&graph, device);
+}
+
+/* In the result's own space, so that babl's curves stay out of the comparison. */
+static void assert_result(GeglBuffer *result, const WpImage *image, const char *steps)
+{
+    WpFormat format = image->format;
+    format.component = WP_FLOAT;
+    format.space =
+        babl_format_of(format) == gegl_buffer_get_format(result) ? format.space : !format.space;
+    g_assert_true(babl_format_of(format) == gegl_buffer_get_format(result));
+    g_autoptr(WpImage) pixels = image_of(result, format);
+    assert_matches_reference((Problem){image, NULL, steps}, pixels);
+}
+
+static void check_step(const WpImage *image, const char *step)
+{
+    g_autoptr(GeglBuffer) source = buffer_of(image, -7, 13), result = apply(source, step);
+    g_assert_true(
+        gegl_rectangle_equal(gegl_buffer_get_extent(result), gegl_buffer_get_extent(source)));
+    assert_result(result, image, step);
+}
+
+static void test_filters(void)
+{
+    static const char *const steps[] = {
+        "blur", "blur sigma=20 sigma-y=1 edge=wrap", "box-blur radius=4",
+        "convolve kernel=1,2,0;0,5,1 edge=mirror", "sobel operator=scharr gain=2"};
+    for (WpComponent component = WP_U8; component <= WP_DOUBLE; component++) {
+        for (int channels = 1; channels <= 4; channels++) {
+            WpSpace space = component < WP_HALF ? WP_PERCEPTUAL : WP_LINEAR;
+            g_autoptr(WpImage) image =
+                image_noise(150, 70, format_of(component, space, channels), channels);
+            for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+                check_step(image, steps[i]);
+        }
+    }
+}
+
+static void test_more_than_one_window(void)
+{
+    g_autoptr(WpImage) image = image_noise(1301, 1700, floats(4), 1);
+    g_assert_cmpuint(wp_image_bytes(image), >, 2 * WP_WINDOW_BYTES);
+    check_step(image, "box-blur radius=1");
+}
+
+/* Values are compared in the source's own format, where a change of space would show. */
+static void test_foreign_formats(void)
+{
+    const Babl *formats[] = {babl_format("RaGaBaA float"), babl_format("CIE Lab float"),
+                             babl_format("R'G'B' u15"),
+                             babl_format_with_space("R'G'B' u16", babl_space("ProPhoto")),
+                             babl_format_with_space("RGB float", babl_space("Rec2020"))};
+    g_autoptr(WpImage) image = image_noise(40, 30, srgb8(3), 1);
+    g_autoptr(GeglBuffer) plain = buffer_of(image, 0, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_autoptr(GeglBuffer) source = gegl_buffer_new(gegl_buffer_get_extent(plain), formats[i]);
+        gegl_buffer_copy(plain, NULL, GEGL_ABYSS_NONE, source, NULL);
+        g_autoptr(GeglBuffer) result = apply(source, "blur sigma=0");
+        g_assert_true(babl_format_get_space(gegl_buffer_get_format(result)) ==
+                      babl_format_get_space(formats[i]));
+        g_autoptr(WpImage) before = image_of(source, floats(3)),
+                           after = image_of(result, floats(3));
+        for (int at = 0; at < 40 * 30 * 3; at++)
+            g_assert_cmpfloat_with_epsilon(((float *)after->pixels)[at],
+                                           ((float *)before->pixels)[at], 2e-4);
+    }
+}
+
+static WpImage *two_fields(void)
+{
+    WpImage *paper = image_filled(200, 120, srgb8(3), (Color){{1, 1, 1, 1}});
+    image_fill_box(paper, 100, 0, 2, 120, (Color){{0, 0, 0, 1}});
+    return paper;
+}
+
+static void assert_pixels(GeglBuffer *buffer, const WpImage *wanted)
+{
+    g_autoptr(WpImage) pixels = image_of(buffer, wanted->format);
+    assert_same_pixels(pixels, wanted);
+}
+
+static void test_fill_follows_its_seed(void)
+{
+    g_autoptr(WpImage) paper = two_fields();
+    g_autoptr(GeglBuffer) source = buffer_of(paper, 0, 0);
+    g_auto(Graph) graph = step_graph(source, "fill color=#ff0000");
+    g_autoptr(GeglBuffer) unclicked = graph_render(&graph);
+    assert_pixels(unclicked, paper);
+    for (int left = 0; left <= 102; left += 102) {
+        gegl_node_set(graph.last, "x", left, "y", 0, NULL);
+        g_autoptr(GeglBuffer) result = render_checked(&graph, device);
+        g_autoptr(WpImage) wanted = two_fields();
+        image_fill_box(wanted, left, 0, left ? 98 : 100, 120, (Color){{1, 0, 0, 1}});
+        assert_pixels(result, wanted);
+    }
+}
+
+static void test_drawing_steps_match_the_core(void)
+{
+    static const char *const steps[] = {
+        "hough", "hough min-votes=9000",  "hough show=segments width=5", "stars",
+        "canny", "canny low=0.1 high=0.2"};
+    g_autoptr(WpImage) paper = two_fields();
+    image_fill_box(paper, 20, 20, 60, 60, (Color){{0, 0, 0, 1}});
+    image_fill_box(paper, 50, 50, 2, 2, (Color){{1, 1, 1, 1}});
+    g_autoptr(GeglBuffer) source = buffer_of(paper, 0, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        g_autofree char *recipe = g_strconcat(steps[i], " target=replace", NULL);
+        g_autoptr(WpResult) wanted = run_plainly(recipe, (WpInput){.image = paper});
+        g_autoptr(GeglBuffer) result = apply(source, steps[i]);
+        g_autoptr(WpImage) pixels = image_of(result, paper->format);
+        for (size_t at = 0; at < wp_image_bytes(paper); at++)
+            g_assert_cmpint(abs(pixels->pixels[at] - wanted->image->pixels[at]), <=, 1);
+    }
+}
+
+static void test_switch_for_auto(void)
+{
+    g_autoptr(WpImage) paper = two_fields();
+    g_autoptr(GeglBuffer) source = buffer_of(paper, 0, 0);
+    g_auto(Graph) graph = step_graph(source, "hough min-votes=9000");
+    for (int is_auto = 0; is_auto < 2; is_auto++) {
+        gegl_node_set(graph.last, "min-votes-auto", is_auto, NULL);
+        g_object_unref(render_checked(&graph, device));
+        g_autofree char *report = graph_text(&graph, "report");
+        g_assert_cmpint(strstr(report, "\"rho\":") != NULL, ==, is_auto);
+    }
+}
+
+static void test_recipe_and_changed_input(void)
+{
+    g_autoptr(WpImage) image = image_noise(90, 70, floats(3), 1),
+                       other = image_noise(90, 70, floats(3), 2);
+    g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
+    g_auto(Graph) graph = graph_new(source, "warpaint:run");
+    g_autofree char *recipe = g_strdup_printf("blur sigma=2 box-blur device=%s", device);
+    gegl_node_set(graph.last, "recipe", recipe, NULL);
+    g_autoptr(GeglBuffer) first = render_checked(&graph, device);
+    assert_result(first, image, "blur sigma=2 box-blur");
+    gegl_buffer_set(source, GEGL_RECTANGLE(0, 0, 90, 70), 0, NULL, other->pixels,
+                    GEGL_AUTO_ROWSTRIDE);
+    g_autoptr(GeglBuffer) second = render_checked(&graph, device);
+    assert_result(second, other, "blur sigma=2 box-blur");
+}
+
+static void assert_passes_through(GeglBuffer *source, const WpImage *image, const char *chain,
+                                  const char *cause)
+{
+    g_auto(Graph) graph = graph_new(source, chain);
+    g_autoptr(GeglBuffer) result = graph_render(&graph);
+    g_autofree char *error = graph_text(&graph, "error");
+    g_assert_nonnull(strstr(error, cause));
+    assert_pixels(result, image);
+}
+
+static void test_errors_keep_the_image(void)
+{
+    static const char *const cases[][2] = {
+        {"warpaint:convolve kernel=1,2;3", "kernel=1,2;3"},
+        {"warpaint:convolve kernel=file:/nonexistent", "no such file"},
+        {"warpaint:fill x=900 y=1", "900"},
+        {"warpaint:run recipe=blurr", "unknown step"},
+    };
+    g_autoptr(WpImage) paper = two_fields();
+    g_autoptr(GeglBuffer) source = buffer_of(paper, 0, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_passes_through(source, paper, cases[i][0], cases[i][1]);
+
+    g_auto(Graph) endless = graph_new(source, "gegl:tile warpaint:blur gegl:crop width=9 height=9");
+    g_object_unref(graph_render(&endless));
+    endless.last = gegl_node_get_producer(endless.last, "input", NULL);
+    g_autofree char *error = graph_text(&endless, "error");
+    g_assert_nonnull(strstr(error, "gegl:crop"));
+}
+
+static void plant(FaultKind kind, int calls)
+{
+    g_autofree char *orders = g_strdup_printf("%d %d", kind, calls);
+    g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL);
+}
+
+static void test_faults(void)
+{
+    g_autoptr(WpImage) image = image_noise(500, 400, floats(4), 1);
+    g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
+    for (int calls = 0; calls < 4; calls++) {
+        plant(FAULT_KILLED, calls);
+        assert_passes_through(source, image, "warpaint:blur device=cuda", "engine");
+        check_step(image, "blur");
+    }
+    const char *slow = "warpaint:convolve kernel=disc:20 method=direct";
+    g_auto(Graph) sound = graph_new(source, slow);
+    g_auto(Graph) faulty = graph_new(source, slow);
+    g_autoptr(GeglBuffer) wanted = render_checked(&sound, "cuda");
+    plant(FAULT_KILLED, 2);
+    g_autoptr(GeglBuffer) recovered = render_checked(&faulty, "cpu");
+    g_autoptr(WpImage) pixels = image_of(wanted, floats(4));
+    assert_pixels(recovered, pixels);
+}
+
+/* It runs last, so this holds after the GPU has worked too. */
+static void test_no_cuda_and_no_gimp_in_this_process(void)
+{
+    g_autofree char *maps = NULL;
+    g_assert_true(g_file_get_contents("/proc/self/maps", &maps, NULL, NULL));
+    g_assert_nonnull(strstr(maps, "libwarpaint-gegl.so"));
+    g_assert_false(g_regex_match_simple("libwarpaint-cuda|libcuda|libgimp|libgtk", maps, 0, 0));
+}
+
+static void test_gpu_is_there(const void *cause)
+{
+    skip_without_gpu(cause);
+}
+
+static void add_tests(void)
+{
+    g_test_add_func("/gegl/filters", test_filters);
+    g_test_add_func("/gegl/more-than-one-window", test_more_than_one_window);
+    g_test_add_func("/gegl/foreign-formats", test_foreign_formats);
+    g_test_add_func("/gegl/fill-follows-its-seed", test_fill_follows_its_seed);
+    g_test_add_func("/gegl/drawing-steps-match-the-core", test_drawing_steps_match_the_core);
+    g_test_add_func("/gegl/switch-for-auto", test_switch_for_auto);
+    g_test_add_func("/gegl/recipe-and-changed-input", test_recipe_and_changed_input);
+    g_test_add_func("/gegl/errors-keep-the-image", test_errors_keep_the_image);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_assert_cmpint(argc, ==, 2);
+    bool is_mock = g_str_equal(argv[1], "mock");
+    device = is_mock ? "cuda" : argv[1];
+    start_gegl(is_mock ? "tests/mock" : "cuda");
+    g_autofree char *orders = g_build_filename(g_get_user_data_dir(), "orders", NULL);
+    g_setenv(MOCK_ORDERS_VARIABLE, orders, TRUE);
+
+    g_autofree char *missing = g_str_equal(argv[1], "cuda") ? find_missing_gpu() : NULL;
+    if (missing)
+        g_test_add_data_func("/gegl/gpu-is-there", missing, test_gpu_is_there);
+    else
+        add_tests();
+    if (is_mock)
+        g_test_add_func("/gegl/faults", test_faults);
+    g_test_add_func("/gegl/no-cuda-and-no-gimp-in-this-process",
+                    test_no_cuda_and_no_gimp_in_this_process);
+    int status = g_test_run();
+    stop_gegl();
+    return status;
+}

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Blurs a picture with the installed Warpaint: by the command, in headless GIMP and by GEGL.
+#   try-installed.sh DEVICE
+set -eux
+device=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+timeout 300 gimp-console --no-data --no-fonts -b "
+    (let* ((image (car (gimp-image-new 64 64 RGB)))
+           (layer (car (gimp-layer-new image 64 64 RGB-IMAGE \"Paper\" 100 LAYER-MODE-NORMAL))))
+      (gimp-image-insert-layer image layer 0 0)
+      (gimp-drawable-fill layer FILL-WHITE)
+      (gimp-file-save RUN-NONINTERACTIVE image layer \"in.png\" \"in.png\")
+      (plug-in-warpaint-blur RUN-NONINTERACTIVE image layer 10 \"device=$device report=gimp.json\"))" \
+    -b "(warpaint-batch \"in.png\" \"batch\" \"blur device=$device\")" -b '(gimp-quit 0)'
+grep -q "\"device\" : \"$device\"" gimp.json
+grep -q '"status":"ok"' batch/warpaint-batch.json
+
+warpaint in.png -o out.png --report - -- blur "device=$device" | grep "\"device\":\"$device\""
+test -s out.png
+warpaint --info
+
+if command -v gegl; then
+    gegl in.png -o gegl.png -- warpaint:run "recipe=blur device=$device report=gegl.json"
+    grep -q "\"device\" : \"$device\"" gegl.json
+fi
