@@ -91,7 +91,7 @@ int main(void)
         return EXIT_FAILURE;
     printf("\n| Operation | Precision | GEGL's | CPU | GEGL's ÷ CPU | GPU | GEGL's ÷ GPU "
            "|\n|---|---|--:|--:|--:|--:|--:|\n");
-    g_autoptr(WpImage) noise = image_noise(WIDTH, HEIGHT, srgb8(4), 1);
+    g_autoptr(WpImage) noise = image_noise(WIDTH, HEIGHT, srgb8(3), 1);
     g_autoptr(GeglBuffer) bytes = buffer_of(noise, 0, 0);
     for (int is_float = 0; is_float < 2; is_float++) {
         g_autoptr(WpImage) image = image_of(bytes, is_float ? floats(4) : srgb8(4));

@@ -27,6 +27,8 @@ void start_gegl(const char *module_folder)
     g_mkdir_with_parents(folder, 0700);
     g_assert_no_errno(symlink("../../libwarpaint-gegl.so", link));
     gegl_init(NULL, NULL);
+    if (g_getenv("GEGL_PATH")) /* which takes the place of the user's folder */
+        gegl_load_module_directory(folder);
     g_object_set(gegl_config(), "swap", "RAM", NULL);
 }
 

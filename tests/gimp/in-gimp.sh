@@ -9,6 +9,8 @@ build=$1 suite=$2
 GIMP2_DIRECTORY=$(mktemp -d)
 export GIMP2_DIRECTORY XDG_CACHE_HOME="$GIMP2_DIRECTORY/cache" XDG_DATA_HOME="$GIMP2_DIRECTORY/data"
 export LC_ALL=C.UTF-8
+# Where this is set, GEGL looks nowhere else.
+[ -z "${GEGL_PATH+set}" ] || GEGL_PATH=${GEGL_PATH:+$GEGL_PATH:}$XDG_DATA_HOME/gegl-0.4/plug-ins
 trap 'rm -rf "$GIMP2_DIRECTORY"' EXIT
 log=$GIMP2_DIRECTORY/log
 mkdir "$GIMP2_DIRECTORY/gradients" # or GIMP complains as it quits

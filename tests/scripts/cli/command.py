@@ -47,6 +47,8 @@ class Command:
             "XDG_DATA_HOME": str(profile / "data"),
             "LC_ALL": "C.UTF-8",
         }
+        if "GEGL_PATH" in os.environ:  # GEGL then looks nowhere else
+            self.environment["GEGL_PATH"] += f":{profile}/data/gegl-0.4/plug-ins"
 
     def start(self, words, program="warpaint", **options):
         """`words` is a list, or text that is split as a shell would."""
