@@ -44,11 +44,11 @@ endforeach
 
 executable(
   'bench',
-  'bench/convolve.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
+  'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
   'bench/main.c', 'bench/stars.c', 'bench/timing.c',
   dependencies: support,
 )
-foreach script : ['convolve_peers.py', 'fill_peers.py', 'lines_peers.py']
+foreach script : ['convolve_peers.py', 'cpu_peers.py', 'fill_peers.py', 'lines_peers.py']
   import('fs').copyfile('bench' / script)
 endforeach
 

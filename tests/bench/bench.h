@@ -51,11 +51,17 @@ char *run_python(const char *script, const char *arguments);
 /* The same for a script whose first arguments are a file of pixels, its width and its height. */
 char *run_python_on(const char *script, const WpImage *image, const char *arguments);
 
+WpImage *patchy_image(int width, int height, WpFormat format);
+
+/* Random positive weights that sum to 1. */
+WpRecipe *dense_recipe(int side, bool rank_one, const char *method);
+
 /* A dash stands for 0. */
 void print_cell(double value, int decimals);
 
 void print_filter_tables(const Machine *machine);
 void print_convolve_tables(const Machine *machine);
+void print_cpu_table(const Machine *machine);
 void print_fill_tables(const Machine *machine);
 void print_line_tables(const Machine *machine);
 void print_stars_table(const Machine *machine);

@@ -38,8 +38,7 @@ static Scene scene_new(WpBackend *backend, int width, int height, int frames, Wp
     return scene;
 }
 
-/* Random positive weights that sum to 1. */
-static WpRecipe *recipe_of(int side, bool rank_one, const char *method)
+WpRecipe *dense_recipe(int side, bool rank_one, const char *method)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(side);
     g_autofree double *weights = g_new0(double, (size_t)side *side);
@@ -129,7 +128,7 @@ static double cupy_ms(int side, char **way)
 
 static void print_peer_row(const Machine *machine, const Scene *stack, int side, double target)
 {
-    g_autoptr(WpRecipe) recipe = recipe_of(side, false, "auto");
+    g_autoptr(WpRecipe) recipe = dense_recipe(side, false, "auto");
     g_auto(Scene) frame = scene_new(machine->all_threads, SIDE, SIDE, 1, stack->image->format);
     memcpy(frame.image->pixels, wp_image_at(stack->image, 0, (stack->frames - 1) * SIDE),
            wp_image_bytes(frame.image));
@@ -194,12 +193,12 @@ static bool print_auto_row(const Scene *scene, int side, bool times_direct)
     g_autoptr(WpImage) wanted = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         if (i == 0 || ways[i].rank_one != ways[i - 1].rank_one) {
-            g_autoptr(WpRecipe) by_fft = recipe_of(side, ways[i].rank_one, "fft");
+            g_autoptr(WpRecipe) by_fft = dense_recipe(side, ways[i].rank_one, "fft");
             run_kernels((Job[]){job_of(scene, by_fft)}, 1);
             wp_image_free(wanted);
             wanted = take_result(scene);
         }
-        g_autoptr(WpRecipe) recipe = recipe_of(side, ways[i].rank_one, ways[i].method);
+        g_autoptr(WpRecipe) recipe = dense_recipe(side, ways[i].rank_one, ways[i].method);
         ms[i] = i > 0 || times_direct ? time_checked(scene, recipe, wanted) : 0;
         picked[ways[i].rank_one] = wp_recipe_step(recipe, 0)->method;
     }
@@ -243,7 +242,7 @@ static void print_auto_table(const Machine *machine, const char *label, WpBacken
 static void start_cufft(const Machine *machine)
 {
     g_auto(Scene) scene = scene_new(machine->gpu, SIDE, SIDE, 1, format_of(WP_FLOAT, WP_LINEAR, 1));
-    g_autoptr(WpRecipe) recipe = recipe_of(127, false, "fft");
+    g_autoptr(WpRecipe) recipe = dense_recipe(127, false, "fft");
     Job job = job_of(&scene, recipe);
     wp_backend_finish(machine->gpu, NULL);
     gint64 start = g_get_monotonic_time();

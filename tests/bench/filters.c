@@ -136,14 +136,15 @@ static void print_row(Bench *bench, Row row)
 }
 
 /* Opaque, since NPP does not premultiply. No kernel has a short cut for that. */
-static WpImage *make_image(WpFormat format)
+WpImage *patchy_image(int width, int height, WpFormat format)
 {
-    WpImage *image = wp_image_new(WIDTH, HEIGHT, format, NULL);
+    WpImage *image = wp_image_new(width, height, format, NULL);
     guint32 state = 1;
-    for (size_t i = 0; i < (size_t)4 * WIDTH * HEIGHT; i++) {
+    size_t channels = wp_format_channels(format);
+    for (size_t i = 0; i < channels * width * height; i++) {
         state = state * 1664525 + 1013904223;
-        size_t patch = i / 4 % WIDTH / 700 + i / 4 / WIDTH / 500 + i % 4;
-        guint8 level = i % 4 == 3 ? 255 : (state >> 25) + 128 * (patch % 2);
+        size_t patch = i / channels % width / 700 + i / channels / width / 500 + i % channels;
+        guint8 level = i % channels == 3 ? 255 : (state >> 25) + 128 * (patch % 2);
         if (format.component == WP_U8)
             image->pixels[i] = level;
         else
@@ -154,7 +155,7 @@ static WpImage *make_image(WpFormat format)
 
 static void print_table(Bench bench, const char *title, WpFormat format)
 {
-    g_autoptr(WpImage) image = bench.image = make_image(format);
+    g_autoptr(WpImage) image = bench.image = patchy_image(WIDTH, HEIGHT, format);
     g_autoptr(WpImage) result = bench.result = wp_image_new(WIDTH, HEIGHT, format, NULL);
     g_autoptr(WpImage) wanted = bench.wanted = wp_image_new(WIDTH, HEIGHT, format, NULL);
     printf("\n%dx%d RGBA, %s. Times in ms.", WIDTH, HEIGHT, title);

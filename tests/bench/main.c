@@ -51,5 +51,6 @@ int main(int argc, char **argv)
     print_stars_table(&machine);
     print_fill_tables(&machine);
     print_line_tables(&machine);
+    print_cpu_table(&machine);
     return EXIT_SUCCESS;
 }

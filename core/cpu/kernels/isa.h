@@ -54,6 +54,16 @@ enum { WP_VECTOR_FLOATS = 4 };
 
 typedef float WpVector __attribute__((vector_size(WP_VECTOR_FLOATS * 4), aligned(4), may_alias));
 
+/* For a vector that several sums use. GCC would load it anew for each, across two cache lines. */
+WP_INLINE WpVector wp_load_once(const float *at)
+{
+    WpVector vector = *(const WpVector *)at;
+#ifdef __x86_64__
+    __asm__("" : "+v"(vector));
+#endif
+    return vector;
+}
+
 static inline int wp_round_up(int value, int multiple)
 {
     return wp_divide_up(value, multiple) * multiple;
