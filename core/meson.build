@@ -4,7 +4,6 @@ core_dependencies = [
   dependency('gio-unix-2.0'),
   dependency('gmodule-no-export-2.0'),
   dependency('json-glib-1.0'),
-  dependency('kissfft-float', include_type: 'system'),
   cc.find_library('m'),
 ]
 
@@ -42,6 +41,7 @@ foreach isa, flags : instruction_sets
       'cpu/kernels/stars.c',
       'cpu/kernels/survey.c',
       'cpu/kernels/table.c',
+      'cpu/kernels/waves.c',
     ),
     # These let the compiler vectorise selects and square roots, and still keep NaN's meaning.
     c_args: flags + ['-DWP_ISA=' + isa, '-fno-math-errno', '-fno-trapping-math'],
@@ -65,6 +65,7 @@ core_library = static_library(
     'fill/likeness.c',
     'fill/regions.c',
     'fill/scout.c',
+    'fill/spread.c',
     'flow.c',
     'gaussian.c',
     'guard.c',

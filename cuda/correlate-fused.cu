@@ -3,6 +3,7 @@
 // A block walks down a strip with a thread on each column. The sums down the column stay in
 // registers; every BATCH rows they meet in shared memory to be summed across. Each radius has its
 // own kernel, because a padding weight of zero would spread a NaN.
+#include "bands.cuh"
 #include "codec.cuh"
 
 namespace wp
@@ -13,7 +14,7 @@ namespace
 constexpr int MAX_RADIUS = 12;
 constexpr int THREADS = 256;
 constexpr int BATCH = 8;
-constexpr int MIN_BAND = 32, MAX_BAND = 512;
+constexpr int MIN_BAND = 32;
 
 template <int RADIUS>
 struct Weights {
@@ -115,14 +116,6 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit<Codec>(RADIUS))
     }
 }
 
-// Tall bands waste the fewest rows on getting started, but the blocks should fill whole waves.
-int choose_band(int height, int strips, int resident_blocks)
-{
-    int waves = wp_divide_up(strips * wp_divide_up(height, MAX_BAND), resident_blocks);
-    int bands = std::max(1, waves * resident_blocks / strips);
-    return std::max(MIN_BAND, wp_divide_up(wp_divide_up(height, bands), BATCH) * BATCH);
-}
-
 template <int RADIUS, class Codec>
 void launch_radius(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps &y, WpEdge edge)
 {
@@ -135,13 +128,8 @@ void launch_radius(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps
     std::copy_n(y.weights, y.count, weights.y);
 
     auto kernel = correlate_strip<Codec, RADIUS>;
-    int blocks = 0;
-    if (!gpu.ready() ||
-        !gpu.check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, THREADS, 0),
-                   "starting a kernel"))
-        return;
     int strips = wp_divide_up(src.width, weights.STRIP);
-    int band = choose_band(src.height, strips, blocks * gpu.multiprocessors);
+    int band = choose_band(gpu, kernel, {strips, src.height, THREADS, BATCH, MIN_BAND});
     launch(gpu, kernel, {strips, wp_divide_up(src.height, band), THREADS, weights.STRIP * band},
            src, dst, weights, edge, band);
 }

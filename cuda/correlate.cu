@@ -209,7 +209,8 @@ void correlate(WpBackend *self, const WpView *src, const WpView *dst, const WpTa
                const WpTaps *y, WpEdge edge)
 {
     Gpu &gpu = gpu_of(self);
-    if (correlate_fused(gpu, *src, *dst, *x, *y, edge))
+    if (correlate_bytes(gpu, *src, *dst, *x, *y, edge) ||
+        correlate_fused(gpu, *src, *dst, *x, *y, edge))
         return;
     Scratch between(gpu, wp_view_lanes(*src));
     reading(gpu, *src, [&](auto from) {

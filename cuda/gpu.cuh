@@ -80,6 +80,10 @@ bool fuses(int across, int down);
 bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
                      const WpTaps &y, WpEdge edge);
 
+// The same on the matrix units, for 8-bit colour.
+bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
+                     const WpTaps &y, WpEdge edge);
+
 // A WpBuffer that is released with its scope.
 struct Scratch : WpBuffer {
     Scratch(Gpu &gpu, WpView shape) : WpBuffer(wp_buffer_new(&gpu, shape))

@@ -1,5 +1,7 @@
 #include "regions.h"
 
+#include "spread.h"
+
 /* The cores are what is too far from every line to be in a gap. Lines' pixels across a gap are
  * gap + 1 apart, and a path that passes between them comes this close to one. */
 static WpBuffer find_cores(WpCanvas canvas, const WpBuffer *open, int gap, WpBuffer *depths)
@@ -54,6 +56,11 @@ static WpBuffer label_pixels(WpCanvas canvas, const WpBuffer *open, WpRegionRule
 WpBuffer wp_regions_at(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule,
                        const WpPoint *points, int count)
 {
+    if (canvas.backend->uses_host_memory && !rule.gap) {
+        WpBuffer flooded = wp_spread_from(canvas, open, rule.diagonal, points, count);
+        if (flooded.view.pixels)
+            return flooded;
+    }
     g_auto(WpBuffer) seeds =
         wp_buffer_from_host(canvas.backend, wp_view_of_floats((void *)points, 2, count));
     g_auto(WpBuffer) marks = wp_mask_new_empty(canvas);

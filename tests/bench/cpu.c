@@ -6,8 +6,9 @@ typedef struct {
     double size;
 } Row;
 
-static const Row photo_rows[] = {{"blur", 2}, {"blur", 5.9}, {"blur", 10}, {"blur", 100}, {"box-blur", 1},
-                                 {"box-blur", 12}, {"box-blur", 100}, {"box-blur", 1000}, {"sobel", 0}};
+static const Row photo_rows[] = {{"blur", 2},       {"blur", 5.9},      {"blur", 10},
+                                 {"blur", 100},     {"box-blur", 1},    {"box-blur", 12},
+                                 {"box-blur", 100}, {"box-blur", 1000}, {"sobel", 0}};
 static const Row frame_rows[] = {{"convolve", 10}, {"convolve", 31}, {"convolve", 127}};
 
 /* OpenCV knows no curve, so both work on the stored values. */
@@ -27,7 +28,8 @@ static void print_row(const Machine *machine, Row row, WpFormat format, int widt
 {
     bool bytes = format.component == WP_U8;
     g_autofree char *label = g_strdup_printf(row.size ? "cpu %s %g" : "cpu %s", row.step, row.size);
-    /* OpenCV's 8-bit derivatives lose their sign, and its wide 8-bit Gaussian most of its weights. */
+    /* OpenCV's 8-bit derivatives lose their sign, and its wide 8-bit Gaussian most of its weights.
+     */
     bool has_peer = !bytes || (row.size > 0 && (row.size < 100 || !g_str_equal(row.step, "blur")));
     if (!has_peer || !row_is_wanted(machine, label))
         return;
@@ -38,7 +40,8 @@ static void print_row(const Machine *machine, Row row, WpFormat format, int widt
     g_autoptr(WpImage) pair = patchy_image(width, 2 * height, format);
     WpImage image = {pair->pixels, width, height, format};
     WpImage result = {wp_image_at(pair, 0, height), width, height, format};
-    double ours = median_ms(run_whole, &(Job){machine->all_threads, recipe, &image, .result = &result}, GPU_SAMPLES);
+    double ours = median_ms(
+        run_whole, &(Job){machine->all_threads, recipe, &image, .result = &result}, GPU_SAMPLES);
     g_autofree char *output = run_python_on("cpu_peers.py", pair, arguments->str);
     double peer = output ? g_ascii_strtod(output, NULL) : 0;
     printf("| %-13s | %-5s |", label + strlen("cpu "), bytes ? "8-bit" : "Float");

@@ -141,14 +141,17 @@ WpImage *patchy_image(int width, int height, WpFormat format)
     WpImage *image = wp_image_new(width, height, format, NULL);
     guint32 state = 1;
     size_t channels = wp_format_channels(format);
-    for (size_t i = 0; i < channels * width * height; i++) {
-        state = state * 1664525 + 1013904223;
-        size_t patch = i / channels % width / 700 + i / channels / width / 500 + i % channels;
-        guint8 level = i % channels == 3 ? 255 : (state >> 25) + 128 * (patch % 2);
-        if (format.component == WP_U8)
-            image->pixels[i] = level;
-        else
-            ((float *)image->pixels)[i] = (float)level / 255;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            for (size_t c = 0, at = ((size_t)y * width + x) * channels; c < channels; c++, at++) {
+                state = state * 1664525 + 1013904223;
+                guint8 level = c == 3 ? 255 : (state >> 25) + 128 * ((x / 700 + y / 500 + c) % 2);
+                if (format.component == WP_U8)
+                    image->pixels[at] = level;
+                else
+                    ((float *)image->pixels)[at] = (float)level / 255;
+            }
+        }
     }
     return image;
 }

@@ -1,95 +1,155 @@
 /* Window means after van Herk, Gil and Werman. A line is cut into blocks one window long, so each
- * window is the end of one block and the start of the next: two additions a pixel at any radius. */
+ * window is the end of one block and the start of the next: two additions a pixel at any radius.
+ *
+ * Down the image the blocks are short chunks of rows, which fit the cache, and a window also takes
+ * the sums of the whole chunks within it. So no image lies between the two directions. */
 #include "isa.h"
 
-enum { ROWS_A_TILE = 8, STRIP_FLOATS = 512, MIN_TILE_HEIGHT = 128 };
+enum { CHUNK_ROWS = 32, MOST_CHUNKS_A_WINDOW = 64, STRIP_FLOATS = 1024 };
 
 typedef struct {
     const WpView *src, *dst;
-    int radius, lanes;
+    int radius_x, radius_y, lanes;
     WpEdge edge;
+    int chunk_rows, chunks_a_window;
+    size_t row_floats;
+    float *chunk_sums; /* a row each, from the second chunk on */
 } Task;
 
-/* Items of several floats each, `pitch` floats apart. */
-typedef struct {
-    const float *items;
-    size_t pitch;
-    int length;
-    WpEdge edge;
-} Line;
+/* A pixel's sums. They are doubles, since 10,001 additions in float drift by 1e-4. */
+typedef double Sums __attribute__((vector_size(4 * sizeof(double))));
+typedef float Lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
 
-WP_INLINE void add_item(double *restrict sums, int floats, Line line, int at)
+typedef struct {
+    const float *pixels;
+    int width;
+    WpEdge edge;
+} Row;
+
+WP_INLINE void add_pixel(Row row, int lanes, int x, Sums *sums)
 {
-    int index = wp_edge_index(at, line.length, line.edge);
+    int index = wp_edge_index(x, row.width, row.edge);
     if (index == WP_OUTSIDE)
         return;
-    const float *restrict item = line.items + index * line.pitch;
-    for (int f = 0; f < floats; f++)
-        sums[f] += item[f];
+    const float *pixel = row.pixels + (size_t)index * lanes;
+    *sums += lanes == 4 ? (Sums){pixel[0], pixel[1], pixel[2], pixel[3]} : (Sums){*pixel};
 }
 
-/* The means around `count` items from `first`; `count` is at most one window. The sums are
- * doubles, since 10,001 additions in float drift by 1e-4. */
-WP_INLINE void block_means(Line line, int floats, int radius, int first, int count,
-                           double *restrict sums, float *restrict out)
+WP_INLINE void add_mean(int lanes, const Sums *sums, double scale, float *out)
 {
-    int window = 2 * radius + 1;
+    Lanes mean = __builtin_convertvector(*sums * scale, Lanes);
+    if (lanes == 4)
+        *(Lanes *)out += mean;
+    else
+        *out += mean[0];
+}
+
+/* A block's two sums run in one loop, since each addition waits for the one before. */
+WP_INLINE void row_means(const Task *task, int lanes, const float *pixels, float *out)
+{
+    Row row = {pixels, task->src->width, task->edge};
+    int radius = task->radius_x, window = 2 * radius + 1, width = row.width;
     double scale = 1.0 / window;
-
-    memset(sums, 0, floats * sizeof *sums);
-    for (int i = window - 1; i >= count; i--)
-        add_item(sums, floats, line, first - radius + i);
-    for (int i = count - 1; i >= 0; i--) {
-        add_item(sums, floats, line, first - radius + i);
-        for (int f = 0; f < floats; f++)
-            out[(size_t)i * floats + f] = (float)(sums[f] * scale);
-    }
-
-    memset(sums, 0, floats * sizeof *sums);
-    for (int i = 1; i < count; i++) {
-        add_item(sums, floats, line, first + radius + i);
-        for (int f = 0; f < floats; f++)
-            out[(size_t)i * floats + f] += (float)(sums[f] * scale);
+    memset(out, 0, task->row_floats * sizeof *out);
+    for (int x = 0; x < width; x += window) {
+        int count = MIN(window, width - x);
+        Sums back = {0}, forth = {0};
+        for (int i = window - 1; i >= count; i--)
+            add_pixel(row, lanes, x - radius + i, &back);
+        for (int i = 0; i < count; i++) {
+            int last = x + count - 1 - i;
+            add_pixel(row, lanes, last - radius, &back);
+            add_mean(lanes, &back, scale, out + last * lanes);
+            add_mean(lanes, &forth, scale, out + (x + i) * lanes);
+            add_pixel(row, lanes, x + radius + 1 + i, &forth);
+        }
     }
 }
 
-WP_INLINE void row_means(const Task *task, int lanes, const float *row, float *out)
-{
-    Line line = {row, (size_t)lanes, task->src->width, task->edge};
-    int window = 2 * task->radius + 1;
-    double sums[4];
-    for (int x = 0; x < line.length; x += window)
-        block_means(line, lanes, task->radius, x, MIN(window, line.length - x), sums,
-                    out + x * lanes);
-}
-
-static void across_tile(const void *data, WpRect tile, float *row)
-{
-    const Task *task = data;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
-        float *out = (float *)wp_view_at(task->dst, 0, y);
-        wp_row_load(task->src, task->lanes, 0, y, tile.width, row);
-        if (task->lanes == 4)
-            row_means(task, 4, row, out);
-        else
-            row_means(task, 1, row, out);
-    }
-}
-
-static void down_tile(const void *data, WpRect tile, float *means)
-{
-    const Task *task = data;
-    Line line = {(const float *)wp_view_at(task->src, tile.x, 0),
-                 (size_t)task->src->width * task->lanes, task->src->height, task->edge};
-    int window = 2 * task->radius + 1, floats = tile.width * task->lanes;
+/* Some columns, and their sums down the rows so far. */
+typedef struct {
+    int x, width, floats;
     double sums[STRIP_FLOATS];
+} Strip;
 
-    for (int y = tile.y, end = tile.y + tile.height; y < end; y += window) {
-        int count = MIN(window, end - y);
-        block_means(line, floats, task->radius, y, count, sums, means);
-        for (int i = 0; i < count; i++)
-            wp_row_store(task->dst, task->lanes, tile.x, y + i, tile.width,
-                         means + (size_t)i * floats);
+static void start_strip(const Task *task, Strip *strip, int x)
+{
+    strip->x = x;
+    strip->width = MIN(STRIP_FLOATS / task->lanes, task->src->width - x);
+    strip->floats = strip->width * task->lanes;
+    memset(strip->sums, 0, sizeof strip->sums);
+}
+
+static void add_floats(Strip *restrict strip, const float *restrict values)
+{
+    for (int f = 0; f < strip->floats; f++)
+        strip->sums[f] += values[f];
+}
+
+/* Rows count from the top of the first window. */
+static void add_row(const Task *task, Strip *strip, int row)
+{
+    WpPixel values[STRIP_FLOATS / 4];
+    wp_row_load_extended(task->src, task->edge, strip->x, row - task->radius_y, strip->width,
+                         (float *)values);
+    add_floats(strip, (const float *)values);
+}
+
+/* `out` is a whole row. */
+static void put_means(const Task *task, const Strip *restrict strip, bool adds, float *restrict out)
+{
+    double scale = 1.0 / (2 * task->radius_y + 1);
+    out += strip->x * task->lanes;
+    for (int f = 0; f < strip->floats; f++)
+        out[f] = (float)(strip->sums[f] * scale) + (adds ? out[f] : 0.0f);
+}
+
+static void sum_chunk(const void *data, WpRect chunk, G_GNUC_UNUSED float *scratch)
+{
+    const Task *task = data;
+    Strip strip;
+    start_strip(task, &strip, chunk.x);
+    for (int i = 0; i < task->chunk_rows; i++)
+        add_row(task, &strip, (chunk.y + 1) * task->chunk_rows + i);
+    put_means(task, &strip, false, task->chunk_sums + chunk.y * task->row_floats);
+}
+
+static void strip_means(const Task *task, WpRect chunk, int x, float *rows)
+{
+    int window = 2 * task->radius_y + 1, index = chunk.y / task->chunk_rows;
+    Strip strip;
+    start_strip(task, &strip, x);
+    for (int i = 1; i < task->chunks_a_window; i++)
+        add_floats(&strip, task->chunk_sums + (index + i - 1) * task->row_floats + x * task->lanes);
+    for (int f = 0; f < strip.floats; f++) /* they are shares of a window, which cannot overflow */
+        strip.sums[f] *= window;
+    for (int i = task->chunks_a_window * task->chunk_rows; i < window; i++)
+        add_row(task, &strip, chunk.y + i);
+    for (int i = task->chunk_rows - 1; i >= 0; i--) {
+        add_row(task, &strip, chunk.y + i);
+        if (i < chunk.height)
+            put_means(task, &strip, false, rows + i * task->row_floats);
+    }
+
+    start_strip(task, &strip, x);
+    for (int i = 1; i < chunk.height; i++) {
+        add_row(task, &strip, chunk.y + window - 1 + i);
+        put_means(task, &strip, true, rows + i * task->row_floats);
+    }
+}
+
+static void filter_chunk(const void *data, WpRect chunk, float *scratch)
+{
+    const Task *task = data;
+    float *out = scratch, *rows = scratch + task->row_floats;
+    for (int x = 0; x < chunk.width; x += STRIP_FLOATS / task->lanes)
+        strip_means(task, chunk, x, rows);
+    for (int i = 0; i < chunk.height; i++, rows += task->row_floats) {
+        if (task->lanes == 4)
+            row_means(task, 4, rows, out);
+        else
+            row_means(task, 1, rows, out);
+        wp_row_store(task->dst, task->lanes, 0, chunk.y + i, chunk.width, out);
     }
 }
 
@@ -97,15 +157,20 @@ void wp_cpu_box(WpBackend *self, const WpView *src, const WpView *dst, int radiu
                 WpEdge edge)
 {
     int width = src->width, height = src->height, lanes = wp_format_lanes(src->format);
-    g_auto(WpBuffer) rows = wp_buffer_new(self, wp_view_lanes(*src));
-
-    Task across = {src, &rows.view, radius_x, lanes, edge};
-    wp_cpu_run_tiles(self, (WpTiling){width, height, width, ROWS_A_TILE, (size_t)width * lanes,
-                                      across_tile, &across});
-
-    Task down = {&rows.view, dst, radius_y, lanes, edge};
     int window = 2 * radius_y + 1;
-    wp_cpu_run_tiles(
-        self, (WpTiling){width, height, STRIP_FLOATS / lanes, wp_round_up(MIN_TILE_HEIGHT, window),
-                         (size_t)MIN(window, height) * STRIP_FLOATS, down_tile, &down});
+    Task task = {src, dst, radius_x, radius_y, lanes, edge, .row_floats = (size_t)width * lanes};
+    task.chunks_a_window = MIN(wp_divide_up(window, CHUNK_ROWS), MOST_CHUNKS_A_WINDOW);
+    task.chunk_rows = window / task.chunks_a_window;
+
+    int summed = task.chunks_a_window > 1
+                     ? wp_divide_up(height, task.chunk_rows) + task.chunks_a_window - 2
+                     : 0;
+    g_auto(WpBuffer) sums = wp_buffer_new_floats(self, width * lanes, MAX(summed, 1));
+    task.chunk_sums = sums.view.pixels;
+    if (summed > 0)
+        wp_cpu_run_tiles(self,
+                         (WpTiling){width, summed, STRIP_FLOATS / lanes, 1, 0, sum_chunk, &task});
+    wp_cpu_run_tiles(self, (WpTiling){width, height, width, task.chunk_rows,
+                                      (1 + MIN(task.chunk_rows, height)) * task.row_floats,
+                                      filter_chunk, &task});
 }

@@ -39,11 +39,15 @@ static void sum_across(const Task *task, const float *in, int floats, float *out
 WP_INLINE void add_row(WpVector sums[DOWN_ROWS][DOWN_VECTORS], const float *row,
                        const float *weights, int k, int first, int last)
 {
+    WpVector values[DOWN_VECTORS];
+#pragma GCC unroll 3
+    for (int v = 0; v < DOWN_VECTORS; v++)
+        values[v] = wp_load_once(row + v * WP_VECTOR_FLOATS);
 #pragma GCC unroll 4
     for (int o = 0; o < DOWN_ROWS; o++)
         if (o >= first && o <= last)
             for (int v = 0; v < DOWN_VECTORS; v++)
-                sums[o][v] += weights[k - o] * ((const WpVector *)row)[v];
+                sums[o][v] += weights[k - o] * values[v];
 }
 
 /* No weight is ever a padding zero, which would spread a NaN beyond the kernel. */

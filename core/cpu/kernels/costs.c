@@ -3,11 +3,11 @@
 
 #define A_VALUE 0.9
 #define A_VECTOR_OF_TAPS 0.22
-#define AN_FFT_CELL 7.0
+#define AN_FFT_CELL (0.7 + 8.0 / WP_VECTOR_FLOATS)
 #define TO_START 20000.0
 
-/* KISS FFT is best at factors of 4, and has no butterfly for 7. Its cost grows with log2(length).
- */
+/* Multiples of the widest vector. Factors of 4 are the fastest, and the cost grows with
+ * log2(length). */
 static const WpFftLength lengths[] = {
     {16, 0.5f},    {32, 0.7f},    {48, 0.8f},    {64, 0.75f},   {96, 0.95f},   {128, 0.95f},
     {160, 1.1f},   {192, 1.05f},  {256, 1},      {320, 1.15f},  {384, 1.25f},  {512, 1.2f},
@@ -17,7 +17,7 @@ static const WpFftLength lengths[] = {
 };
 
 const WpFftTraits wp_cpu_fft_traits = {
-    .across = lengths, .down = lengths, .other_cost = 1, .copies = 1, .batch_bytes = 16 << 20};
+    .across = lengths, .down = lengths, .other_cost = 1, .copies = 1, .batch_bytes = 8 << 20};
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work)
 {

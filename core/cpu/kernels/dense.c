@@ -2,7 +2,12 @@
  * rows. */
 #include "isa.h"
 
-enum { VECTORS = 3, ROWS = 4, BLOCK_FLOATS = VECTORS * WP_VECTOR_FLOATS };
+/* AVX-512 has twice the registers. */
+enum {
+    VECTORS = WP_VECTOR_FLOATS == 16 ? 4 : 3,
+    ROWS = 4,
+    BLOCK_FLOATS = VECTORS * WP_VECTOR_FLOATS
+};
 enum { TILE_FLOATS = 768, TILE_HEIGHT = 64 };
 
 enum { TAPS_A_SUM = 144 };
@@ -21,11 +26,17 @@ WP_INLINE void add_row(const Task *task, WpVector sums[ROWS][VECTORS], const flo
 {
     const float *weights = task->taps.weights;
     int pitch = task->taps.pitch;
-    for (int x = 0; x < task->taps.width; x++, row += task->lanes)
+    for (int x = 0; x < task->taps.width; x++, row += task->lanes) {
+        WpVector values[VECTORS];
+#pragma GCC unroll 6
+        for (int v = 0; v < VECTORS; v++)
+            values[v] = wp_load_once(row + v * WP_VECTOR_FLOATS);
 #pragma GCC unroll 4
         for (int o = first; o <= last; o++)
+#pragma GCC unroll 6
             for (int v = 0; v < VECTORS; v++)
-                sums[o][v] += weights[(k - o) * pitch + x] * ((const WpVector *)row)[v];
+                sums[o][v] += weights[(k - o) * pitch + x] * values[v];
+    }
 }
 
 /* Each range gets its own loop, so that the sums stay in registers without a padding weight. */

@@ -1,5 +1,6 @@
 /* Comparing pixels with a fill's seed. */
 #include "isa.h"
+#include "ranges.h"
 
 enum { TILE_WIDTH = 1024, TILE_HEIGHT = 64, LEVELS = 256 };
 
@@ -10,6 +11,7 @@ typedef struct {
     bool is_as_loaded; /* a row's pixels are their components, and the loop over them vectorises */
     bool has_tables;
     float tables[4][LEVELS];
+    WpRanges matching, covered;
 
     WpMaskShape shape;
     uint32_t *matches;
@@ -23,6 +25,11 @@ typedef struct {
     WpPixel pixels[TILE_WIDTH];
     float distances[TILE_WIDTH], coverage[TILE_WIDTH];
 } Rows;
+
+static bool is_covered(WpMatch match, float distance)
+{
+    return wp_match_coverage(match, distance) == 1;
+}
 
 static void prepare(Task *task, const WpView *src, WpMatch match)
 {
@@ -42,6 +49,10 @@ static void prepare(Task *task, const WpView *src, WpMatch match)
     for (int c = 0; task->has_tables && c < wp_format_channels(format); c++)
         for (int level = 0; level < LEVELS; level++)
             task->tables[c][level] = wp_match_table_entry(match, format, seed, c, level);
+    const float *tables = task->has_tables ? task->tables[0] : NULL;
+    int channels = wp_format_channels(format);
+    task->matching = wp_ranges_find(tables, channels, match, wp_match_holds);
+    task->covered = wp_ranges_find(tables, channels, match, is_covered);
 }
 
 WP_INLINE void look_up(const Task *task, const uint8_t *in, int channels, int count,
@@ -84,14 +95,17 @@ static void match_tile(const void *data, WpRect tile, float *scratch)
     const Task *task = data;
     Rows *rows = (Rows *)scratch;
     for (int y = tile.y; y < tile.y + tile.height; y++) {
-        measure_row(task, tile.x, y, tile.width, rows);
-        for (int i = 0; i < tile.width; i += WP_WORD_BITS) {
+        uint32_t *words = task->matches + wp_mask_index(task->shape, tile.x / WP_WORD_BITS, y);
+        int done = wp_ranges_compare(&task->matching, wp_view_at(&task->src, tile.x, y), tile.width,
+                                     words);
+        measure_row(task, tile.x + done, y, tile.width - done, rows);
+        for (int i = done; i < tile.width; i += WP_WORD_BITS) {
             uint32_t word = 0;
             for (int bit = 0; bit < WP_WORD_BITS; bit++)
-                word |= (uint32_t)wp_match_holds(task->match, rows->distances[i + bit]) << bit;
-            int column = (tile.x + i) / WP_WORD_BITS;
-            task->matches[wp_mask_index(task->shape, column, y)] =
-                word & wp_mask_pixels(task->shape, column);
+                word |= (uint32_t)wp_match_holds(task->match, rows->distances[i - done + bit])
+                        << bit;
+            words[i / WP_WORD_BITS] =
+                word & wp_mask_pixels(task->shape, (tile.x + i) / WP_WORD_BITS);
         }
     }
 }
@@ -107,31 +121,49 @@ void wp_cpu_match(WpBackend *self, const WpView *src, WpMatch match, uint32_t *m
                                       sizeof(Rows) / sizeof(float), match_tile, &task});
 }
 
+/* Whether any pixel of the region in this row may be covered only in part. */
+static bool has_soft_pixels(const Task *task, WpRect tile, int y, const uint32_t *words)
+{
+    uint32_t covered[TILE_WIDTH / WP_WORD_BITS] = {0}, soft = 0;
+    wp_ranges_compare(&task->covered, wp_view_at(&task->src, tile.x, y), tile.width, covered);
+    for (int i = 0; i < wp_divide_up(tile.width, WP_WORD_BITS); i++)
+        soft |= words[i] & ~covered[i];
+    return soft != 0;
+}
+
+WP_INLINE void cover_words(WpMatch match, const uint32_t *words, int width, Rows *rows)
+{
+    for (int i = 0; i < width; i += WP_WORD_BITS) {
+        uint32_t word = words[i / WP_WORD_BITS];
+        for (int bit = 0; bit < WP_WORD_BITS; bit++) {
+            float share = wp_match_coverage(match, rows->distances[i + bit]);
+            share = word >> bit & 1 ? share : 0.0f;
+            rows->coverage[i + bit] = MAX(rows->coverage[i + bit], share);
+        }
+    }
+}
+
 static void cover_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
-    const WpMatch match = task->match;
     Rows *rows = (Rows *)scratch;
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         const uint32_t *words = task->region + wp_mask_index(task->shape, tile.x / WP_WORD_BITS, y);
         uint32_t any = 0;
         for (int i = 0; i < tile.width; i += WP_WORD_BITS)
             any |= words[i / WP_WORD_BITS];
-        if (any && match.softness > 0)
+        bool is_soft = any && task->match.softness > 0 && has_soft_pixels(task, tile, y, words);
+        if (is_soft)
             measure_row(task, tile.x, y, tile.width, rows);
         if (task->adds)
             wp_row_load(task->dst, 1, tile.x, y, tile.width, rows->coverage);
         else
             memset(rows->coverage, 0, sizeof rows->coverage);
 
-        for (int i = 0; any && i < tile.width; i += WP_WORD_BITS) {
-            uint32_t word = words[i / WP_WORD_BITS];
-            for (int bit = 0; bit < WP_WORD_BITS; bit++) {
-                float share = wp_match_coverage(match, rows->distances[i + bit]);
-                share = word >> bit & 1 ? share : 0.0f;
-                rows->coverage[i + bit] = MAX(rows->coverage[i + bit], share);
-            }
-        }
+        if (is_soft)
+            cover_words(task->match, words, tile.width, rows);
+        else if (any)
+            cover_words((WpMatch){0}, words, tile.width, rows);
         wp_row_store(task->dst, 1, tile.x, y, tile.width, rows->coverage);
     }
 }
