@@ -1,4 +1,4 @@
-/* A few engines on one CUDA context, so that one file's transfers overlap another's kernels. */
+/* Several engines on one CUDA context, so that one file's transfers overlap another's kernels. */
 #pragma once
 
 #include "runner.h"
@@ -6,7 +6,7 @@
 typedef struct WpLanes WpLanes;
 
 /* For `files` inputs. It borrows the recipe. */
-WpLanes *wp_lanes_new(const char *home, const WpRecipe *recipe, guint files);
+WpLanes *wp_lanes_new(const char *home, const WpRecipe *recipe, int jobs, guint files);
 void wp_lanes_free(WpLanes *lanes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpLanes, wp_lanes_free)
 

@@ -76,7 +76,8 @@ static Status filter_files(const WpArguments *arguments, const char *home, GErro
     g_autoptr(WpRecipe) recipe =
         wp_pictures_start("warpaint", error) ? wp_request_recipe(arguments, error) : NULL;
     g_autoptr(WpPlan) plan = recipe ? wp_plan_new(arguments, recipe, error) : NULL;
-    g_autoptr(WpLanes) lanes = plan ? wp_lanes_new(home, recipe, count_to_read(plan)) : NULL;
+    g_autoptr(WpLanes) lanes =
+        plan ? wp_lanes_new(home, recipe, arguments->jobs, count_to_read(plan)) : NULL;
     g_autoptr(WpRecord) record =
         lanes && wp_lanes_check_device(lanes, error) ? wp_record_new(recipe, error) : NULL;
     if (!record)

@@ -19,10 +19,7 @@ constexpr int SIDE = 8, WARP = 32, WARPS = 8, THREADS = WARP * WARPS, STRIP = WA
 constexpr int MIN_TAPS = 11, MAX_BLOCKS = 7, MAX_TAPS = (MAX_BLOCKS - 1) * SIDE + 1;
 constexpr int MIN_BAND = 64;
 
-// These keep faint values and weights above the halves' subnormal range, and sums within theirs.
-constexpr float VALUE_SCALE = 0x1p14f, WEIGHT_SCALE = 0x1p12f;
-
-// Each axis's magnitudes sum to WEIGHT_SCALE, and `gain` undoes all scaling.
+// Each axis's magnitudes sum to 1, which keeps the sums within a half's range. `gain` undoes that.
 struct Weights {
     float x[MAX_TAPS], y[MAX_TAPS];
     float gain;
@@ -34,7 +31,7 @@ struct Weights {
     }
 };
 
-// Two floats, each as the sum of two halves, which keeps 22 of its bits.
+// Two floats, each as the sum of two halves, which is within 2e-7 of it from -1 to 1.
 struct Pair {
     unsigned high, low;
 };
@@ -109,8 +106,7 @@ struct Loader {
         for (int i = 0; i < A_WARP; i++) {
             if (block(i) >= Rows<BLOCKS>::COUNT)
                 return;
-            WpPixel p = VALUE_SCALE * src.decode(raw[i][0]),
-                    q = VALUE_SCALE * src.decode(raw[i][1]);
+            WpPixel p = src.decode(raw[i][0]), q = src.decode(raw[i][1]);
             Pair r = split(p.r, q.r), g = split(p.g, q.g), b = split(p.b, q.b), a = split(p.a, q.a);
             rows.red_green[block(i)][threadIdx.x % WARP] = {r.high, r.low, g.high, g.low};
             rows.blue_alpha[block(i)][threadIdx.x % WARP] = {b.high, b.low, a.high, a.low};
@@ -157,9 +153,7 @@ template <int BLOCKS>
 __device__ __forceinline__ float4 push_down(const Bands<BLOCKS> &bands,
                                             float4 (&pending)[BLOCKS - 1], float4 rows)
 {
-    constexpr float SCALE = 1 / WEIGHT_SCALE;
-    const Pair upper = split(SCALE * rows.x, SCALE * rows.y),
-               lower = split(SCALE * rows.z, SCALE * rows.w);
+    const Pair upper = split(rows.x, rows.y), lower = split(rows.z, rows.w);
     const float4 complete = multiply_add(upper, lower, bands.down[BLOCKS - 1], pending[0]);
 #pragma unroll
     for (int k = 1; k < BLOCKS; k++)
@@ -221,7 +215,7 @@ float normalize(const WpTaps &taps, float *scaled)
     for (int i = 0; i < taps.count; i++)
         sum += std::fabs(taps.weights[i]);
     for (int i = 0; i < taps.count && sum > 0; i++)
-        scaled[i] = static_cast<float>(taps.weights[i] / sum * WEIGHT_SCALE);
+        scaled[i] = static_cast<float>(taps.weights[i] / sum);
     return static_cast<float>(sum);
 }
 
@@ -233,7 +227,7 @@ void launch_blocks(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps
             return launch_blocks<BLOCKS + 1>(gpu, src, dst, x, y, edge);
     }
     Weights weights = {};
-    weights.gain = normalize(x, weights.x) * normalize(y, weights.y) / (VALUE_SCALE * WEIGHT_SCALE);
+    weights.gain = normalize(x, weights.x) * normalize(y, weights.y);
     weights.anchor_x = x.anchor;
     weights.anchor_y = y.anchor;
 

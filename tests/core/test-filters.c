@@ -119,7 +119,7 @@ static void test_every_short_radius(Device *device)
 {
     for (size_t f = 0; f < COMMON_FORMATS; f++) {
         g_autoptr(WpImage) image = image_noise(263, 43, common_format(f), f);
-        for (int radius = 0; radius <= 17; radius++) {
+        for (int radius = 0; radius <= 23; radius++) {
             g_autofree char *box = g_strdup_printf("box-blur radius=%d", radius);
             g_autofree char *blur = g_strdup_printf("blur sigma=%g", radius * 0.25);
             check_case(device, image, (Case){box, NULL}, "edge", edges[radius % 4]);
