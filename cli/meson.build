@@ -26,9 +26,12 @@ command = executable(
 )
 install_symlink('warpaint', pointing_to: home / command.name(), install_dir: get_option('bindir'))
 
+reference = executable(
+  'make-reference', 'arguments.c', 'help.c', 'make-reference.c', dependencies: pictures,
+)
 man_page = custom_target(
   output: 'warpaint.1',
-  command: executable('make-man-page', 'arguments.c', 'help.c', 'make-man-page.c', dependencies: pictures),
+  command: reference,
   capture: true,
   install: true,
   install_dir: get_option('mandir') / 'man1',

@@ -43,7 +43,9 @@ def make_inputs():
         pixels = np.roll(pixels, 1, axis=0)
         tifffile.imwrite(name, pixels)
     os.sync()
-    corner = ndimage.convolve(pixels[:600, :600].astype(float), kernel / kernel.sum(), mode="nearest")
+    corner = ndimage.convolve(
+        pixels[:600, :600].astype(float), kernel / kernel.sum(), mode="nearest"
+    )
     return names, corner[:512, :512]
 
 
@@ -73,7 +75,9 @@ def print_table(build):
     for device, samples in runs.items():
         seconds, peak = map(statistics.median, zip(*samples))
         fewer = measure(command(device, names[:FEWER]))[1]
-        print(f"| {device} | {1000 * seconds:.0f} | {seconds / bare:.2f} | {fewer:.0f} | {peak:.0f} |")
+        print(
+            f"| {device} | {1000 * seconds:.0f} | {seconds / bare:.2f} | {fewer:.0f} | {peak:.0f} |"
+        )
 
 
 if __name__ == "__main__":

@@ -75,6 +75,21 @@ static void test_every_small_side(Device *device)
     }
 }
 
+/* The GPU has a kernel for each eight taps on 8-bit colour. A single row or column may be signed.
+ */
+static void test_separable_bytes(Device *device)
+{
+    for (int side = 10; side <= 50; side++) {
+        g_autoptr(WpImage) image = image_noise(150, 75, srgb8(3 + side % 2), side);
+        g_autofree char *options = g_strconcat("normalize=no edge=", edges[side / 2 % 4], NULL);
+        g_autofree char *line = steps_of((Shape){1, side, KERNEL_SIGNED}, "separable", options);
+        g_autofree char *area =
+            steps_of((Shape){side, 1 + side % 7, KERNEL_RANK_ONE}, "separable", "alpha=auto");
+        check_problem(device, (Problem){image, NULL, line}, "separable");
+        check_problem(device, (Problem){image, NULL, area}, "separable");
+    }
+}
+
 static void test_tile_seams(Device *device)
 {
     static const Shape shapes[] = {{5, 4, KERNEL_POSITIVE},
@@ -321,6 +336,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_test_on_each_device("every-shape-at-every-edge", test_every_shape_at_every_edge);
     add_test_on_each_device("every-small-side", test_every_small_side);
+    add_test_on_each_device("separable-bytes", test_separable_bytes);
     add_test_on_each_device("tile-seams", test_tile_seams);
     add_test_on_each_device("options-in-every-format", test_options_in_every_format);
     add_test_on_each_device("normalize-and-alpha", test_normalize_and_alpha);

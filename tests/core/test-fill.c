@@ -8,10 +8,8 @@ static double pixels_of(const WpResult *result)
     return wp_recipe_step(result->recipe, 0)->numbers[0];
 }
 
-static void check_maze(Device *device, MazeKind kind, int width, int height, bool diagonal,
-                       int runs)
+static void check_flood(Device *device, const WpImage *maze, bool diagonal, int runs)
 {
-    g_autoptr(WpImage) maze = maze_new(kind, width, height);
     g_autoptr(WpImage) wanted = reference_flood(maze, 0, 0, diagonal);
     double count = count_nonzero(wanted);
     for (int run = 0; run < runs; run++) {
@@ -25,6 +23,13 @@ static void check_maze(Device *device, MazeKind kind, int width, int height, boo
     }
 }
 
+static void check_maze(Device *device, MazeKind kind, int width, int height, bool diagonal,
+                       int runs)
+{
+    g_autoptr(WpImage) maze = maze_new(kind, width, height);
+    check_flood(device, maze, diagonal, runs);
+}
+
 static void test_mazes_of_every_size(Device *device)
 {
     static const int sizes[][2] = {{1, 1},   {1, 70},   {70, 1},     {31, 5},    {32, 33},
@@ -32,6 +37,20 @@ static void test_mazes_of_every_size(Device *device)
     for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++)
         for (int i = 0; i < 2 * MAZE_KINDS; i++)
             check_maze(device, i / 2, sizes[s][0], sizes[s][1], i % 2, 1);
+}
+
+/* Few, long spans, which the CPU floods without labelling. The bricks meet at sides and corners. */
+static void test_bricks(Device *device)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int length = 319; length <= 321; length++) {
+        g_autoptr(WpImage) wall = maze_new(MAZE_OPEN, 10 * length, 60);
+        for (int brick = 1; brick < 10 * 20; brick++)
+            if (g_rand_double(random) < 0.4 && brick != 10)
+                image_fill_box(wall, brick % 10 * length, brick / 10 * 3, length, 3, (Color){0});
+        check_flood(device, wall, false, 1);
+        check_flood(device, wall, true, 1);
+    }
 }
 
 /* A race would show in some runs only. */
@@ -214,6 +233,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/fill/bad-recipes", test_bad_recipes_say_why);
     add_test_on_each_device("mazes", test_mazes_of_every_size);
+    add_test_on_each_device("bricks", test_bricks);
     add_test_on_each_device("large-mazes", test_large_mazes);
     add_test_on_each_device("real-mazes", test_real_mazes);
     add_test_on_each_device("coverage", test_coverage_follows_the_threshold);

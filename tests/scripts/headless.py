@@ -17,6 +17,16 @@ class Skip(Exception):
     """The test cannot run on this machine."""
 
 
+def need_program(name):
+    if not shutil.which(name):
+        raise Skip(f"there is no {name}")
+
+
+def manual_blocks(page, language):
+    parts = (PROJECT / page).read_text(encoding="utf-8").split("```")[1::2]
+    return [part.split("\n", 1)[1] for part in parts if part.startswith(f"{language}\n")]
+
+
 def call(name, *arguments):
     """A call in Scheme, whose strings are escaped as JSON's are."""
     return f"({' '.join([name] + [json.dumps(each, ensure_ascii=False) for each in arguments])})"
@@ -36,6 +46,7 @@ class Gimp:
         self.environment = os.environ | {
             "GIMP2_DIRECTORY": str(profile),
             "XDG_CACHE_HOME": str(profile / "cache"),
+            "XDG_DATA_HOME": str(profile / "data"),
             "LC_ALL": "C.UTF-8",
         }
         (profile / "gradients").mkdir(parents=True)  # or GIMP complains as it quits

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import test_examples
 import test_failures
+import test_manual
 import test_results
 from cli import test_fits, test_formats, test_recipes, test_safety, test_usage
 from cli.command import Command
 from headless import Gimp, Skip
 
 SUITES = {
-    "gimp": (Gimp, test_results, test_failures, test_examples),
+    "gimp": (Gimp, test_results, test_failures, test_examples, test_manual),
     "command": (Command, test_formats, test_fits, test_recipes, test_safety, test_usage),
 }
 

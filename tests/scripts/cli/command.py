@@ -23,16 +23,6 @@ def files(folder="."):
     return sorted(os.listdir(folder))
 
 
-def need_program(name):
-    if not shutil.which(name):
-        raise Skip(f"there is no {name}")
-
-
-def manual_blocks(page, language):
-    parts = (PROJECT / page).read_text(encoding="utf-8").split("```")[1::2]
-    return [part.split("\n", 1)[1] for part in parts if part.startswith(f"{language}\n")]
-
-
 class Command:
     def __init__(self, build, profile):
         self.log = ""

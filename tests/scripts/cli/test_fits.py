@@ -40,7 +40,11 @@ def test_fits_keeps_values_storage_and_cards(warpaint):
             header = units[0].header
             assert units[0].data.dtype.name == kind
             assert_array_equal(units[0].data, shifted(pixels), kind)
-            assert (header["OBJECT"], header["CRPIX1"], header["ESO DET GAIN"]) == ("M 31", 12.5, 1.5)
+            assert (header["OBJECT"], header["CRPIX1"], header["ESO DET GAIN"]) == (
+                "M 31",
+                12.5,
+                1.5,
+            )
             assert "flat-fielded" in header["HISTORY"] and "CHECKSUM" not in header
 
 

@@ -132,7 +132,12 @@ def test_names_stay_text_in_reports(warpaint):
     warpaint([*names, "--report", "stars.CSV", "--", "stars", "max-stars=1"])
     with open("stars.CSV", newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    assert [row["source"] for row in rows] == ["'=1+1.png", "'@sum.png", *names[2:4], "caf\ufffd.png"]
+    assert [row["source"] for row in rows] == [
+        "'=1+1.png",
+        "'@sum.png",
+        *names[2:4],
+        "caf\ufffd.png",
+    ]
     assert_allclose([float(row["x"]) for row in rows], 40, atol=0.1)
     results = warpaint.report([*names, "-o", "out", "--report", "-", "--", "blur"])["results"]
     assert [each["source"] for each in results][:4] == names[:4]

@@ -45,7 +45,9 @@ def test_inputs_are_never_overwritten_unasked(warpaint):
     for output in "in/a.png", "in", "alias/", "in/../in/a.png", "soft.png", "hard.png":
         warpaint.refuses(f"in/a.png -o {output} -- {SHIFT}", "overwrite")
     warpaint.refuses("in/a.png -o kernel.png -- convolve kernel=layer:kernel.png", "overwrite")
-    warpaint.refuses("in --report kernel.csv -- stars kernel=file:kernel.csv", "overwrite", status=2)
+    warpaint.refuses(
+        "in --report kernel.csv -- stars kernel=file:kernel.csv", "overwrite", status=2
+    )
     warpaint.refuses("--report in/a.png kernel.png -- blur", "name of a picture", status=2)
     save(noise(3), "in/a.tif")
     warpaint.refuses("in/a.tif in/a.png -o in --format png --skip-existing -- blur", "a.tif")

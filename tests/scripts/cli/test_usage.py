@@ -7,9 +7,10 @@ import pty
 import re
 
 import tifffile
+from headless import manual_blocks, need_program
 from pictures import load, noise, page, save, sky, town
 
-from cli.command import files, manual_blocks, need_program
+from cli.command import files
 
 STEPS = ["blur", "box-blur", "convolve", "sobel", "canny", "hough", "fill", "stars", "flatten"]
 
@@ -99,6 +100,8 @@ def test_commands_of_the_manual(warpaint):
     # Any number of GPUs become the one that there is, or else the CPU.
     device = "cuda:0" if "\ncuda:0" in warpaint("--info") else "cpu"
     scripts = manual_blocks("docs/command-line.md", "sh")
+    scripts += manual_blocks("docs/troubleshooting.md", "sh")
+    scripts += [each for each in manual_blocks("README.md", "sh") if each.startswith("warpaint")]
     assert any("parallel" in script for script in scripts)
     for script in scripts:
         script = re.sub(r"cuda:(\d+|\$\(\(.*?\)\))", device, script)
@@ -106,4 +109,6 @@ def test_commands_of_the_manual(warpaint):
     assert files("soft") == files("scans")
     assert files("sharp") == ["1.tif", "3.tif"]
     with open("stars.csv") as file:
-        assert {row["source"] for row in csv.DictReader(file)} == {f"night/{n}" for n in files("night")}
+        assert {row["source"] for row in csv.DictReader(file)} == {
+            f"night/{n}" for n in files("night")
+        }

@@ -1,7 +1,8 @@
-/* Prints warpaint(1), during the build. */
+/* Prints warpaint(1), or with the argument `tables` the manual's tables of options. */
 #include <stdio.h>
 
 #include "help.h"
+#include "job.h"
 
 static void append_line(GString *page, const char *request, const char *text)
 {
@@ -35,12 +36,12 @@ static void append_entry(GString *page, const char *term, const char *meaning)
     append_line(page, "", meaning);
 }
 
-int main(void)
+static void append_man_page(GString *page)
 {
     const WpLayout roff = {append_heading, append_paragraph, append_entry};
-    g_autoptr(GString) page =
-        g_string_new(".TH WARPAINT 1 \"\" \"Warpaint " WP_VERSION "\"\n.ad l\n.nh\n.SH NAME\n"
-                     "warpaint \\- blur, convolve and find edges, lines and stars on the GPU\n");
+    g_string_append(page,
+                    ".TH WARPAINT 1 \"\" \"Warpaint " WP_VERSION "\"\n.ad l\n.nh\n.SH NAME\n"
+                    "warpaint \\- blur, convolve and find edges, lines and stars on the GPU\n");
     wp_help_append_command(page, &roff);
     append_heading(page, "Options of the steps");
     for (const WpOp *const *op = wp_ops; *op; op++)
@@ -48,5 +49,33 @@ int main(void)
     append_heading(page, "See also");
     append_paragraph(page, "The manual in share/doc/warpaint, whose docs/command-line.md covers "
                            "file formats, reports and clusters.");
+}
+
+static void append_table(GString *page, const char *name, const WpParam *params)
+{
+    g_string_append_printf(page, "%s\n| Option | Meaning | Values | Default |\n|---|---|---|---|\n",
+                           name);
+    for (const WpParam *param = params; param->name; param++) {
+        g_autofree char *values = wp_param_describe_values(param);
+        g_string_append_printf(page, "| `%s` | %s | %s |", param->name, param->help, values);
+        if (param->follows)
+            g_string_append_printf(page, " as `%s`", param->follows);
+        else if (param->fallback)
+            g_string_append_printf(page, " `%s`", param->fallback);
+        g_string_append(page, " |\n");
+    }
+    g_string_append_c(page, '\n');
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GString) page = g_string_new(NULL);
+    if (argc == 2 && g_str_equal(argv[1], "tables")) {
+        append_table(page, "job", wp_job_params);
+        for (const WpOp *const *op = wp_ops; *op; op++)
+            append_table(page, (*op)->name, (*op)->params);
+    } else {
+        append_man_page(page);
+    }
     return fputs(page->str, stdout) < 0;
 }

@@ -1,0 +1,78 @@
+#!/usr/bin/python3 -B
+"""Makes the manual's pictures with a build's command, from the photographs of python3-skimage.
+
+draw-pictures.py BUILD
+"""
+
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageOps
+
+PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
+PHOTOS = Path("/usr/lib/python3/dist-packages/skimage/data")
+SIZE, GAP = (420, 280), 4
+
+# The pages name these recipes.
+RECIPES = {
+    "blur": ("coffee.png", "blur sigma=5"),
+    "box-blur": ("coffee.png", "box-blur radius=14 radius-y=0"),
+    "convolve": ("rocket.jpg", "convolve kernel=disc:6"),
+    "sobel": ("coffee.png", "sobel gain=3"),
+    "canny": ("coffee.png", "canny"),
+    "hough": ("rocket.jpg", "hough show=segments max-lines=40 color=#ffb000"),
+    "fill": ("", "fill regions=all close-gaps=8 grow=1"),
+    "stars": ("hubble_deep_field.jpg", "stars max-stars=40 color=#00ff80"),
+}
+
+
+def draw_line_art() -> Image.Image:
+    """Overlapping rings, each with gaps."""
+    scale = 4
+    paper = Image.new("RGB", (SIZE[0] * scale, SIZE[1] * scale), "white")
+    for index in range(7):
+        x = scale * (210 + 125 * math.cos(index * math.tau / 6) * (index < 6))
+        y = scale * (140 + 68 * math.sin(index * math.tau / 6) * (index < 6))
+        ring = (x - 74 * scale, y - 74 * scale, x + 74 * scale, y + 74 * scale)
+        for start in range(20, 380, 120):
+            ImageDraw.Draw(paper).arc(ring, start, start + 116, "black", 4 * scale)
+    return paper.reduce(scale)
+
+
+def apply(build: str, source: Image.Image, recipe: str) -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        before, after = f"{folder}/before.png", f"{folder}/after.png"
+        source.save(before)
+        subprocess.run(
+            [f"{build}/cli/warpaint-command", before, "-o", after, "--", *recipe.split()],
+            check=True,
+        )
+        return Image.open(after).convert("RGB")
+
+
+def save_grid(name: str, cells: list[Image.Image], columns: int) -> None:
+    width, height = SIZE[0] + GAP, SIZE[1] + GAP
+    grid = Image.new("RGB", (columns * width - GAP, len(cells) // columns * height - GAP), "white")
+    for index, cell in enumerate(cells):
+        grid.paste(cell, (index % columns * width, index // columns * height))
+    grid.save(PICTURES / f"{name}.jpg", quality=85, subsampling=0)
+
+
+def main(build: str) -> None:
+    results = {}
+    for step, (photo, recipe) in RECIPES.items():
+        source = ImageOps.fit(Image.open(PHOTOS / photo), SIZE) if photo else draw_line_art()
+        results[step] = apply(build, source, recipe)
+        save_grid(step, [source, results[step]], 2)
+    save_grid(
+        "results",
+        [results[step] for step in ("blur", "sobel", "hough", "convolve", "fill", "stars")],
+        3,
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if len(sys.argv) == 2 else sys.exit(__doc__))
