@@ -98,9 +98,10 @@ bool wp_picture_write(const WpPicture *source, WpImage *image, const WpFileForma
                       WpDraft *draft, GError **error)
 {
     WpFormat saved = wp_picture_saved_format(source, image->format, format);
-    g_autoptr(WpImage) converted = NULL;
-    if (!wp_format_equals(saved, image->format) &&
-        !(image = converted = wp_image_convert(image, saved, error)))
+    bool is_ready = wp_format_equals(saved, image->format);
+    g_autoptr(WpImage) converted = is_ready ? NULL : wp_image_convert(image, saved, error);
+    image = is_ready ? image : converted;
+    if (!image)
         return false;
     if (!is_fits(format) && saved.component >= WP_FLOAT)
         wp_image_scale(image, source->white);

@@ -8,7 +8,7 @@ typedef struct {
     const uint32_t *open;
     uint32_t *region;
     GArray *waiting; /* of WpPoint: one in each span that touches the region */
-    double spans;    /* so far */
+    size_t spans;    /* so far */
 } Spread;
 
 /* From `left` up to `right`, in a row. */
@@ -16,11 +16,23 @@ typedef struct {
     int left, right;
 } Span;
 
-static uint32_t bits_of(Span span, int column)
+/* The words that hold a span, and its bits in the first and in the last. */
+typedef struct {
+    int first, last;
+    uint32_t head, tail;
+} Words;
+
+static Words words_of(Span span)
 {
-    int from = MAX(span.left - column * WP_WORD_BITS, 0);
-    int to = MIN(span.right - column * WP_WORD_BITS, WP_WORD_BITS);
-    return UINT32_MAX << from & UINT32_MAX >> (WP_WORD_BITS - to);
+    return (Words){span.left / WP_WORD_BITS, (span.right - 1) / WP_WORD_BITS,
+                   UINT32_MAX << span.left % WP_WORD_BITS,
+                   UINT32_MAX >> (WP_WORD_BITS - 1 - (span.right - 1) % WP_WORD_BITS)};
+}
+
+static uint32_t bits_of(Words words, int column)
+{
+    return (column == words.first ? words.head : UINT32_MAX) &
+           (column == words.last ? words.tail : UINT32_MAX);
 }
 
 /* Beyond the mask everything is closed, so both searches end. */
@@ -38,17 +50,22 @@ static Span span_at(const Spread *spread, WpPoint at)
                   last * WP_WORD_BITS + wp_lowest_bit(after)};
 }
 
-static void find_spans(Spread *spread, Span within, int y)
+static void find_spans(Spread *spread, Words within, int y)
 {
+    size_t row = wp_mask_index(spread->shape, 0, y);
+    const uint32_t *open = spread->open + row, *region = spread->region + row;
     uint32_t previous = 0;
-    for (int column = within.left / WP_WORD_BITS; column * WP_WORD_BITS < within.right; column++) {
-        size_t at = wp_mask_index(spread->shape, column, y);
-        uint32_t fresh = spread->open[at] & ~spread->region[at] & bits_of(within, column);
+    for (int column = within.first; column <= within.last; column++) {
+        uint32_t fresh = open[column] & ~region[column];
         uint32_t starts = fresh & ~(fresh << 1 | previous >> (WP_WORD_BITS - 1));
-        for (; starts; starts &= starts - 1, spread->spans++)
-            g_array_append_vals(spread->waiting,
-                                &(WpPoint){column * WP_WORD_BITS + wp_lowest_bit(starts), y}, 1);
         previous = fresh;
+        if (column == within.first) /* a span may come in from the left */
+            starts |= fresh & within.head & ~(within.head << 1);
+        for (starts &= starts ? bits_of(within, column) : 0; starts; starts &= starts - 1) {
+            WpPoint start = {column * WP_WORD_BITS + wp_lowest_bit(starts), y};
+            g_array_append_val(spread->waiting, start);
+            spread->spans++;
+        }
     }
 }
 
@@ -58,9 +75,12 @@ static void visit(Spread *spread, WpPoint at, bool diagonal)
     if (!wp_mask_has(spread->open, pixel) || wp_mask_has(spread->region, pixel))
         return;
     Span span = span_at(spread, at);
-    for (int column = span.left / WP_WORD_BITS; column * WP_WORD_BITS < span.right; column++)
-        spread->region[wp_mask_index(spread->shape, column, at.y)] |= bits_of(span, column);
-    Span touched = {MAX(span.left - diagonal, 0), MIN(span.right + diagonal, spread->shape.width)};
+    Words own = words_of(span);
+    uint32_t *row = spread->region + wp_mask_index(spread->shape, 0, at.y);
+    for (int column = own.first; column <= own.last; column++)
+        row[column] |= bits_of(own, column);
+    Words touched = words_of(
+        (Span){MAX(span.left - diagonal, 0), MIN(span.right + diagonal, spread->shape.width)});
     if (at.y > 0)
         find_spans(spread, touched, at.y - 1);
     if (at.y + 1 < spread->shape.height)
@@ -76,7 +96,7 @@ WpBuffer wp_spread_from(WpCanvas canvas, const WpBuffer *open, bool diagonal, co
     Spread spread = {canvas.shape, wp_words(open), wp_words(&region), waiting, 0};
     double most =
         wp_backend_ok(canvas.backend) ? MOST_SPANS * canvas.shape.pitch * canvas.shape.height : 0;
-    while (waiting->len > 0 && spread.spans < most) {
+    while (waiting->len > 0 && (double)spread.spans < most) {
         WpPoint next = g_array_index(waiting, WpPoint, waiting->len - 1);
         g_array_set_size(waiting, waiting->len - 1);
         visit(&spread, next, diagonal);

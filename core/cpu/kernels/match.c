@@ -135,7 +135,10 @@ WP_INLINE void cover_words(WpMatch match, const uint32_t *words, int width, Rows
 {
     for (int i = 0; i < width; i += WP_WORD_BITS) {
         uint32_t word = words[i / WP_WORD_BITS];
-        for (int bit = 0; bit < WP_WORD_BITS; bit++) {
+        bool is_solid = word == UINT32_MAX && match.softness == 0;
+        for (int bit = 0; is_solid && bit < WP_WORD_BITS; bit++)
+            rows->coverage[i + bit] = 1;
+        for (int bit = 0; !is_solid && word && bit < WP_WORD_BITS; bit++) {
             float share = wp_match_coverage(match, rows->distances[i + bit]);
             share = word >> bit & 1 ? share : 0.0f;
             rows->coverage[i + bit] = MAX(rows->coverage[i + bit], share);
