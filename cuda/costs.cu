@@ -15,7 +15,8 @@ constexpr double LAUNCH_SECONDS = 4.5e-6;
 constexpr double CUFFT_START_SECONDS = 0.01;
 
 // Rows take one pass at any of these lengths. Long columns take two, so tiles come out wide.
-// Heights are multiples of 8, for the gathering kernel.
+// Heights are multiples of 8, for the gathering kernel. Those of fft-columns.cu share one pass
+// with the product and the way back.
 const WpFftLength ACROSS[] = {
     {64, 1},       {128, 1},      {256, 1},     {384, 1.25f}, {512, 1},     {672, 1.1f},
     {800, 1},      {1024, 1},     {1120, 1},    {1280, 1},    {1536, 1},    {1728, 1},
@@ -24,13 +25,29 @@ const WpFftLength ACROSS[] = {
     {6400, 1.15f}, {6912, 1.2f},  {8192, 1.1f}, {},
 };
 const WpFftLength DOWN[] = {
-    {64, 0.9f},    {96, 0.9f},    {144, 0.9f},   {192, 0.9f},
-    {256, 1},      {288, 1.2f},   {320, 1.15f},  {384, 1.15f},
-    {432, 1.2f},   {512, 1},      {560, 1.2f},   {640, 1.2f},
-    {720, 1.25f},  {1024, 1.05f}, {1120, 1.3f},  {1200, 1.6f},
-    {1280, 1.65f}, {1440, 1.35f}, {1728, 1.8f},  {2048, 1.45f},
-    {2560, 1.95f}, {3200, 1.95f}, {4096, 1.75f}, {4608, 2},
-    {5120, 2.05f}, {6400, 2.15f}, {8192, 1.85f}, {},
+    {64, 0.1f},
+    {144, 0.1f},
+    {256, 0.1f},
+    {400, 0.15f},
+    {480, 0.2f},
+    {576, 0.2f},
+    {640, 0.25f},
+    {720, 0.3f},
+    {1024, 1.05f},
+    {1120, 1.3f},
+    {1200, 1.6f},
+    {1280, 1.65f},
+    {1440, 1.35f},
+    {1728, 1.8f},
+    {2048, 1.45f},
+    {2560, 1.95f},
+    {3200, 1.95f},
+    {4096, 1.75f},
+    {4608, 2},
+    {5120, 2.05f},
+    {6400, 2.15f},
+    {8192, 1.85f},
+    {},
 };
 
 double slower(const Gpu &gpu, double passes, double multiply_adds)

@@ -77,12 +77,13 @@ bool check(Gpu &gpu, int status)
 bool make_plan(Gpu &gpu, Cufft::Plan &plan)
 {
     Cufft &cufft = *gpu.cufft;
-    int sides[] = {plan.height, plan.width};
+    int sides[] = {plan.height, plan.width}, rank = plan.height > 1 ? 2 : 1;
     if (!check(gpu, cufft.create(&plan.handle)))
         return false;
     if (check(gpu, cufft.set_auto_allocation(plan.handle, 0)) &&
-        check(gpu, cufft.make_plan_many(plan.handle, 2, sides, nullptr, 1, 0, nullptr, 1, 0,
-                                        Cufft::COMPLEX_TO_COMPLEX, plan.count, &plan.work_bytes)) &&
+        check(gpu,
+              cufft.make_plan_many(plan.handle, rank, sides + 2 - rank, nullptr, 1, 0, nullptr, 1,
+                                   0, Cufft::COMPLEX_TO_COMPLEX, plan.count, &plan.work_bytes)) &&
         check(gpu, cufft.set_stream(plan.handle, gpu.stream)))
         return true;
     cufft.destroy(plan.handle);

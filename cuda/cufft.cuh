@@ -14,6 +14,10 @@ CufftState cufft_state(const Gpu &gpu);
 // Transforms `count` tiles in place, without scaling.
 void transform(Gpu &gpu, float2 *tiles, int width, int height, int count, bool inverse);
 
+// Transforms a batch, correlates it with the spectrum and transforms it back, where there is a
+// kernel for the height of its tiles. Says whether it did.
+bool filter_short_tiles(Gpu &gpu, WpFftPlan plan, float2 *tiles, const float2 *spectrum);
+
 void close_cufft(Gpu &gpu);
 
 // A line with its version, or with why there is none.

@@ -151,6 +151,8 @@ void make_spectrum(Gpu &gpu, WpFftPlan plan, WpDenseTaps taps, float2 *spectrum)
 void filter_batch(Gpu &gpu, Batch batch, const float2 *spectrum)
 {
     const WpFftPlan plan = batch.plan;
+    if (filter_short_tiles(gpu, plan, batch.tiles, spectrum))
+        return;
     const int count = plan.batch * plan.planes, length = static_cast<int>(wp_fft_cells(plan) / 2);
     transform(gpu, batch.tiles, plan.width, plan.height, count, false);
     launch(gpu, multiply,

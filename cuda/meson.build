@@ -37,7 +37,7 @@ nvcc_link = [
 cuda_objects = []
 foreach name : [
   'box', 'combine', 'correlate', 'correlate-bytes', 'correlate-fused', 'costs', 'cufft', 'dense', 'edges', 'fft',
-  'glance', 'gradient', 'label', 'lines', 'marks', 'masks', 'match', 'memory', 'module', 'resample',
+  'fft-columns', 'glance', 'gradient', 'label', 'lines', 'marks', 'masks', 'match', 'memory', 'module', 'resample',
   'stars', 'survey', 'vote',
 ]
   cuda_objects += custom_target(

@@ -90,6 +90,18 @@ static void test_separable_bytes(Device *device)
     }
 }
 
+/* An image and a kernel that each length of the FFT's tiles holds best. */
+static void test_every_short_tile(Device *device)
+{
+    static const int lengths[] = {64, 144, 256, 400, 480, 576, 640, 720, 1024};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        int half = lengths[i] / 2;
+        g_autoptr(WpImage) image = image_noise(100, half, floats(1), i);
+        g_autofree char *steps = steps_of((Shape){9, half + 1, KERNEL_SPARSE}, "fft", "edge=wrap");
+        check_problem(device, (Problem){image, NULL, steps}, "fft");
+    }
+}
+
 static void test_tile_seams(Device *device)
 {
     static const Shape shapes[] = {{5, 4, KERNEL_POSITIVE},
@@ -337,6 +349,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("every-shape-at-every-edge", test_every_shape_at_every_edge);
     add_test_on_each_device("every-small-side", test_every_small_side);
     add_test_on_each_device("separable-bytes", test_separable_bytes);
+    add_test_on_each_device("every-short-tile", test_every_short_tile);
     add_test_on_each_device("tile-seams", test_tile_seams);
     add_test_on_each_device("options-in-every-format", test_options_in_every_format);
     add_test_on_each_device("normalize-and-alpha", test_normalize_and_alpha);

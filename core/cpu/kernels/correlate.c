@@ -21,10 +21,12 @@ typedef struct {
     int pitch; /* floats from row to row in the scratch */
 } Task;
 
-static void sum_across(const Task *task, const float *in, int floats, float *out)
+/* `next` is the first pixel of the following row of the source. */
+static void sum_across(const Task *task, const float *in, int floats, WpPoint next, float *out)
 {
     for (int i = 0; i < floats; i += BLOCK_FLOATS) {
         const float *at = in + i;
+        wp_prefetch(task->src, next.x + i / task->lanes, next.y, BLOCK_FLOATS / task->lanes, 1);
         for (int start = 0; start < task->x->count; start += TAPS_A_SUM) {
             WpVector sums[ACROSS_VECTORS] = {0};
             for (int k = start; k < MIN(task->x->count, start + TAPS_A_SUM); k++, at += task->lanes)
@@ -51,11 +53,14 @@ WP_INLINE void add_row(WpVector sums[DOWN_ROWS][DOWN_VECTORS], const float *row,
 }
 
 /* No weight is ever a padding zero, which would spread a NaN beyond the kernel. */
-static void sum_down(const Task *task, const float *ring, int top, int floats, float *out)
+static void sum_down(const Task *task, const float *ring, int top, int floats, WpPoint goal,
+                     float *out)
 {
     const float *weights = task->y->weights;
     int taps = task->y->count, rows = task->ring_rows, pitch = task->pitch;
     for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
+        wp_prefetch(task->dst, goal.x + i / task->lanes, goal.y,
+                    DOWN_VECTORS * WP_VECTOR_FLOATS / task->lanes, DOWN_ROWS);
         for (int start = 0, slot = top; start < rows; start += TAPS_A_SUM) {
             WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
             for (int k = start; k < MIN(rows, start + TAPS_A_SUM); k++) {
@@ -86,9 +91,10 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
             wp_row_load_extended(task->src, task->edge, tile.x - task->x->anchor,
                                  tile.y + loaded - task->y->anchor, tile.width + task->x->count - 1,
                                  line);
-            sum_across(task, line, floats, ring + (size_t)(loaded % task->ring_rows) * task->pitch);
+            sum_across(task, line, floats, (WpPoint){tile.x, tile.y + loaded + 1 - task->y->anchor},
+                       ring + (size_t)(loaded % task->ring_rows) * task->pitch);
         }
-        sum_down(task, ring, done % task->ring_rows, floats, out);
+        sum_down(task, ring, done % task->ring_rows, floats, (WpPoint){tile.x, tile.y + done}, out);
         for (int o = 0; o < MIN(DOWN_ROWS, tile.height - done); o++)
             wp_row_store(task->dst, task->lanes, tile.x, tile.y + done + o, tile.width,
                          out + o * task->pitch);

@@ -76,8 +76,12 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
             wp_row_load_extended(task->src, task->edge, tile.x - taps.anchor_x,
                                  tile.y + loaded - taps.anchor_y, tile.width + taps.width - 1,
                                  in + loaded * task->pitch);
-        for (int i = 0; i < tile.width * task->lanes; i += BLOCK_FLOATS)
+        for (int i = 0; i < tile.width * task->lanes; i += BLOCK_FLOATS) {
+            int x = tile.x + i / task->lanes, count = BLOCK_FLOATS / task->lanes;
+            wp_prefetch(task->src, x, tile.y + loaded - taps.anchor_y, count, ROWS);
+            wp_prefetch(task->dst, x, tile.y + done, count, ROWS);
             sum_block(task, in + done * task->pitch + i, out + i);
+        }
         for (int o = 0; o < MIN(ROWS, tile.height - done); o++)
             wp_row_store(task->dst, task->lanes, tile.x, tile.y + done + o, tile.width,
                          out + o * task->pitch);

@@ -80,6 +80,18 @@ WP_INLINE void wp_add_run(const WpVector *sums, int count, bool is_first, float 
     }
 }
 
+/* Starts to fetch the pixels that a kernel comes to next, so that they arrive while it sums. */
+WP_INLINE void wp_prefetch(const WpView *view, int x, int y, int count, int rows)
+{
+    enum { CACHE_LINE = 64, SECOND_CACHE = 2 };
+    if (view->format.component < WP_FLOAT) /* converting these takes longer than fetching them */
+        return;
+    size_t bytes = count * wp_format_bytes(view->format);
+    for (int row = MAX(y, 0); x < view->width && row < MIN(y + rows, view->height); row++)
+        for (size_t at = 0; at < bytes; at += CACHE_LINE)
+            __builtin_prefetch(wp_view_at(view, x, row) + at, 0, SECOND_CACHE);
+}
+
 void wp_components_read(WpComponent type, const void *in, int count, float *out);
 void wp_components_write(WpComponent type, const float *in, int count, void *out);
 
