@@ -1,6 +1,6 @@
-// What a convolution costs. The figures are from `./run bench --only auto` on an H200, in units
-// that carry over to other cards: the time of a multiply-add at the card's peak, and that of a
-// pass, in which a float is read and written.
+// What a convolution costs. The figures are from `./run bench --only auto` on an H200 and an H100,
+// in units that carry over to other cards: the time of a multiply-add at the card's peak, and that
+// of a pass, in which a float is read and written.
 #include "codec.cuh"
 #include "cufft.cuh"
 
@@ -15,8 +15,8 @@ constexpr double LAUNCH_SECONDS = 4.5e-6;
 constexpr double CUFFT_START_SECONDS = 0.01;
 
 // Rows take one pass at any of these lengths. Long columns take two, so tiles come out wide.
-// Heights are multiples of 8, for the gathering kernel. Those of fft-columns.cu share one pass
-// with the product and the way back.
+// Heights are multiples of 8, for the gathering kernel. Those of fft-columns.cu share the product's
+// pass, and cost only what they add to it.
 const WpFftLength ACROSS[] = {
     {64, 1},       {128, 1},      {256, 1},     {384, 1.25f}, {512, 1},     {672, 1.1f},
     {800, 1},      {1024, 1},     {1120, 1},    {1280, 1},    {1536, 1},    {1728, 1},
@@ -25,14 +25,14 @@ const WpFftLength ACROSS[] = {
     {6400, 1.15f}, {6912, 1.2f},  {8192, 1.1f}, {},
 };
 const WpFftLength DOWN[] = {
-    {64, 0.1f},
-    {144, 0.1f},
-    {256, 0.1f},
-    {400, 0.15f},
-    {480, 0.2f},
-    {576, 0.2f},
-    {640, 0.25f},
-    {720, 0.3f},
+    {64, 0},
+    {144, 0},
+    {256, 0},
+    {400, 0.4f},
+    {480, 0.25f},
+    {576, 0.25f},
+    {640, 1.2f},
+    {720, 1.25f},
     {1024, 1.05f},
     {1120, 1.3f},
     {1200, 1.6f},

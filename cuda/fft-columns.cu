@@ -160,12 +160,12 @@ bool filter_if_it_fits(Gpu &gpu, WpFftPlan plan, float2 *tiles, const float2 *sp
 
 } // namespace
 
+// Longer columns would spill registers.
 bool filter_short_tiles(Gpu &gpu, WpFftPlan plan, float2 *tiles, const float2 *spectrum)
 {
     for (auto filter :
          {filter_if_it_fits<8, 8>, filter_if_it_fits<12, 12>, filter_if_it_fits<16, 16>,
-          filter_if_it_fits<20, 20>, filter_if_it_fits<20, 24>, filter_if_it_fits<24, 24>,
-          filter_if_it_fits<20, 32>, filter_if_it_fits<24, 30>})
+          filter_if_it_fits<20, 20>, filter_if_it_fits<20, 24>, filter_if_it_fits<24, 24>})
         if (filter(gpu, plan, tiles, spectrum))
             return true;
     return false;

@@ -90,13 +90,13 @@ static void test_separable_bytes(Device *device)
     }
 }
 
-/* An image and a kernel that each length of the FFT's tiles holds best. */
+/* The GPU has a kernel for each of these heights. Two such tiles hold the image exactly. */
 static void test_every_short_tile(Device *device)
 {
-    static const int lengths[] = {64, 144, 256, 400, 480, 576, 640, 720, 1024};
+    static const int lengths[] = {64, 144, 256, 400, 480, 576};
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         int half = lengths[i] / 2;
-        g_autoptr(WpImage) image = image_noise(100, half, floats(1), i);
+        g_autoptr(WpImage) image = image_noise(40, lengths[i], floats(1), i);
         g_autofree char *steps = steps_of((Shape){9, half + 1, KERNEL_SPARSE}, "fft", "edge=wrap");
         check_problem(device, (Problem){image, NULL, steps}, "fft");
     }
