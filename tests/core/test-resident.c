@@ -278,7 +278,9 @@ static void check_every_call(Device *device, const char *steps, FaultKind kind)
 static void test_any_call_may_fail(Device *device)
 {
     wp_engine_set_cpu(device->engine, wp_cpu_new(wp_cpu_best_kernels(), 1));
-    fault_install(backend_of(device));
+    WpBackend *gpu = backend_of(device);
+    g_assert_true(gpu->start_fft(gpu, NULL)); /* or `auto` would rather not wait for that */
+    fault_install(gpu);
     for (FaultKind kind = FAULT_PASSING; kind < FAULT_KILLED; kind++)
         check_every_call(
             device, "convolve kernel=disc:3 method=fft hough fill x=1 y=1 stars flatten", kind);
