@@ -93,6 +93,8 @@ static WpResult *compute(Task *task, GError **error)
     WpResult *result = describe_input(task, error)
                            ? wp_lanes_run(task->workshop->lanes, &task->input, error)
                            : NULL;
+    wp_stock_put_back(task->workshop->stock,
+                      g_steal_pointer(&task->source)); /* for another thread */
     task->outcome->white = task->picture->white;
     for (guint i = 0; result && i < result->recipe->steps->len; i++)
         restore_fluxes(wp_recipe_step(result->recipe, i), task->picture->white);
