@@ -26,7 +26,7 @@ def test_help_version_and_info(warpaint):
 
 
 def test_man_page(warpaint):
-    need_program("man")
+    need_program("groff")  # a minimal system has a `man` that only prints a notice
     text = warpaint(["--warnings", "-l", warpaint.build / "cli/warpaint.1"], program="man")
     assert all(word in text for word in [*STEPS, "--skip-existing", "close-gaps", "EXIT STATUS"])
 
