@@ -26,6 +26,11 @@ typedef struct {
     float distances[TILE_WIDTH], coverage[TILE_WIDTH];
 } Rows;
 
+static bool is_matching(WpMatch match, float distance)
+{
+    return wp_match_holds(match, distance);
+}
+
 static bool is_covered(WpMatch match, float distance)
 {
     return wp_match_coverage(match, distance) == 1;
@@ -51,7 +56,7 @@ static void prepare(Task *task, const WpView *src, WpMatch match)
             task->tables[c][level] = wp_match_table_entry(match, format, seed, c, level);
     const float *tables = task->has_tables ? task->tables[0] : NULL;
     int channels = wp_format_channels(format);
-    task->matching = wp_ranges_find(tables, channels, match, wp_match_holds);
+    task->matching = wp_ranges_find(tables, channels, match, is_matching);
     task->covered = wp_ranges_find(tables, channels, match, is_covered);
 }
 
