@@ -6,6 +6,7 @@ support = declare_dependency(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
     'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/picture.c',
     'support/reference.c', 'support/reference-convolve.c', 'support/samples.c', 'support/watch.c',
+    c_args: '-fno-sanitize=all', # the references would take most of a sanitized run
     dependencies: [core, cairo],
   ),
   include_directories: 'support',
