@@ -17,7 +17,16 @@ glib = dependency('glib-2.0', version: '>=2.68')
 gimp = dependency('gimp-2.0', version: '>=2.10', required: get_option('gimp'), include_type: 'system')
 gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
 gegl = dependency('gegl-0.4', required: get_option('gegl'), include_type: 'system')
-vips = dependency('vips', version: '>=8.13', required: get_option('cli'), include_type: 'system')
+
+codecs = []
+has_command = true
+foreach name, version : {
+  'cfitsio': '>=3.47', 'libjpeg': '>=2.0', 'libpng': '>=1.6', 'libtiff-4': '>=4.5', 'libwebp': '>=1.0',
+  'libwebpdemux': '>=1.0', 'libwebpmux': '>=1.0', 'libxml-2.0': '>=2.9', 'zlib': '>=1.2.9',
+}
+  codecs += dependency(name, version: version, required: get_option('cli'), include_type: 'system')
+  has_command = has_command and codecs[-1].found()
+endforeach
 
 # The programs and modules find each other in this folder. The shell, GIMP and GEGL get links to it.
 home = get_option('prefix') / get_option('libdir') / 'warpaint'
@@ -34,7 +43,7 @@ operations = []
 if gegl.found()
   subdir('plugins/gegl')
 endif
-if vips.found()
+if has_command
   subdir('cli')
 endif
 if get_option('tests')
@@ -49,7 +58,7 @@ summary(
   {
     'GIMP plug-in': gimp.found(),
     'GEGL operations': gegl.found(),
-    'Command': vips.found(),
+    'Command': has_command,
     'CUDA back end': nvcc.found(),
   },
   bool_yn: true,

@@ -1,5 +1,8 @@
 #include "arguments.h"
 
+#include "files/guard.h"
+#include "report.h"
+
 /* Three threads overlap reading, computing and writing even on one core. */
 enum { FEWEST_JOBS = 3, MOST_USUAL_JOBS = 16, MAX_QUALITY = 100 };
 
@@ -59,7 +62,8 @@ static gboolean parse_format(const char *flag, const char *text, G_GNUC_UNUSED v
 
 static const GOptionEntry flags[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &parsed.output,
-     N_("The result's file, or a folder for the results. Without it, only the report is made"),
+     N_("The result's file, a folder for the results, or - to print one in --format. Without it, "
+        "only the report is made"),
      "PATH"},
     {"report", 0, 0, G_OPTION_ARG_FILENAME, &parsed.report,
      N_("Save the report as JSON, or its lines or stars where the name ends in .csv; - prints it"),
@@ -67,9 +71,9 @@ static const GOptionEntry flags[] = {
     {"skip-existing", 0, 0, G_OPTION_ARG_NONE, &parsed.skips_existing,
      N_("Pass over an input whose result exists"), NULL},
     {"overwrite", 0, 0, G_OPTION_ARG_NONE, &parsed.overwrites,
-     N_("Let a result replace its own input"), NULL},
+     N_("Let a result replace its own input, unless something else in that would be lost"), NULL},
     {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
-     N_("The format of the results in a folder; by default each input's own"),
+     N_("The format of the results in a folder or a pipe; by default each input's own"),
      "png|jpg|tif|webp|fits"},
     {"precision", 0, 0, G_OPTION_ARG_CALLBACK, parse_precision,
      N_("The precision of the results; by default each input's own, as far as the format holds it"),
@@ -79,9 +83,11 @@ static const GOptionEntry flags[] = {
     {"page", 0, 0, G_OPTION_ARG_CALLBACK, parse_page,
      N_("The image to take from a multi-page file, counting from 1"), "N"},
     {"linear", 0, 0, G_OPTION_ARG_NONE, &parsed.file.is_linear,
-     N_("Integer files hold linear values, as FITS and float files do, and not sRGB"), NULL},
+     N_("The files hold linear values, whatever their profile; without one, FITS and float files "
+        "always do"),
+     NULL},
     {"lenient", 0, 0, G_OPTION_ARG_NONE, &parsed.file.is_lenient,
-     N_("Use what can be decoded of a damaged file"), NULL},
+     N_("Use what can be decoded of a damaged PNG, JPEG, TIFF or FITS file"), NULL},
     {"jobs", 'j', 0, G_OPTION_ARG_CALLBACK, parse_jobs,
      N_("How many files to work on at once; by default one a core, from 3 to 16"), "N"},
     {"quiet", 'q', 0, G_OPTION_ARG_NONE, &parsed.is_quiet, N_("Show no progress bar"), NULL},
@@ -96,6 +102,13 @@ static const GOptionEntry flags[] = {
 const GOptionEntry *wp_arguments_flags(void)
 {
     return flags;
+}
+
+/* A name that gives a format is a file's, even if the shell has opened that too. */
+bool wp_names_standard_output(const char *path)
+{
+    return path && !wp_file_format_of_name(path) && !wp_report_is_csv(path) &&
+           (g_str_equal(path, WP_STANDARD_OUTPUT) || wp_is_same_file(path, "/dev/stdout"));
 }
 
 static bool parse_flags(GStrv *words, GError **error)
@@ -127,6 +140,10 @@ bool wp_arguments_parse(WpArguments *arguments, char **argv, GError **error)
     bool is_parsed = parse_flags(&words, error);
     if (!parsed.inputs)
         parsed.inputs = g_new0(char *, 1);
+    if (wp_names_standard_output(parsed.output)) {
+        g_free(parsed.output);
+        parsed.output = g_strdup(WP_STANDARD_OUTPUT);
+    }
     *arguments = parsed;
     return is_parsed;
 }

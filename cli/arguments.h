@@ -3,6 +3,8 @@
 
 #include "picture.h"
 
+#define WP_STANDARD_OUTPUT "-"
+
 enum { WP_MAX_JOBS = 256 };
 
 typedef struct {
@@ -19,6 +21,9 @@ typedef struct {
 bool wp_arguments_parse(WpArguments *arguments, char **argv, GError **error);
 void wp_arguments_clear(WpArguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WpArguments, wp_arguments_clear)
+
+/* By "-", or by a name such as /dev/stdout. `path` may be NULL. */
+bool wp_names_standard_output(const char *path);
 
 /* For the help. They end with an entry that has no name. */
 const GOptionEntry *wp_arguments_flags(void);

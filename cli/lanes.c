@@ -64,7 +64,7 @@ static Lane *take_lane(WpLanes *lanes, int usable)
     return lane;
 }
 
-WpResult *wp_lanes_run(WpLanes *lanes, const WpInput *input, GError **error)
+WpResult *wp_lanes_run(WpLanes *lanes, const WpRecipe *recipe, const WpInput *input, GError **error)
 {
     int usable = count_usable(lanes, input->image);
     Lane *lane = take_lane(lanes, usable);
@@ -76,7 +76,7 @@ WpResult *wp_lanes_run(WpLanes *lanes, const WpInput *input, GError **error)
     lane->threads = threads;
     WpBatch batch = {input, 1, (double)usable / lanes->files};
 
-    g_autoptr(GPtrArray) results = wp_run_batch(lane->engine, lanes->recipe, batch, NULL, error);
+    g_autoptr(GPtrArray) results = wp_run_batch(lane->engine, recipe, batch, NULL, error);
     g_mutex_unlock(&lane->lock);
     return results ? g_ptr_array_steal_index(results, 0) : NULL;
 }

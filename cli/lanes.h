@@ -13,5 +13,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpLanes, wp_lanes_free)
 /* A GPU that the recipe demands is missing for every file alike, so that is said once. */
 bool wp_lanes_check_device(WpLanes *lanes, GError **error);
 
-/* Any thread may call it. It waits for a lane. */
-WpResult *wp_lanes_run(WpLanes *lanes, const WpInput *input, GError **error);
+/* Any thread may call it. It waits for a lane. `recipe` has the first one's device. */
+WpResult *wp_lanes_run(WpLanes *lanes, const WpRecipe *recipe, const WpInput *input,
+                       GError **error);

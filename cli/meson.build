@@ -1,17 +1,16 @@
-picture_dependencies = [
-  core,
-  vips,
-  dependency('libtiff-4', include_type: 'system'),
-  dependency('cfitsio', include_type: 'system'),
-]
+picture_dependencies = [core, codecs]
 pictures = declare_dependency(
   link_with: static_library(
     'pictures',
-    'convert.c', 'draft.c', 'file-format.c', 'fits-read.c', 'fits-write.c', 'inspect.c', 'libvips.c',
-    'libvips-read.c', 'libvips-write.c', 'picture.c',
+    'io/codec.c', 'io/exif.c', 'io/file-format.c', 'io/fits-cards.c', 'io/fits-codec.c',
+    'io/fits-read.c', 'io/fits-write.c', 'io/jpeg-codec.c', 'io/jpeg-segments.c', 'io/metadata.c',
+    'io/orientation.c', 'io/photoshop.c', 'io/picture.c', 'io/png-chunks.c', 'io/png-codec.c',
+    'io/saving.c', 'io/tiff-codec.c', 'io/tiff-description.c', 'io/tiff-layout.c', 'io/tiff-read.c',
+    'io/tiff-tags.c', 'io/tiff-write.c', 'io/webp-codec.c', 'io/xmp.c',
+    c_args: '-D_GNU_SOURCE',
     dependencies: picture_dependencies,
   ),
-  include_directories: '.',
+  include_directories: 'io',
   dependencies: picture_dependencies,
 )
 
@@ -19,7 +18,7 @@ pictures = declare_dependency(
 command = executable(
   'warpaint-command',
   'arguments.c', 'console.c', 'crew.c', 'help.c', 'lanes.c', 'main.c', 'plan.c', 'record.c',
-  'request.c', 'stock.c', 'task.c',
+  'request.c', 'stock.c', 'stop.c', 'task.c',
   dependencies: pictures,
   install: true,
   install_dir: home,

@@ -1,7 +1,9 @@
 #include "plan.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "report.h"
 
@@ -17,6 +19,7 @@ void wp_plan_free(WpPlan *plan)
 {
     g_array_unref(plan->items);
     g_clear_pointer(&plan->guard, wp_guard_free);
+    wp_recipe_free(plan->measuring);
     g_free(plan);
 }
 
@@ -70,8 +73,15 @@ static WpGuard *guard_inputs(const WpPlan *plan, const WpRecipe *recipe)
     return wp_guard_new(paths);
 }
 
+static bool is_printed(const char *path)
+{
+    return g_strcmp0(path, WP_STANDARD_OUTPUT) == 0;
+}
+
 static bool names_folder(const char *output, guint inputs)
 {
+    if (is_printed(output))
+        return false;
     return g_file_test(output, G_FILE_TEST_IS_DIR) || !wp_path_suffix(output) ||
            (inputs > 1 && !wp_file_format_of_name(output));
 }
@@ -81,11 +91,21 @@ static const char *find_fault_of_file(const WpArguments *arguments, guint inputs
     const WpFileFormat *format = wp_file_format_of_name(arguments->output);
     if (inputs > 1)
         return _("several inputs need a folder, not one file");
+    if (is_printed(arguments->output))
+        return !arguments->format      ? _("the standard output needs --format")
+               : isatty(STDOUT_FILENO) ? _("the standard output is a terminal; pipe or redirect it")
+                                       : NULL;
     if (!format)
         return _("end a file in .png, .jpg, .tif, .webp or .fits, or a folder in /");
     if (arguments->format && arguments->format != format)
         return _("--format names another format than this ending");
     return NULL;
+}
+
+static bool refuse_output(const char *output, const char *cause, GError **error)
+{
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "-o %s: %s", output, cause);
+    return false;
 }
 
 static bool prepare_output(const WpArguments *arguments, guint inputs, GError **error)
@@ -96,9 +116,7 @@ static bool prepare_output(const WpArguments *arguments, guint inputs, GError **
     g_autofree char *folder = is_folder ? g_strdup(output) : g_path_get_dirname(output);
     if (!cause && g_mkdir_with_parents(folder, 0777) != 0)
         cause = g_strerror(errno);
-    if (cause)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "-o %s: %s", output, cause);
-    return !cause;
+    return !cause || refuse_output(output, cause, error);
 }
 
 /* An unknown ending stays in the name, since it may be what tells two inputs apart. */
@@ -120,17 +138,16 @@ static char *name_in_folder(const WpArguments *arguments, const char *input)
 static void claim_output(const WpPlan *plan, WpItem *item, const WpArguments *arguments,
                          GHashTable *claims)
 {
-    g_autofree char *existing = realpath(item->output, NULL);
-    const char *place = existing ? existing : item->output;
+    g_autofree char *end = wp_path_follow_links(item->output), *existing = realpath(end, NULL);
+    const char *place = existing ? existing : end;
     const char *rival = g_hash_table_lookup(claims, place);
     bool is_in_place = wp_is_same_file(item->input, item->output);
     item->format = wp_file_format_of_name(item->output);
     item->replaces_input = is_in_place && arguments->overwrites;
     if (rival)
         wp_guard_refuse_result(item->output, rival, &item->fault);
-    else if (arguments->file.precision > (int)item->format->deepest)
-        g_set_error(&item->fault, WP_ERROR, WP_ERROR_INPUT,
-                    _("%s cannot hold that --precision; TIFF can"), item->format->name);
+    else if (!wp_request_check_format(arguments, item->format, &item->fault))
+        return;
     else if (is_in_place && !item->replaces_input)
         wp_picture_refuse(&item->fault,
                           _("The result would overwrite the input; --overwrite allows that"));
@@ -138,6 +155,8 @@ static void claim_output(const WpPlan *plan, WpItem *item, const WpArguments *ar
         g_hash_table_insert(claims, g_strdup(place), item->input);
     item->is_skipped = !item->fault && existing && arguments->skips_existing &&
                        g_file_test(existing, G_FILE_TEST_IS_REGULAR);
+    if (!item->fault && !item->is_skipped)
+        wp_path_check_savable(item->output, &item->fault);
 }
 
 static void name_outputs(const WpPlan *plan, const WpArguments *arguments)
@@ -150,15 +169,50 @@ static void name_outputs(const WpPlan *plan, const WpArguments *arguments)
             continue;
         item->output =
             is_folder ? name_in_folder(arguments, item->input) : g_strdup(arguments->output);
-        claim_output(plan, item, arguments, claims);
+        if (is_printed(item->output))
+            item->format = arguments->format;
+        else
+            claim_output(plan, item, arguments, claims);
     }
+}
+
+/* What would fail every file, or would silently pass over every one. */
+static bool check_outputs(const WpPlan *plan, const WpArguments *arguments, GError **error)
+{
+    const char *output = arguments->output;
+    g_autofree char *folder =
+        names_folder(output, plan->items->len) ? g_strdup(output) : g_path_get_dirname(output);
+    bool has_work = false, skips_all = true;
+    for (guint i = 0; i < plan->items->len; i++) {
+        const WpItem *item = wp_plan_item(plan, i);
+        if (item->replaces_input && item->is_skipped)
+            return wp_picture_refuse(error, _("With --overwrite a result has its input's name, so "
+                                              "--skip-existing would pass over it unfiltered"));
+        has_work |= !item->fault && !item->is_skipped;
+        skips_all &= item->is_skipped;
+    }
+    return has_work || skips_all || g_access(folder, W_OK | X_OK) == 0 ||
+           refuse_output(output, g_strerror(errno), error);
 }
 
 static bool check_report(const WpPlan *plan, const WpRecipe *recipe, GError **error)
 {
     const char *path = recipe->job.values[WP_JOB_REPORT].text;
-    return !path || g_str_equal(path, WP_STANDARD_OUTPUT) ||
+    return !path || is_printed(path) ||
            (wp_report_check_path(recipe, error) && wp_guard_allows(plan->guard, path, error));
+}
+
+/* An earlier report may be missing, or be of another recipe, so nothing is taken from one. */
+static WpRecipe *recipe_for_skipped(const WpRecipe *recipe)
+{
+    bool finds = false;
+    for (guint i = 0; i < recipe->steps->len; i++)
+        finds |= wp_recipe_step(recipe, i)->op->list || *wp_recipe_step(recipe, i)->op->numbers;
+    if (!finds || !recipe->job.values[WP_JOB_REPORT].text)
+        return NULL;
+    WpRecipe *measuring = wp_recipe_copy(recipe);
+    wp_options_change(&measuring->job, WP_JOB_TARGET, "none", NULL);
+    return measuring;
 }
 
 WpPlan *wp_plan_new(const WpArguments *arguments, const WpRecipe *recipe, GError **error)
@@ -168,23 +222,52 @@ WpPlan *wp_plan_new(const WpArguments *arguments, const WpRecipe *recipe, GError
     g_array_set_clear_func(plan->items, clear_item);
     add_inputs(plan, arguments->inputs);
     plan->guard = guard_inputs(plan, recipe);
-    if (arguments->output && !prepare_output(arguments, plan->items->len, error))
-        return NULL;
-    if (arguments->output)
+    if (arguments->output) {
+        if (!prepare_output(arguments, plan->items->len, error))
+            return NULL;
         name_outputs(plan, arguments);
+        if (!check_outputs(plan, arguments, error))
+            return NULL;
+    }
+    plan->measuring = recipe_for_skipped(recipe);
+    for (guint i = 0; i < plan->items->len; i++) {
+        WpItem *item = wp_plan_item(plan, i);
+        item->is_read = !item->fault && (!item->is_skipped || plan->measuring);
+    }
     return check_report(plan, recipe, error) ? g_steal_pointer(&plan) : NULL;
 }
 
-/* Two names can still be one file, as where a disk ignores case. */
-bool wp_plan_publish(WpPlan *plan, const WpItem *item, WpDraft *draft, GError **error)
+WpAtomicFile *wp_item_new_file(const WpItem *item, GError **error)
 {
-    if (!wp_draft_close(draft, error))
+    return is_printed(item->output) ? wp_atomic_file_new_printed(error)
+                                    : wp_atomic_file_new(item->output, error);
+}
+
+/* Two names can still be one file, as where a disk ignores case. */
+bool wp_plan_publish(WpPlan *plan, WpItem *item, WpAtomicFile *file, GError **error)
+{
+    if (is_printed(item->output))
+        return wp_atomic_file_commit(file, error);
+    if (!wp_atomic_file_close(file, error))
         return false;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&plan->lock);
-    if (!item->replaces_input && !wp_guard_allows(plan->guard, item->output, error))
-        return false;
-    if (!wp_draft_publish(draft, error))
-        return false;
-    wp_guard_add_result(plan->guard, item->output, item->input);
-    return true;
+    if (plan->is_closed)
+        wp_plan_refuse_stopped(error);
+    else if (item->replaces_input || wp_guard_allows(plan->guard, item->output, error))
+        item->is_published = wp_atomic_file_commit(file, error);
+    if (item->is_published)
+        wp_guard_add_result(plan->guard, item->output, item->input);
+    return item->is_published;
+}
+
+void wp_plan_close(WpPlan *plan)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&plan->lock);
+    plan->is_closed = true;
+}
+
+void wp_plan_refuse_stopped(GError **error)
+{
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED,
+                        _("The command was stopped before this file was done"));
 }

@@ -1,20 +1,23 @@
 /* Which files are read, and where their results go. */
 #pragma once
 
-#include "guard.h"
+#include "files/guard.h"
 #include "request.h"
 
 typedef struct {
     char *input;
     char *output; /* NULL if only to report */
     const WpFileFormat *format;
-    bool replaces_input, is_skipped;
+    bool replaces_input, is_skipped, is_read;
+    bool is_published;
     GError *fault; /* where that is known before the file is read */
 } WpItem;
 
 typedef struct {
     GArray *items;
     WpGuard *guard;
+    WpRecipe *measuring; /* for skipped inputs, where the report lists their findings; or NULL */
+    bool is_closed;
     GMutex lock;
 } WpPlan;
 
@@ -28,5 +31,12 @@ static inline WpItem *wp_plan_item(const WpPlan *plan, guint index)
     return &g_array_index(plan->items, WpItem, index);
 }
 
-/* Gives a result its name, unless another has taken that. Any thread may call it. */
-bool wp_plan_publish(WpPlan *plan, const WpItem *item, WpDraft *draft, GError **error);
+WpAtomicFile *wp_item_new_file(const WpItem *item, GError **error);
+
+/* Gives a result its name, unless another has taken that or the plan is closed. Any thread may call
+ * these. */
+bool wp_plan_publish(WpPlan *plan, WpItem *item, WpAtomicFile *file, GError **error);
+void wp_plan_close(WpPlan *plan);
+
+/* The error of an item that comes too late. It is G_IO_ERROR_CANCELLED. */
+void wp_plan_refuse_stopped(GError **error);

@@ -3,16 +3,16 @@
 #include <stdio.h>
 
 struct WpRecord {
-    WpReport *summary; /* NULL where no report is wanted */
-    WpDraft *draft;    /* NULL for the standard output, whose faults main() reports */
-    GString *csv;      /* the heading; NULL for JSON */
+    WpReport *summary;  /* NULL where no report is wanted */
+    WpAtomicFile *file; /* NULL for the standard output, whose faults main() reports */
+    GString *csv;       /* the heading; NULL for JSON */
     guint count;
 };
 
 static void emit(WpRecord *record, const char *text)
 {
-    if (record->draft)
-        wp_draft_write(record->draft, text, (gint64)strlen(text));
+    if (record->file)
+        wp_atomic_file_write(record->file, text, (gint64)strlen(text));
     else
         (void)fputs(text, stdout);
 }
@@ -24,8 +24,8 @@ WpRecord *wp_record_new(const WpRecipe *recipe, GError **error)
     if (!path)
         return g_steal_pointer(&record);
     bool is_file = !g_str_equal(path, WP_STANDARD_OUTPUT);
-    record->draft = is_file ? wp_draft_new(path, error) : NULL;
-    if (is_file && !record->draft)
+    record->file = is_file ? wp_atomic_file_new(path, error) : NULL;
+    if (is_file && !record->file)
         return NULL;
     record->summary = wp_report_new();
     if (wp_report_is_csv(path)) {
@@ -41,7 +41,7 @@ WpRecord *wp_record_new(const WpRecipe *recipe, GError **error)
 void wp_record_free(WpRecord *record)
 {
     wp_report_free(record->summary);
-    g_clear_pointer(&record->draft, wp_draft_free);
+    g_clear_pointer(&record->file, wp_atomic_file_free);
     if (record->csv)
         g_string_free(record->csv, TRUE);
     g_free(record);
@@ -93,6 +93,5 @@ bool wp_record_finish(WpRecord *record, GError **error)
         g_autofree char *ending = g_strdup_printf("\n],%s\n", summary + strlen("{"));
         emit(record, ending);
     }
-    return !record->draft ||
-           (wp_draft_close(record->draft, error) && wp_draft_publish(record->draft, error));
+    return !record->file || wp_atomic_file_commit(record->file, error);
 }

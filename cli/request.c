@@ -1,15 +1,62 @@
 #include "request.h"
 
 #include "report.h"
+#include "values.h"
 
-static WpImage *read_image(const char *path, G_GNUC_UNUSED void *data, GError **error)
+static WpImage *read_whole(WpPicture *picture, GError **error)
 {
-    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
-    if (!picture)
-        return NULL;
     WpImage shape = picture->shape;
     g_autoptr(WpImage) image = wp_image_new(shape.width, shape.height, shape.format, error);
     return image && wp_picture_read(picture, image, error) ? g_steal_pointer(&image) : NULL;
+}
+
+/* A FITS kernel's centre is its row NAXIS2 / 2, counted from the bottom. Where that is even, a row
+ * of zeros on top makes it the middle one. */
+static WpImage *read_kernel(const char *path, G_GNUC_UNUSED void *data, GError **error)
+{
+    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
+    g_autoptr(WpImage) image =
+        picture && wp_kernel_check_size(picture->shape.width, picture->shape.height, error)
+            ? read_whole(picture, error)
+            : NULL;
+    if (!image || picture->format != &wp_file_formats[WP_FILE_FITS])
+        return g_steal_pointer(&image);
+    wp_image_scale(image, picture->white);
+    int margin = image->height % 2 == 0;
+    WpImage *centred = wp_image_new(image->width, image->height + margin, image->format, error);
+    if (centred) {
+        memset(centred->pixels, 0, wp_image_bytes(centred));
+        wp_image_paste(centred, image, 0, margin);
+    }
+    return centred;
+}
+
+/* The core takes a pattern for sRGB. */
+static WpImage *read_pattern(const char *path, G_GNUC_UNUSED void *data, GError **error)
+{
+    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
+    g_autoptr(WpImage) image = picture ? read_whole(picture, error) : NULL;
+    if (!image || wp_profile_is_srgb(picture->profile))
+        return g_steal_pointer(&image);
+    g_autoptr(WpProfile) profile = wp_profile_for_rgb(picture->profile);
+    WpImage *colors =
+        wp_image_convert(image, (WpFormat){WP_FLOAT, image->format.space, 3, true}, NULL, error);
+    if (colors && profile) {
+        wp_profile_to_srgb(profile, (WpPixel *)colors->pixels,
+                           (size_t)colors->width * colors->height);
+        colors->format.space = WP_PERCEPTUAL;
+    }
+    return colors;
+}
+
+bool wp_request_check_format(const WpArguments *arguments, const WpFileFormat *format,
+                             GError **error)
+{
+    if (arguments->file.precision <= (int)format->deepest)
+        return true;
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s cannot hold that --precision; TIFF can"),
+                format->name);
+    return false;
 }
 
 static const char *find_fault(const WpRecipe *recipe, const WpArguments *arguments)
@@ -24,6 +71,12 @@ static const char *find_fault(const WpRecipe *recipe, const WpArguments *argumen
     report = report ? report : arguments->report;
     if (report && wp_file_format_of_name(report))
         return _("The report has the name of a picture; name a .json or .csv file");
+    if (wp_names_standard_output(report) && wp_names_standard_output(arguments->output))
+        return _("The result and the report cannot both go to the standard output");
+    if (arguments->format == &wp_file_formats[WP_FILE_FITS] && arguments->output &&
+        wp_recipe_draws(recipe) && recipe->job.values[WP_JOB_TARGET].given &&
+        wp_recipe_target(recipe) == WP_TARGET_LAYER && !wp_recipe_makes_picture(recipe))
+        return _("The result has transparency, which FITS cannot hold");
     if (arguments->overwrites && (arguments->file.page || arguments->file.is_lenient))
         return _("--overwrite would lose what --page or --lenient leaves out");
     return NULL;
@@ -42,7 +95,7 @@ static bool settle_report(WpRecipe *recipe, const WpArguments *arguments, GError
     const WpValue *report = &recipe->job.values[WP_JOB_REPORT];
     if (arguments->report && !wp_options_set(&recipe->job, WP_JOB_REPORT, arguments->report, error))
         return false;
-    if (!report->text && !arguments->output)
+    if (report->text ? wp_names_standard_output(report->text) : !arguments->output)
         wp_options_change(&recipe->job, WP_JOB_REPORT, WP_STANDARD_OUTPUT, NULL);
     return true;
 }
@@ -50,7 +103,7 @@ static bool settle_report(WpRecipe *recipe, const WpArguments *arguments, GError
 WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
 {
     enum { BLACK = 0xff };
-    const WpFrontEnd files = {read_image, read_image, .foreground = BLACK};
+    const WpFrontEnd files = {read_kernel, read_pattern, .foreground = BLACK};
     g_autoptr(WpRecipe) recipe =
         wp_recipe_from_words((const char *const *)arguments->recipe, error);
     if (!recipe)
@@ -60,6 +113,8 @@ WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
         wp_picture_refuse(error, cause);
         return NULL;
     }
+    if (arguments->format && !wp_request_check_format(arguments, arguments->format, error))
+        return NULL;
     settle_target(recipe, arguments);
     bool is_ready =
         settle_report(recipe, arguments, error) && wp_recipe_prepare(recipe, &files, error);

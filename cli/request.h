@@ -4,10 +4,11 @@
 #include "arguments.h"
 #include "recipe.h"
 
-#define WP_STANDARD_OUTPUT "-"
-
 /* Prepared, with the `target` and `report` that the arguments come to. */
 WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error);
+
+bool wp_request_check_format(const WpArguments *arguments, const WpFileFormat *format,
+                             GError **error);
 
 /* Adds the paths of the kernels and patterns that it has read. They stay the recipe's. */
 void wp_request_list_files(const WpRecipe *recipe, GPtrArray *paths);

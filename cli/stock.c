@@ -34,14 +34,16 @@ static void drop_oldest(WpStock *stock)
     stock->spare_bytes -= (double)wp_image_bytes(oldest);
 }
 
-void wp_stock_reserve(WpStock *stock, double bytes)
+double wp_stock_reserve(WpStock *stock, double bytes)
 {
+    bytes = ceil(fmin(bytes, stock->allowed)); /* whole numbers add up exactly */
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stock->lock);
     while (stock->reserved > 0 && stock->reserved + bytes > stock->allowed)
         g_cond_wait(&stock->released, &stock->lock);
     stock->reserved += bytes;
     while (stock->spare.length > 0 && stock->reserved + stock->spare_bytes > stock->allowed)
         drop_oldest(stock);
+    return bytes;
 }
 
 void wp_stock_release(WpStock *stock, double bytes)

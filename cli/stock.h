@@ -10,8 +10,9 @@ WpStock *wp_stock_new(int threads);
 void wp_stock_free(WpStock *stock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpStock, wp_stock_free)
 
-/* Around the work on a file. One that exceeds the whole allowance goes alone. */
-void wp_stock_reserve(WpStock *stock, double bytes);
+/* Around the work on a file. One that exceeds the whole allowance goes alone. The first returns
+ * what to release. */
+double wp_stock_reserve(WpStock *stock, double bytes);
 void wp_stock_release(WpStock *stock, double bytes);
 
 /* As wp_image_new() and wp_image_free(). */

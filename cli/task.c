@@ -1,14 +1,16 @@
 #include "task.h"
 
-#include "convert.h"
 #include "estimate.h"
 
 typedef struct {
     const WpWorkshop *workshop;
+    const WpRecipe *recipe;
     WpOutcome *outcome;
     WpPicture *picture;
-    WpImage *source;
+    WpImage shape; /* of the source, as the recipe gets it */
     WpInput input;
+    WpSaving saving; /* for a result of the source's size */
+    WpImage *source;
     double reserved;
     gint64 last_lap;
 } Task;
@@ -32,47 +34,87 @@ static void lap(Task *task, WpPhase phase)
     task->last_lap = now;
 }
 
-static bool turn_into_rgb(Task *task, GError **error)
+static unsigned changes_by(const WpRecipe *recipe)
 {
-    WpFormat rgb = task->source->format;
-    rgb.colors = 3;
-    g_autoptr(WpImage) gray = task->source;
-    task->source = wp_image_convert(gray, rgb, error);
-    task->picture->has_profile = false; /* it was one for grey */
-    return task->source != NULL;
+    unsigned changes = wp_recipe_target(recipe) == WP_TARGET_SELECTION ? WP_REPLACED : 0;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        WpReach reach = step->op->reach ? step->op->reach(&step->options) : (WpReach){1, 1, false};
+        if (step->op->role == WP_ROLE_FILTERS && reach.x + reach.y > 0)
+            changes |= WP_MIXED;
+    }
+    return changes;
+}
+
+/* All that the header decides, so that what cannot succeed costs no time. */
+static bool prepare(Task *task, GError **error)
+{
+    const WpRecipe *recipe = task->recipe;
+    const WpItem *item = task->outcome->item;
+    task->picture = wp_picture_open(item->input, task->workshop->arguments->file, error);
+    if (!task->picture)
+        return false;
+    task->shape = task->picture->shape;
+    if (wp_options_int(&recipe->job, WP_JOB_CONVERT))
+        task->shape.format.colors = 3;
+    task->input = (WpInput){&task->shape, .profile = task->picture->profile};
+    if (!wp_recipe_fits(recipe, (WpRect){0, 0, task->shape.width, task->shape.height}, error))
+        return false;
+    if (!wp_recipe_makes_pixels(recipe))
+        return true;
+
+    WpImage result = task->shape;
+    result.format = wp_result_format(recipe, &task->input);
+    task->saving = wp_saving_plan(task->picture, result, item->format, changes_by(recipe));
+    /* A filter's result comes as it is saved, so that it is rounded once. */
+    task->input.filtered = task->shape.format;
+    task->input.filtered.component = task->saving.shape.format.component;
+    task->input.filtered.space = task->saving.shape.format.space;
+    return wp_saving_check(&task->saving, error);
+}
+
+/* Reading, computing and writing follow each other, so only the greediest of them counts. */
+static double bytes_needed(const Task *task)
+{
+    const WpPicture *picture = task->picture;
+    double pixels = (double)task->shape.width * task->shape.height;
+    double reading = pixels * picture->format->scratch_bytes +
+                     (picture->orientation > 1 ? (double)wp_image_bytes(&task->shape) : 0);
+    double writing = task->saving.format ? pixels * task->saving.format->scratch_bytes : 0;
+    return wp_image_pair_bytes(task->recipe, &task->input) +
+           fmax(wp_working_bytes(task->recipe, &task->input), fmax(reading, writing));
 }
 
 static bool read_source(Task *task, GError **error)
 {
-    const WpWorkshop *workshop = task->workshop;
-    task->picture = wp_picture_open(task->outcome->item->input, workshop->arguments->file, error);
-    if (!task->picture)
-        return false;
-    task->reserved =
-        wp_image_pair_bytes(workshop->recipe, &(WpInput){.image = &task->picture->shape});
-    wp_stock_reserve(workshop->stock, task->reserved);
-    task->source = wp_stock_take(workshop->stock, task->picture->shape, error);
+    task->source = wp_stock_take(task->workshop->stock, task->picture->shape, error);
     if (!task->source || !wp_picture_read(task->picture, task->source, error))
         return false;
-    bool wants_rgb =
-        wp_options_int(&workshop->recipe->job, WP_JOB_CONVERT) && task->source->format.colors == 1;
-    return !wants_rgb || turn_into_rgb(task, error);
+    if (task->source->format.colors != task->shape.format.colors) {
+        g_autoptr(WpImage) gray = task->source;
+        task->source = wp_image_convert(gray, task->shape.format, NULL, error);
+    }
+    task->input.image = task->source;
+    return task->source != NULL;
 }
 
-/* A filter's result comes as it is saved, so that it is rounded once. */
-static bool describe_input(Task *task, GError **error)
+static bool keep_metadata(Task *task, GError **error)
 {
-    const WpRecipe *recipe = task->workshop->recipe;
-    WpImage shape = *task->source, *result = NULL;
-    task->input.image = task->source;
-    if (wp_recipe_makes_pixels(recipe)) {
-        task->input.filtered =
-            wp_picture_saved_format(task->picture, shape.format, task->outcome->item->format);
-        shape.format = wp_result_format(recipe, &task->input);
-        result = wp_stock_take(task->workshop->stock, shape, error);
-        if (!result)
-            return false;
-    }
+    if (task->saving.format)
+        wp_picture_update_metadata(task->picture, &task->saving);
+    const char *loss = task->outcome->item->replaces_input ? task->picture->metadata.loss : NULL;
+    if (loss)
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                    _("--overwrite would lose %s; save the result under another name"), loss);
+    return !loss;
+}
+
+static bool start_flow(Task *task, GError **error)
+{
+    WpImage shape = task->shape, *result = NULL;
+    shape.format = wp_result_format(task->recipe, &task->input);
+    if (task->saving.format && !(result = wp_stock_take(task->workshop->stock, shape, error)))
+        return false;
     task->input.flow = wp_flow_new(result, 0);
     wp_flow_arrive(task->input.flow, shape.height);
     return true;
@@ -90,8 +132,8 @@ static void restore_fluxes(const WpStep *step, double white)
 
 static WpResult *compute(Task *task, GError **error)
 {
-    WpResult *result = describe_input(task, error)
-                           ? wp_lanes_run(task->workshop->lanes, &task->input, error)
+    WpResult *result = start_flow(task, error)
+                           ? wp_lanes_run(task->workshop->lanes, task->recipe, &task->input, error)
                            : NULL;
     wp_stock_put_back(task->workshop->stock,
                       g_steal_pointer(&task->source)); /* for another thread */
@@ -101,53 +143,69 @@ static WpResult *compute(Task *task, GError **error)
     return result;
 }
 
-/* Coverage and votes are not light: no profile describes them, and no curve applies. */
-static void treat_as_numbers(WpPicture *picture, WpImage *image, const WpFileFormat *format)
+static bool write_result(Task *task, WpItem *item, WpResult *result, GError **error)
 {
-    if (picture->fits && picture->options.precision == WP_KEEP_PRECISION)
-        picture->options.precision = (int)MIN(WP_FLOAT, format->deepest);
-    picture->has_profile = false;
-    picture->white = 1;
-    image->format.space = wp_picture_saved_format(picture, image->format, format).space;
-}
-
-static bool write_result(Task *task, WpResult *result, GError **error)
-{
-    const WpItem *item = task->outcome->item;
     g_autoptr(WpImage) accumulator = g_steal_pointer(&result->image);
     WpImage *image = accumulator ? accumulator : task->input.flow->result;
     WpPicture blank = {.options = task->picture->options, .precision = image->format.component};
-    WpPicture *origin = accumulator ? &blank : task->picture;
-    if (accumulator || wp_recipe_target(result->recipe) == WP_TARGET_SELECTION)
-        treat_as_numbers(origin, image, item->format);
+    WpSaving saving =
+        accumulator ? wp_saving_plan(&blank, *image, item->format, WP_REPLACED) : task->saving;
+    g_autofree char *recipe = wp_recipe_steps_to_text(result->recipe);
+    saving.recipe = recipe;
 
-    g_autoptr(WpDraft) draft = wp_draft_new(item->output, error);
-    return draft && wp_picture_write(origin, image, item->format, draft, error) &&
-           wp_plan_publish(task->workshop->plan, item, draft, error);
+    g_autoptr(WpAtomicFile) file =
+        wp_saving_check(&saving, error) ? wp_item_new_file(item, error) : NULL;
+    return file &&
+           wp_picture_write(accumulator ? &blank : task->picture, &saving, image, file, error) &&
+           wp_plan_publish(task->workshop->plan, item, file, error);
 }
 
-static WpResult *work(const WpWorkshop *workshop, WpOutcome *outcome, GError **error)
+static WpResult *work(const WpWorkshop *workshop, WpItem *item, WpOutcome *outcome, bool is_alone)
 {
-    g_auto(Task) task = {workshop, outcome, .last_lap = g_get_monotonic_time()};
-    if (!read_source(&task, error))
+    GError **error = &outcome->fault;
+    g_auto(Task) task = {workshop, item->is_skipped ? workshop->plan->measuring : workshop->recipe,
+                         outcome, .last_lap = g_get_monotonic_time()};
+    if (!prepare(&task, error))
+        return NULL;
+    task.reserved = wp_stock_reserve(workshop->stock, is_alone ? INFINITY : bytes_needed(&task));
+    if (!read_source(&task, error) || !keep_metadata(&task, error))
         return NULL;
     lap(&task, WP_PHASE_READ);
     g_autoptr(WpResult) result = compute(&task, error);
     lap(&task, WP_PHASE_COMPUTE);
-    if (!result || (outcome->item->output && !write_result(&task, result, error)))
+    if (!result || (item->output && !item->is_skipped && !write_result(&task, item, result, error)))
         return NULL;
     lap(&task, WP_PHASE_WRITE);
     return g_steal_pointer(&result);
 }
 
-WpOutcome *wp_task_run(const WpWorkshop *workshop, const WpItem *item)
+static WpOutcome *new_outcome(const WpItem *item)
 {
     WpOutcome *outcome = g_new0(WpOutcome, 1);
     outcome->item = item;
-    if (item->fault)
-        outcome->fault = g_error_copy(item->fault);
-    else if (!item->is_skipped)
-        outcome->result = work(workshop, outcome, &outcome->fault);
+    outcome->fault = item->fault ? g_error_copy(item->fault) : NULL;
+    return outcome;
+}
+
+WpOutcome *wp_task_run(const WpWorkshop *workshop, WpItem *item)
+{
+    WpOutcome *outcome = new_outcome(item);
+    if (item->is_read)
+        outcome->result = work(workshop, item, outcome, false);
+    /* The budget goes by estimates, so the other files may be to blame. */
+    if (g_error_matches(outcome->fault, WP_ERROR, WP_ERROR_MEMORY) &&
+        workshop->arguments->jobs > 1 && workshop->plan->items->len > 1) {
+        g_clear_error(&outcome->fault);
+        outcome->result = work(workshop, item, outcome, true);
+    }
+    return outcome;
+}
+
+WpOutcome *wp_task_give_up(const WpItem *item)
+{
+    WpOutcome *outcome = new_outcome(item);
+    if (item->is_read)
+        wp_plan_refuse_stopped(&outcome->fault);
     return outcome;
 }
 

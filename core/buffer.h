@@ -51,3 +51,10 @@ static inline WpBuffer wp_buffer_from_host(WpBackend *backend, WpView host)
     backend->upload(backend, host.pixels, &buffer.view);
     return buffer;
 }
+
+/* For a WpCombine. Where `curves` is NULL, so are the pixels. */
+static inline WpBuffer wp_buffer_from_curves(WpBackend *backend, const WpCurves *curves)
+{
+    WpView host = wp_view_of_floats((void *)curves, sizeof *curves / sizeof(float), 1);
+    return curves ? wp_buffer_from_host(backend, host) : wp_buffer_borrow(host);
+}

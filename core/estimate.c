@@ -81,13 +81,19 @@ double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input)
 double wp_working_bytes(const WpRecipe *recipe, const WpInput *input)
 {
     double floats = wp_format_channels(input->image->format) * (double)sizeof(float);
-    double most = 0, before = 0;
+    double pixels = pixels_of(input), most = 0, before = 0;
     for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpOp *op = wp_recipe_step(recipe, i)->op;
+        const WpStep *step = wp_recipe_step(recipe, i);
+        const WpOp *op = step->op;
         bool is_last = i + 1 == recipe->steps->len;
         double after = op->role == WP_ROLE_FILTERS && !is_last ? floats : 0;
-        most = MAX(most, before + op->scratch_bytes + after);
+        double light = wp_input_curves(input) && wp_params_find(op->params, "space") >= 0
+                           ? floats * (op->role == WP_ROLE_FILTERS ? 2 : 1)
+                           : 0;
+        double tables =
+            op->table_bytes ? op->table_bytes(&step->options, wp_image_view(input->image)) : 0;
+        most = MAX(most, pixels * (before + light + op->scratch_bytes + after) + tables);
         before = MAX(before, after);
     }
-    return pixels_of(input) * most;
+    return most;
 }

@@ -27,14 +27,20 @@ void *wp_pixels_alloc(size_t bytes, GError **error)
     return pixels;
 }
 
+bool wp_image_check_size(int width, int height, GError **error)
+{
+    if (MIN(width, height) >= 1 && MAX(width, height) <= WP_MAX_SIDE)
+        return true;
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
+                _("An image cannot be %d×%d: its sides run from 1 to %d"), width, height,
+                WP_MAX_SIDE);
+    return false;
+}
+
 WpImage *wp_image_new(int width, int height, WpFormat format, GError **error)
 {
-    if (width < 1 || height < 1 || width > WP_MAX_SIDE || height > WP_MAX_SIDE) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("An image cannot be %d×%d: its sides run from 1 to %d"), width, height,
-                    WP_MAX_SIDE);
+    if (!wp_image_check_size(width, height, error))
         return NULL;
-    }
     WpImage image = {NULL, width, height, format};
     image.pixels = wp_pixels_alloc(wp_image_bytes(&image), error);
     return image.pixels ? g_memdup2(&image, sizeof image) : NULL;

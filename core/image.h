@@ -13,6 +13,8 @@ typedef struct {
     WpFormat format;
 } WpImage;
 
+bool wp_image_check_size(int width, int height, GError **error);
+
 /* The pixels start undefined. */
 WpImage *wp_image_new(int width, int height, WpFormat format, GError **error);
 void wp_image_free(WpImage *image);

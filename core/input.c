@@ -41,5 +41,6 @@ bool wp_inputs_stack(const WpInput *a, const WpInput *b)
     return same_shape(a->image, b->image) && same_shape(a->selection, b->selection) &&
            wp_format_equals(a->sheet, b->sheet) && wp_format_equals(a->filtered, b->filtered) &&
            a->locked == b->locked && a->caller_selects == b->caller_selects &&
-           a->is_mask == b->is_mask;
+           a->is_mask == b->is_mask && wp_profile_equals(a->profile, b->profile) &&
+           a->blends_as_srgb == b->blends_as_srgb;
 }

@@ -14,12 +14,21 @@ typedef struct {
     WpFormat sheet;               /* of a drawn layer; left empty, it is the image's with alpha */
     WpPoint origin;               /* where the image is only a part of the source */
     WpComponentsFunc *components; /* may be NULL */
+    const WpProfile *profile;     /* of the image and the sheet; NULL for sRGB */
+    bool blends_as_srgb;          /* the caller composites by that curve, whatever the profile */
     WpFlow *flow; /* NULL where the image is all there, and the run makes the result */
 
     /* These two are for an input with no selection or locks. */
     const WpPort *port; /* or NULL; it takes a flow's place, and `image` is only room */
     WpFormat filtered; /* of a filter's result, with the image's channels; or empty, as the image */
 } WpInput;
+
+/* What takes the place of the sRGB curve for this image, or NULL. */
+static inline const WpCurves *wp_input_curves(const WpInput *input)
+{
+    bool is_curved = input->image->format.space == WP_PERCEPTUAL && !input->is_mask;
+    return is_curved ? wp_profile_curves(input->profile) : NULL;
+}
 
 /* Whether the result is the source with the recipe's sheet laid over it. */
 bool wp_result_merges(const WpRecipe *recipe);

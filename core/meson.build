@@ -4,6 +4,7 @@ core_dependencies = [
   dependency('gio-unix-2.0'),
   dependency('gmodule-no-export-2.0'),
   dependency('json-glib-1.0'),
+  dependency('lcms2', include_type: 'system'),
   cc.find_library('m'),
 ]
 
@@ -61,6 +62,8 @@ core_library = static_library(
     'engine.c',
     'estimate.c',
     'fft-plan.c',
+    'files/atomic-file.c',
+    'files/guard.c',
     'fill/flood.c',
     'fill/likeness.c',
     'fill/regions.c',
@@ -68,7 +71,6 @@ core_library = static_library(
     'fill/spread.c',
     'flow.c',
     'gaussian.c',
-    'guard.c',
     'home.c',
     'host.c',
     'image.c',
@@ -105,6 +107,7 @@ core_library = static_library(
     'pipeline.c',
     'presets.c',
     'preview.c',
+    'profile.c',
     'recipe.c',
     'recipe-rules.c',
     'registry.c',

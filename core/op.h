@@ -5,6 +5,7 @@
 
 #include "buffer.h"
 #include "param.h"
+#include "profile.h"
 
 /* What an operation gets to work on. Both views have straight alpha and the step's space. */
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     WpPoint origin;               /* of the input, in the coordinates that options use */
     const WpImage *original;      /* the input in host memory, until a step has changed it */
     WpComponentsFunc *components; /* may be NULL */
+    const WpProfile *profile;     /* for a drawing step's colours; may be NULL */
+    const WpCurves *curves;       /* for WP_ROLE_FLATTENS, as a WpCombine takes them */
 
     const char *method; /* for the report: set by an operation that has several */
     double *numbers;    /* what it counts or measures; they start as NaN, which is left out */
@@ -71,6 +74,8 @@ typedef struct {
     double (*seconds)(const WpCall *call);
 
     double scratch_bytes; /* a pixel, at the least, beside its input and output */
+    /* What it takes on the CPU beyond that, whatever the number of pixels. It may be NULL. */
+    double (*table_bytes)(const WpOptions *options, WpView input);
 
     /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
     bool (*check)(const WpOptions *options, GError **error);

@@ -2,27 +2,32 @@
 
 #include "mask.h"
 
-/* In the sheet's own space, so that no pixel needs the curve. */
-static WpPixel to_sheet(guint32 color, WpFormat format)
+void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
+                      const WpProfile *profile, float opacity)
 {
     float parts[4];
     for (int i = 0; i < 4; i++)
         parts[i] = (float)(color >> (24 - 8 * i) & 0xff) / UINT8_MAX;
-    WpPixel light =
-        wp_pixel(wp_to_linear(parts[0]), wp_to_linear(parts[1]), wp_to_linear(parts[2]), parts[3]);
-    if (format.colors == 3)
-        return format.space == WP_LINEAR ? light : wp_pixel(parts[0], parts[1], parts[2], parts[3]);
-    float gray = wp_change_space(wp_luminance(light), WP_LINEAR, format.space);
-    return wp_pixel(gray, gray, gray, parts[3]);
-}
-
-void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
-                      float opacity)
-{
-    WpCombine paint = {.kind = WP_COMBINE_PAINT, .color = to_sheet(color, sheet.format)};
-    paint.color.a *= opacity;
+    WpCombine paint = {.kind = WP_COMBINE_PAINT,
+                       .color = wp_pixel(parts[0], parts[1], parts[2], parts[3] * opacity)};
+    /* In the sheet's own space, so that no pixel needs the curve. */
+    wp_profile_from_srgb(profile, sheet.format, &paint.color, 1);
     sheet.space = sheet.format.space;
     backend->combine(backend, paint, &coverage, 1, &sheet);
+}
+
+/* With the values that the sheet stores for its colours. */
+static WpImage *convert_pattern(const WpImage *pattern, const WpProfile *profile, WpFormat sheet,
+                                GError **error)
+{
+    WpImage *colors =
+        wp_image_convert(pattern, (WpFormat){WP_FLOAT, WP_PERCEPTUAL, 3, true}, NULL, error);
+    if (colors) {
+        wp_profile_from_srgb(profile, sheet, (WpPixel *)colors->pixels,
+                             (size_t)colors->width * colors->height);
+        colors->format.space = sheet.space;
+    }
+    return colors;
 }
 
 static WpImage *repeat(const WpImage *pattern, WpRect area, GError **error)
@@ -41,8 +46,13 @@ static WpImage *repeat(const WpImage *pattern, WpRect area, GError **error)
 }
 
 void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const WpImage *pattern,
-                        WpPoint origin, float opacity)
+                        const WpProfile *profile, WpPoint origin, float opacity)
 {
+    g_autoptr(WpImage) converted =
+        profile && wp_backend_ok(backend)
+            ? convert_pattern(pattern, profile, sheet.format, &backend->error)
+            : NULL;
+    pattern = converted ? converted : pattern;
     WpRect area = {origin.x, origin.y, sheet.width, sheet.height};
     g_autoptr(WpImage) repeated =
         wp_backend_ok(backend) ? repeat(pattern, area, &backend->error) : NULL;
@@ -50,7 +60,7 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
         return;
     g_auto(WpBuffer) paint = wp_buffer_from_host(backend, wp_image_view(repeated));
     WpView colors = wp_view_in(paint.view, WP_LINEAR);
-    if (sheet.format.colors < colors.format.colors)
+    if (!converted && sheet.format.colors < colors.format.colors)
         backend->combine(backend, (WpCombine){.kind = WP_COMBINE_LUMINANCE}, &colors, 1, &colors);
     colors.space = sheet.space = sheet.format.space;
     backend->combine(backend, (WpCombine){.kind = WP_COMBINE_MASK}, (WpView[]){colors, coverage}, 2,
@@ -60,10 +70,10 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
                          1, &sheet);
 }
 
-void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const GArray *marks,
-                     double width)
+void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,
+                     const GArray *marks, double width)
 {
     g_auto(WpBuffer) coverage = wp_buffer_new(backend, wp_view_coverage(sheet));
     backend->mark(backend, (const WpMark *)marks->data, (int)marks->len, width, &coverage.view);
-    wp_overlay_paint(backend, sheet, coverage.view, color, 1);
+    wp_overlay_paint(backend, sheet, coverage.view, color, profile, 1);
 }

@@ -9,9 +9,11 @@ typedef struct {
     WpStack stack;
     const WpInput *input; /* the first; the others are like it */
     WpBuffer source, selection;
-    WpBuffer output; /* has no pixels if only to report */
-    WpBuffer image;  /* what a drawing step looks at */
-    WpBuffer sheet;  /* what has been drawn since */
+    WpBuffer output;          /* has no pixels if only to report */
+    WpBuffer image;           /* what a drawing step looks at */
+    WpBuffer sheet;           /* what has been drawn since */
+    WpBuffer curves;          /* has no pixels unless the image has curves of its own */
+    const WpProfile *profile; /* NULL where it changes nothing */
     bool has_sheet, sheet_is_filtered;
     bool selects, merges; /* what is left to do after the last step */
     WpFollower *follower;
@@ -19,7 +21,8 @@ typedef struct {
 
 static void run_clear(Run *run)
 {
-    WpBuffer *buffers[] = {&run->source, &run->selection, &run->output, &run->image, &run->sheet};
+    WpBuffer *buffers[] = {&run->source, &run->selection, &run->output,
+                           &run->image,  &run->sheet,     &run->curves};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         wp_buffer_clear(buffers[i]);
     if (run->follower)
@@ -129,7 +132,7 @@ void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
     step->method = call.method;
 }
 
-static void apply_step(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
+static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
 {
     const WpRecipe *recipe = run->stack.frames->recipe;
     WpStep *first = wp_recipe_step(recipe, index);
@@ -157,17 +160,58 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
                                   .origin = input->origin,
                                   .original = is_original ? input->image : NULL,
                                   .components = input->components,
+                                  .profile = run->profile,
+                                  .curves = run->curves.view.pixels,
                                   .picture = wants_picture ? &step->picture : NULL});
     }
 }
 
+/* The buffer itself where it is stored in `space`, and else room for its values in that. */
+static WpBuffer room_in(const Run *run, const WpBuffer *buffer, WpSpace space)
+{
+    return buffer->view.format.space == space
+               ? wp_buffer_borrow(buffer->view)
+               : wp_buffer_new(run->backend, wp_view_floats(wp_view_in(buffer->view, space)));
+}
+
+static void copy_through_curves(const Run *run, const WpBuffer *src, const WpBuffer *dst)
+{
+    if (src->view.pixels != dst->view.pixels)
+        run->backend->combine(
+            run->backend, (WpCombine){.kind = WP_COMBINE_COPY, .curves = run->curves.view.pixels},
+            (WpView[]){wp_view_in(src->view, WP_LINEAR)}, 1,
+            (WpView[]){wp_view_in(dst->view, WP_LINEAR)});
+}
+
+/* The filters' kernels know only the sRGB curve, so a profile's own take a pass each way. */
+static void apply_step(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
+{
+    const WpStep *step = wp_recipe_step(run->stack.frames->recipe, index);
+    if (!run->curves.view.pixels || step->op->role == WP_ROLE_FLATTENS)
+        return apply_to_frames(run, index, src, dst);
+    const WpValue *option = space_option(step);
+    WpSpace space = option && option->number != WP_SPACE_STORED ? WP_LINEAR : WP_PERCEPTUAL;
+    g_auto(WpBuffer) input = room_in(run, src, space);
+    g_auto(WpBuffer) output =
+        step->op->role == WP_ROLE_DRAWS ? wp_buffer_borrow(dst->view) : room_in(run, dst, space);
+    copy_through_curves(run, src, &input);
+    apply_to_frames(run, index, &input, &output);
+    copy_through_curves(run, &output, dst);
+}
+
+static WpCombine blending(const Run *run, WpCombineKind kind)
+{
+    return (WpCombine){.kind = kind,
+                       .curves = run->input->blends_as_srgb ? NULL : run->curves.view.pixels};
+}
+
 /* Layers mix light, as in GIMP. */
-static void mix(WpBackend *backend, WpCombineKind kind, WpView first, WpView second, WpView dst)
+static void mix(const Run *run, WpCombineKind kind, WpView first, WpView second, WpView dst)
 {
     dst.space = WP_LINEAR;
-    backend->combine(backend, (WpCombine){.kind = kind},
-                     (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)}, 2,
-                     &dst);
+    run->backend->combine(run->backend, blending(run, kind),
+                          (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)},
+                          2, &dst);
 }
 
 static bool makes_selection(const Run *run)
@@ -183,8 +227,10 @@ static WpBuffer step_output(const Run *run, guint index, WpView like, bool needs
         !run->merges && !needs_finishing)
         return wp_buffer_borrow(run->output.view);
     const WpStep *step = wp_recipe_step(recipe, index);
-    WpSpace space =
-        space_option(step) ? step_space(step, run->input->image->format.space) : like.format.space;
+    /* Under a profile, WP_PERCEPTUAL must go on meaning its curves. */
+    WpSpace space = space_option(step) && !run->profile
+                        ? step_space(step, run->input->image->format.space)
+                        : like.format.space;
     return wp_buffer_new(run->backend, wp_view_floats(wp_view_in(like, space)));
 }
 
@@ -226,7 +272,7 @@ static void draw(Run *run, guint index)
     WpBuffer next = step_output(run, index, like, run->has_sheet);
     apply_step(run, index, &run->image, &next);
     if (run->has_sheet)
-        mix(run->backend, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_OVER, next.view,
+        mix(run, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_OVER, next.view,
             run->sheet.view, next.view);
     wp_buffer_replace(&run->sheet, next);
     run->has_sheet = true;
@@ -246,13 +292,11 @@ static void finish_sheet(const Run *run)
     if (sheet.pixels == output.pixels)
         return;
     if (run->selects)
-        mix(run->backend, WP_COMBINE_MASK, sheet, run->selection.view,
-            run->merges ? sheet : output);
+        mix(run, WP_COMBINE_MASK, sheet, run->selection.view, run->merges ? sheet : output);
     if (run->merges)
-        mix(run->backend, WP_COMBINE_MERGE, sheet, run->source.view, output);
+        mix(run, WP_COMBINE_MERGE, sheet, run->source.view, output);
     if (!run->selects && !run->merges) /* a selection with itself is only clamped */
-        mix(run->backend, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_COPY, sheet, sheet,
-            output);
+        mix(run, makes_selection(run) ? WP_COMBINE_UNITE : WP_COMBINE_COPY, sheet, sheet, output);
 }
 
 static void finish_filter(const Run *run)
@@ -263,8 +307,8 @@ static void finish_filter(const Run *run)
     WpSpace space = soft ? WP_LINEAR : source.space;
     WpView inputs[] = {wp_view_in(run->image.view, space), soft ? run->selection.view : source,
                        wp_view_in(source, space)};
-    WpCombine how = {.kind = soft ? WP_COMBINE_SELECT : WP_COMBINE_KEEP,
-                     .locked = run->input->locked};
+    WpCombine how = blending(run, soft ? WP_COMBINE_SELECT : WP_COMBINE_KEEP);
+    how.locked = run->input->locked;
     run->backend->combine(run->backend, how, inputs, soft ? 3 : 2,
                           (WpView[]){wp_view_in(run->output.view, space)});
 }
@@ -280,6 +324,9 @@ static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
                        .selects = !input->caller_selects &&
                                   (input->selection || (input->locked && !draws)),
                        .merges = wp_result_merges(recipe)};
+    if (!wp_profile_is_srgb(input->profile) && (!input->is_mask || wp_result_is_sheet(recipe)))
+        run.profile = input->profile;
+    run.curves = wp_buffer_from_curves(backend, wp_input_curves(input));
     bring_in(&run);
     for (guint i = 0; i < recipe->steps->len; i++) {
         static void (*const by_role[])(Run *, guint) = {

@@ -4,6 +4,7 @@
 #include <json-glib/json-glib.h>
 
 #include "error.h"
+#include "files/atomic-file.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -76,5 +77,5 @@ bool wp_presets_set(const char *path, const char *name, const char *recipe, GErr
     g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), file);
     g_autofree char *text = json_to_string(root, TRUE), *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0755);
-    return g_file_set_contents(path, text, -1, error);
+    return wp_atomic_file_save(path, text, -1, error);
 }

@@ -187,7 +187,7 @@ static void present(WpPreview *preview, WpResult *result)
         shape.format = screen_format;
         shape.space = screen_format.space;
         WpBuffer tint = wp_buffer_new(backend, shape);
-        wp_overlay_paint(backend, tint.view, preview->result.view, SELECTION_TINT, 1);
+        wp_overlay_paint(backend, tint.view, preview->result.view, SELECTION_TINT, NULL, 1);
         wp_buffer_replace(&preview->result, tint);
     }
 }

@@ -1,7 +1,5 @@
 /* The `report` option: saving a report as a file. */
-#include <glib/gstdio.h>
-#include <unistd.h>
-
+#include "files/atomic-file.h"
 #include "report.h"
 
 bool wp_report_is_csv(const char *path)
@@ -15,18 +13,13 @@ bool wp_report_check_path(const WpRecipe *recipe, GError **error)
     const char *path = recipe->job.values[WP_JOB_REPORT].text;
     if (!path)
         return true;
-    g_autofree char *folder = g_path_get_dirname(path);
     const char *cause = NULL;
     if (wp_report_is_csv(path) && !wp_recipe_listing_step(recipe))
         cause = _("these steps make no list for a CSV file; name a .json file");
     else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         cause = _("this is a folder; name a file");
-    else if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        cause = _("its folder does not exist");
-    else if (g_access(folder, W_OK) != 0)
-        cause = _("its folder is not writable");
-    else if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        cause = _("this is not an ordinary file");
+    else
+        cause = wp_path_find_obstacle(path);
     if (cause)
         g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "report=%s: %s", path, cause);
     return !cause;
@@ -36,5 +29,5 @@ bool wp_report_save(const WpReport *report, const char *path, GError **error)
 {
     g_autofree char *json = wp_report_is_csv(path) ? NULL : wp_report_to_json(report, true);
     g_autofree char *text = json ? g_strconcat(json, "\n", NULL) : wp_report_to_csv(report);
-    return g_file_set_contents(path, text, -1, error);
+    return wp_atomic_file_save(path, text, -1, error);
 }

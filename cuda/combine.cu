@@ -19,7 +19,28 @@ __device__ void copy_bytes(const WpView &src, const WpView &dst, size_t index)
         static_cast<char *>(dst.pixels)[i] = static_cast<const char *>(src.pixels)[i];
 }
 
-template <int COUNT>
+// CURVES is a constant, so that sRGB images pay nothing for a profile's tables.
+template <bool CURVES>
+__device__ __forceinline__ WpPixel read(const WpCurves *curves, const WpView &view, size_t index)
+{
+    if (!CURVES)
+        return read_pixel(view, index);
+    return wp_apply_curves(curves, read_pixel(wp_view_in(view, view.format.space), index),
+                           view.format.space, view.space);
+}
+
+template <bool CURVES>
+__device__ __forceinline__ void write(const WpCurves *curves, const WpView &view, size_t index,
+                                      WpPixel p)
+{
+    if (CURVES)
+        write_pixel(wp_view_in(view, view.format.space), index,
+                    wp_apply_curves(curves, p, view.space, view.format.space));
+    else
+        write_pixel(view, index, p);
+}
+
+template <int COUNT, bool CURVES>
 __global__ void __launch_bounds__(THREADS)
     combine_pixels(Tiles tiles, WpCombine how, Inputs inputs, WpView dst)
 {
@@ -31,22 +52,25 @@ __global__ void __launch_bounds__(THREADS)
     WpPixel in[WP_COMBINE_MAX_INPUTS] = {};
 #pragma unroll
     for (int k = 0; k < COUNT; k++)
-        in[k] = read_pixel(inputs.view[k], index);
+        in[k] = read<CURVES>(how.curves, inputs.view[k], index);
     if (wp_combine_keeps_bytes(how, in))
         copy_bytes(inputs.view[COUNT - 1], dst, index);
     else
-        write_pixel(dst, index, wp_combine(how, in));
+        write<CURVES>(how.curves, dst, index, wp_combine(how, in));
 }
+
+template <bool CURVES>
+constexpr decltype(&combine_pixels<1, CURVES>) KERNELS[WP_COMBINE_MAX_INPUTS] = {
+    combine_pixels<1, CURVES>, combine_pixels<2, CURVES>, combine_pixels<3, CURVES>,
+    combine_pixels<4, CURVES>};
 
 } // namespace
 
 void combine(WpBackend *self, WpCombine how, const WpView *views, int count, const WpView *dst)
 {
-    constexpr decltype(&combine_pixels<1>) kernels[WP_COMBINE_MAX_INPUTS] = {
-        combine_pixels<1>, combine_pixels<2>, combine_pixels<3>, combine_pixels<4>};
     Inputs inputs = {};
     std::copy_n(views, count, inputs.view);
-    launch(gpu_of(self), kernels[count - 1],
+    launch(gpu_of(self), (how.curves ? KERNELS<true> : KERNELS<false>)[count - 1],
            {wp_divide_up(dst->width, THREADS), dst->height, THREADS, THREADS}, how, inputs, *dst);
 }
 

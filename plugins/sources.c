@@ -127,6 +127,7 @@ void wp_source_drop_pixels(WpSource *source)
     g_clear_pointer(&source->pixels, wp_image_free);
     g_clear_pointer(&source->selection, wp_image_free);
     g_clear_pointer(&source->reader, wp_reader_free);
+    g_clear_pointer(&source->profile, wp_profile_free);
 }
 
 static void clear_source(void *source)

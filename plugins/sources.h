@@ -16,10 +16,11 @@ typedef struct {
 
     /* fetch.h sets the rest. */
     WpImage *pixels, *selection;
-    WpPoint origin;   /* of the pixels within the source, of which they may be only a part */
-    WpRect changed;   /* within the source: what has to be written */
-    bool is_copied;   /* the new layer starts as a copy of it */
-    WpReader *reader; /* until the pixels are there */
+    WpProfile *profile; /* the image's, or NULL */
+    WpPoint origin;     /* of the pixels within the source, of which they may be only a part */
+    WpRect changed;     /* within the source: what has to be written */
+    bool is_copied;     /* the new layer starts as a copy of it */
+    WpReader *reader;   /* until the pixels are there */
 } WpSource;
 
 /* Returns an array of WpSource, top first, without their pixels. */

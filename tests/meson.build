@@ -53,7 +53,7 @@ foreach script : ['convolve_peers.py', 'cpu_peers.py', 'fill_peers.py', 'lines_p
   import('fs').copyfile('bench' / script)
 endforeach
 
-if vips.found()
+if has_command
   executable('copy-files', 'bench/copy-files.c', dependencies: pictures)
 endif
 

@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include "files/atomic-file.h"
 #include "report.h"
 
 /* More would slow each repaint. The file has them all. */
@@ -39,7 +40,7 @@ static void save(Findings *findings)
                                 : NULL;
     gtk_widget_destroy(chooser);
     g_autoptr(GError) error = NULL;
-    if (path && !g_file_set_contents(path, csv->str, -1, &error))
+    if (path && !wp_atomic_file_save(path, csv->str, -1, &error))
         wp_show_error(findings->save, error);
 }
 

@@ -54,6 +54,13 @@ bool wp_accumulator_fits(WpLineBins bins, int width, int height, bool as_picture
     return false;
 }
 
+/* A picture is drawn from a copy of the votes, and has two rows of 16 bits for each bin. */
+double wp_accumulator_bytes(WpLineBins bins, int width, int height, bool as_picture)
+{
+    return count_angles(bins) * count_bins(bins, width, height) * sizeof(uint32_t) *
+           (as_picture ? 3 : 1);
+}
+
 WpVoteGrid wp_accumulator_grid(WpLineBins bins, int width, int height)
 {
     int count = (int)count_bins(bins, width, height);

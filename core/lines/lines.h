@@ -38,6 +38,7 @@ typedef struct {
 
 double wp_angle_span(WpLineBins bins);
 bool wp_accumulator_fits(WpLineBins bins, int width, int height, bool as_picture, GError **error);
+double wp_accumulator_bytes(WpLineBins bins, int width, int height, bool as_picture);
 WpVoteGrid wp_accumulator_grid(WpLineBins bins, int width, int height);
 
 /* 16-bit grey, with theta across, and rho down from minus the image's diagonal to plus it. NULL if

@@ -1,7 +1,7 @@
 /* Operations that make a pixel from the pixels at the same place in up to four images. */
 #pragma once
 
-#include "pixel.h"
+#include "curve-table.h"
 
 enum { WP_COMBINE_MAX_INPUTS = 4 };
 
@@ -34,6 +34,9 @@ typedef struct {
     float offset;    /* for OFFSET and UNBLEND */
     float opacity;   /* for FADE */
     WpPixel color;   /* for PAINT */
+    /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
+     * which then have straight alpha. */
+    const WpCurves *curves;
 } WpCombine;
 
 /* The weights are those of GIMP's built-in sRGB profile. */

@@ -112,11 +112,12 @@ static void paint(const WpCall *call, WpBuffer *coverage)
         backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &coverage->view, 1,
                          (WpView[]){wp_view_in(call->output, WP_LINEAR)});
     else if (pattern)
-        wp_overlay_pattern(backend, call->output, coverage->view, pattern, call->origin,
-                           opacity(call));
+        wp_overlay_pattern(backend, call->output, coverage->view, pattern, call->profile,
+                           call->origin, opacity(call));
     else
         wp_overlay_paint(backend, call->output, coverage->view,
-                         (guint32)wp_options_number(call->options, COLOR), opacity(call));
+                         (guint32)wp_options_number(call->options, COLOR), call->profile,
+                         opacity(call));
 }
 
 static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpLikenessSource source, WpFlood flood)

@@ -5,7 +5,9 @@ static void apply(WpCall *call)
 {
     bool keeps_bytes = wp_format_equals(call->input.format, call->output.format);
     call->backend->combine(
-        call->backend, (WpCombine){.kind = keeps_bytes ? WP_COMBINE_MERGE : WP_COMBINE_OVER},
+        call->backend,
+        (WpCombine){.kind = keeps_bytes ? WP_COMBINE_MERGE : WP_COMBINE_OVER,
+                    .curves = call->curves},
         (WpView[]){wp_view_in(call->sheet, WP_LINEAR), wp_view_in(call->input, WP_LINEAR)}, 2,
         (WpView[]){wp_view_in(call->output, WP_LINEAR)});
 }

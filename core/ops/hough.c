@@ -53,7 +53,7 @@ static void draw_lines(const WpCall *call, const WpLine *lines, guint count, boo
             marks, &(WpMark){line->x1 - dx, line->y1 - dy, line->x2 + dx, line->y2 + dy, 0}, 1);
     }
     wp_overlay_draw(call->backend, call->output, (guint32)wp_options_number(call->options, COLOR),
-                    marks, width);
+                    call->profile, marks, width);
 }
 
 static void apply(WpCall *call)
@@ -102,6 +102,12 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
     return wp_canny_fits(options, area, error) &&
            wp_accumulator_fits(describe_bins(options), area.width, area.height,
                                makes_picture(options), error);
+}
+
+static double table_bytes(const WpOptions *options, WpView input)
+{
+    return wp_accumulator_bytes(describe_bins(options), input.width, input.height,
+                                makes_picture(options));
 }
 
 static const WpChoice detectors[] = {
@@ -241,6 +247,7 @@ const WpOp wp_op_hough = {
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
     .cpu_nanoseconds = 90,
     .scratch_bytes = 3,
+    .table_bytes = table_bytes,
     .check = wp_canny_check,
     .fits = fits,
     .makes_picture = makes_picture,

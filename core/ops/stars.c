@@ -24,8 +24,8 @@ static void mark(const WpCall *call, const GArray *stars, double fwhm)
         WpStar star = g_array_index(stars, WpStar, i);
         g_array_append_vals(rings, &(WpMark){star.x, star.y, star.x, star.y, radius}, 1);
     }
-    wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR), rings,
-                    line_width);
+    wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR),
+                    call->profile, rings, line_width);
 }
 
 static double half_a_level(WpComponent precision)

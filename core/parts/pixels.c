@@ -48,7 +48,10 @@ static void combine_part(WpBackend *gpu, WpRect area, const void *data)
         views[i] = inputs[i].view;
     }
     g_auto(WpBuffer) dst = wp_part_new(gpu, *task->dst, area);
-    gpu->combine(gpu, task->how, views, task->count, &dst.view);
+    g_auto(WpBuffer) curves = wp_buffer_from_curves(gpu, task->how.curves);
+    WpCombine how = task->how;
+    how.curves = curves.view.pixels;
+    gpu->combine(gpu, how, views, task->count, &dst.view);
     wp_part_fetch(gpu, dst.view, (WpPoint){0}, *task->dst, area);
     for (int i = 0; i < task->count; i++)
         wp_buffer_clear(&inputs[i]);

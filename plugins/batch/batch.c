@@ -1,9 +1,8 @@
 #include "batch.h"
 
-#include <glib/gstdio.h>
-
 #include "failure.h"
 #include "files.h"
+#include "files/atomic-file.h"
 #include "record.h"
 #include "report.h"
 #include "resources.h"
@@ -63,7 +62,8 @@ static bool check_recipe(const WpRecipe *recipe, GError **error)
     return wp_recipe_prepare(copy, &front_end, error);
 }
 
-/* The recipe's own report comes last, and until then an old one must not pass for it. */
+/* The recipe's own report comes last, and until then an old one must not pass for it. That is
+ * emptied, so that the new one can inherit from it. */
 static bool clear_own_report(const Batch *batch, GError **error)
 {
     const char *path = batch->recipe->job.values[WP_JOB_REPORT].text;
@@ -71,8 +71,7 @@ static bool clear_own_report(const Batch *batch, GError **error)
         return true;
     if (!wp_report_check_path(batch->recipe, error) || !wp_guard_allows(batch->guard, path, error))
         return false;
-    g_unlink(path);
-    return true;
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || wp_atomic_file_save(path, "", 0, error);
 }
 
 static bool check_inputs(const Batch *batch, const char *pattern, GPtrArray *inputs, GError **error)

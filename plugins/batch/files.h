@@ -1,7 +1,7 @@
 /* A batch's files: which are read, and which must not be written. */
 #pragma once
 
-#include "guard.h"
+#include "files/guard.h"
 
 #define WP_BATCH_REPORT_NAME "warpaint-batch.json"
 

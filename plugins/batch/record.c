@@ -1,5 +1,6 @@
 #include "record.h"
 
+#include "files/atomic-file.h"
 #include "report.h"
 
 enum { REPORT_VERSION = 1 };
@@ -51,7 +52,7 @@ static char *to_final_json(const WpBatchReport *report, const GError *fault)
 static bool save_unfinished(WpBatchReport *report, GError **error)
 {
     g_autofree char *text = to_json(report, "unfinished", NULL);
-    bool is_saved = g_file_set_contents(report->path, text, -1, error);
+    bool is_saved = wp_atomic_file_save(report->path, text, -1, error);
     report->saved_at = g_get_monotonic_time();
     return is_saved;
 }
@@ -157,11 +158,11 @@ bool wp_batch_report_checkpoint(WpBatchReport *report, GError **error)
 bool wp_batch_report_export(const WpBatchReport *report, const char *path, GError **error)
 {
     g_autofree char *json = report->csv_op ? NULL : to_final_json(report, NULL);
-    return g_file_set_contents(path, json ? json : report->csv->str, -1, error);
+    return wp_atomic_file_save(path, json ? json : report->csv->str, -1, error);
 }
 
 char *wp_batch_report_end(WpBatchReport *report, const GError *fault, GError **error)
 {
     g_autofree char *text = to_final_json(report, fault);
-    return g_file_set_contents(report->path, text, -1, error) ? g_steal_pointer(&text) : NULL;
+    return wp_atomic_file_save(report->path, text, -1, error) ? g_steal_pointer(&text) : NULL;
 }

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "error.h"
+#include "files/atomic-file.h"
 
 typedef struct {
     const char *suffix;
@@ -67,24 +68,30 @@ static bool write_file(gint32 image, gint32 layer, const char *path)
     return is_saved;
 }
 
-/* Returns the cause of a failure, or NULL. In a folder of its own the draft can have its final
- * name, which picks the format and which some formats store. */
-static const char *write_whole(gint32 image, gint32 layer, const char *folder, const char *name)
+/* In a folder of its own GIMP's file can have its final name, which picks the format and which some
+ * formats store. It is copied from there, so that it inherits from the file that it replaces. */
+static bool write_whole(gint32 image, gint32 layer, const char *path, GError **error)
 {
-    g_autofree char *drafts = g_build_filename(folder, ".warpaint-XXXXXX", NULL);
-    if (!g_mkdtemp(drafts))
-        return g_strerror(errno);
-    g_autofree char *spelt = g_build_filename(drafts, name, NULL),
-                    *draft = wp_batch_path_for_gimp(spelt),
-                    *path = g_build_filename(folder, name, NULL);
-    const char *cause = NULL;
-    if (!write_file(image, layer, draft))
-        cause = gimp_get_pdb_error();
-    else if (g_rename(draft, path) != 0)
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path),
+                    *drafts = g_build_filename(folder, ".warpaint-XXXXXX", NULL);
+    const char *cause = wp_path_find_obstacle(path);
+    if (!cause && !g_mkdtemp(drafts))
         cause = g_strerror(errno);
-    g_unlink(draft);
-    g_rmdir(drafts);
-    return cause;
+    g_autoptr(GMappedFile) saved = NULL;
+    if (!cause) {
+        g_autofree char *spelt = g_build_filename(drafts, name, NULL),
+                        *draft = wp_batch_path_for_gimp(spelt);
+        if (write_file(image, layer, draft))
+            saved = g_mapped_file_new(draft, FALSE, error);
+        else
+            cause = gimp_get_pdb_error();
+        g_unlink(draft);
+        g_rmdir(drafts);
+    }
+    if (cause)
+        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("\"%s\" cannot be saved: %s"), path, cause);
+    return saved && wp_atomic_file_save(path, g_mapped_file_get_contents(saved),
+                                        (gssize)g_mapped_file_get_length(saved), error);
 }
 
 char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char *input,
@@ -108,13 +115,8 @@ char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char
     const char *suffix = is_xcf ? "" : keeps_layers ? ".xcf" : choose_suffix(input, layer);
     g_autofree char *stem = g_path_get_basename(input), *name = g_strconcat(stem, suffix, NULL),
                     *path = g_build_filename(folder, name, NULL);
-    if (!wp_guard_allows(guard, path, error))
+    if (!wp_guard_allows(guard, path, error) || !write_whole(work->image, layer, path, error))
         return NULL;
-    const char *cause = write_whole(work->image, layer, folder, name);
-    if (cause) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("\"%s\" cannot be saved: %s"), path, cause);
-        return NULL;
-    }
     wp_guard_add_result(guard, path, input);
     return g_steal_pointer(&path);
 }

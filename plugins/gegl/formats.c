@@ -1,16 +1,24 @@
 #include "formats.h"
 
+static const Babl *space_of(const Babl *source)
+{
+    const Babl *space = source ? babl_format_get_space(source) : NULL;
+    return space && !babl_space_is_cmyk(space) ? space : babl_space("sRGB");
+}
+
+WpProfile *wp_gegl_profile(const Babl *source)
+{
+    int bytes = 0;
+    const char *icc = space_of(source) == babl_space("sRGB")
+                          ? NULL
+                          : babl_space_get_icc(space_of(source), &bytes);
+    return icc ? wp_profile_new(icc, bytes) : NULL;
+}
+
 const Babl *wp_gegl_babl_format(WpFormat format, const Babl *source)
 {
-    const Babl *srgb = babl_space("sRGB");
-    const Babl *space = source ? babl_format_get_space(source) : srgb;
-    if (babl_space_is_cmyk(space))
-        space = srgb;
     g_autofree char *name = wp_babl_name(format);
-    /* A prime stands for the space's own curve, and a tilde for sRGB's, which the core has. */
-    if (space != srgb)
-        g_strdelimit(name, "'", '~');
-    return babl_format_with_space(name, space);
+    return babl_format_with_space(name, space_of(source));
 }
 
 WpFormat wp_gegl_input_format(const Babl *source)
@@ -28,12 +36,15 @@ WpFormat wp_gegl_input_format(const Babl *source)
     return format;
 }
 
-/* In the last step's own space, which saves a curve here and mostly another downstream. */
-WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, WpFormat input)
+/* In the last step's own space, which saves a curve here and mostly another downstream. Under a
+ * profile, the curve that was undone is the one to be put back. */
+WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, const Babl *source)
 {
+    WpFormat input = wp_gegl_input_format(source);
     const WpOptions *last = &wp_recipe_last_step(recipe)->options;
     int space = wp_params_find(last->params, "space");
-    if (space >= 0 && wp_options_int(last, space) != WP_SPACE_STORED)
+    if (space >= 0 && wp_options_int(last, space) != WP_SPACE_STORED &&
+        space_of(source) == babl_space("sRGB"))
         input.space = (WpSpace)wp_options_int(last, space);
     input.component = WP_FLOAT;
     return input;

@@ -8,7 +8,10 @@
 WpFormat wp_gegl_input_format(const Babl *source);
 
 /* Of a filter's result, which the next operation gets unrounded. */
-WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, WpFormat input);
+WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, const Babl *source);
 
-/* With the primaries of `source`, which may be NULL. */
+/* NULL for sRGB. */
+WpProfile *wp_gegl_profile(const Babl *source);
+
+/* In the colour space of `source`, which may be NULL. */
 const Babl *wp_gegl_babl_format(WpFormat format, const Babl *source);

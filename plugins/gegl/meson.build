@@ -1,7 +1,7 @@
 exports = meson.current_source_dir() / 'exports.map'
 operations = shared_module(
   'warpaint-gegl',
-  '../components.c', 'buffers.c', 'engines.c', 'formats.c', 'module.c', 'operation.c', 'properties.c',
+  '../components.c', 'buffers.c', 'documents.c', 'engines.c', 'formats.c', 'module.c', 'operation.c', 'properties.c',
   'render.c', 'settings.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   include_directories: '..',

@@ -2,6 +2,7 @@
 
 #include <gegl-plugin.h>
 
+#include "documents.h"
 #include "properties.h"
 #include "render.h"
 #include "settings.h"
@@ -71,8 +72,7 @@ static void note_error(Operation *self, const char *message)
 static WpRecipe *spell_recipe(GeglOperation *operation, GError **error)
 {
     return wp_gegl_settings_to_recipe(&((Operation *)operation)->settings,
-                                      G_OBJECT_GET_CLASS(operation),
-                                      gegl_operation_get_source_format(operation, "input"), error);
+                                      G_OBJECT_GET_CLASS(operation), error);
 }
 
 static void prepare(GeglOperation *operation)
@@ -102,19 +102,34 @@ static GeglRectangle get_whole_area(GeglOperation *operation, G_GNUC_UNUSED cons
     return get_cached_region(operation, part);
 }
 
+/* While GEGL renders a mipmap, the operations before this one fill only that level of `input`. */
+static GeglBuffer *at_full_size(GeglOperation *operation, GeglBuffer *input, int level)
+{
+    GeglRectangle area = input_area(operation);
+    GeglNode *producer = gegl_operation_get_source_node(operation, "input");
+    if (level == 0 || !producer || gegl_rectangle_is_infinite_plane(&area))
+        return g_object_ref(input);
+    GeglBuffer *full = gegl_buffer_new(&area, gegl_buffer_get_format(input));
+    gegl_node_blit_buffer(producer, full, &area, 0, GEGL_ABYSS_NONE);
+    return full;
+}
+
 /* GIMP's OK writes whatever comes out into the layer, so after an error that is the input. */
 static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer *output,
-                        const GeglRectangle *wanted, G_GNUC_UNUSED int level)
+                        const GeglRectangle *wanted, int level)
 {
     Operation *self = (Operation *)operation;
     g_autoptr(GError) error = NULL;
     g_autoptr(WpRecipe) recipe = spell_recipe(operation, &error);
+    const char *omission = recipe ? wp_gegl_drop_report_file(recipe) : NULL;
+    bool may_run = recipe && wp_gegl_check_kernel_files(recipe, &error);
+    g_autoptr(GeglBuffer) source = at_full_size(operation, input, level);
     g_free(self->report);
     self->report =
-        recipe ? wp_gegl_render(recipe, input, output, input_area(operation), &error) : NULL;
+        may_run ? wp_gegl_render(recipe, source, output, input_area(operation), &error) : NULL;
     if (error)
-        gegl_buffer_copy(input, wanted, GEGL_ABYSS_NONE, output, wanted);
-    note_error(self, error ? error->message : "");
+        gegl_buffer_copy(source, wanted, GEGL_ABYSS_NONE, output, wanted);
+    note_error(self, error ? error->message : omission ? omission : "");
     return TRUE;
 }
 

@@ -6,11 +6,11 @@
 #include "formats.h"
 #include "report.h"
 
-static WpInput describe_input(const WpRecipe *recipe, const WpImage *image)
+static WpInput describe_input(const WpRecipe *recipe, const WpImage *image, const Babl *source)
 {
     return (WpInput){.image = image,
                      .components = wp_gimp_components,
-                     .filtered = wp_gegl_filtered_format(recipe, image->format)};
+                     .filtered = wp_gegl_filtered_format(recipe, source)};
 }
 
 const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
@@ -18,7 +18,7 @@ const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
     WpImage shape = {.format = wp_gegl_input_format(source)};
     if (!recipe || !wp_recipe_makes_pixels(recipe))
         return wp_gegl_babl_format(shape.format, source);
-    WpInput input = describe_input(recipe, &shape);
+    WpInput input = describe_input(recipe, &shape, source);
     return wp_gegl_babl_format(wp_result_format(recipe, &input), source);
 }
 
@@ -59,7 +59,9 @@ char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, Ge
                              {input, wp_gegl_babl_format(image->format, source)},
                              {output, wp_gegl_output_format(recipe, source)}};
     WpPort port = wp_gegl_port(&buffers);
-    WpInput job = describe_input(recipe, image);
+    g_autoptr(WpProfile) profile = wp_gegl_profile(source);
+    WpInput job = describe_input(recipe, image, source);
+    job.profile = profile;
     job.port = &port;
 
     g_autoptr(WpEngine) engine = wp_gegl_engine_new();

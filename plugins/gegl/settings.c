@@ -1,6 +1,5 @@
 #include "settings.h"
 
-#include "formats.h"
 #include "properties.h"
 
 static void free_value(void *value)
@@ -62,16 +61,15 @@ void wp_gegl_settings_get(const WpGeglSettings *settings, GParamSpec *spec, GVal
     }
 }
 
-static double color_bits(GeglColor *color, const Babl *source)
+static double color_bits(GeglColor *color)
 {
     guint32 bytes = 0;
     if (color)
-        gegl_color_get_pixel(
-            color, wp_gegl_babl_format((WpFormat){WP_U8, WP_PERCEPTUAL, 3, true}, source), &bytes);
+        gegl_color_get_pixel(color, babl_format("R'G'B'A u8"), &bytes);
     return GUINT32_FROM_BE(bytes);
 }
 
-static char *spell(const WpParam *param, const GValue *value, const Babl *source)
+static char *spell(const WpParam *param, const GValue *value)
 {
     if (G_VALUE_HOLDS_STRING(value))
         return g_strdup(g_value_get_string(value) ? g_value_get_string(value) : "");
@@ -79,7 +77,7 @@ static char *spell(const WpParam *param, const GValue *value, const Babl *source
                     : G_VALUE_HOLDS_INT(value)     ? g_value_get_int(value)
                     : G_VALUE_HOLDS_BOOLEAN(value) ? g_value_get_boolean(value) != FALSE
                     : G_VALUE_HOLDS_ENUM(value)    ? g_value_get_enum(value)
-                                                   : color_bits(g_value_get_object(value), source);
+                                                   : color_bits(g_value_get_object(value));
     return wp_value_to_text(param, &(WpValue){.number = number});
 }
 
@@ -105,8 +103,7 @@ static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)
     return value;
 }
 
-static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class, const Babl *source,
-                            GError **error)
+static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class, GError **error)
 {
     g_autoptr(WpRecipe) recipe = wp_recipe_starter(settings->op);
     WpOptions *options = &wp_recipe_step(recipe, 0)->options;
@@ -116,7 +113,7 @@ static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class,
         if (!spec || is_auto(settings, param))
             continue;
         g_auto(GValue) value = read_property(settings, spec);
-        g_autofree char *text = spell(param, &value, source);
+        g_autofree char *text = spell(param, &value);
         if (!wp_options_change(options, i, text, error))
             return NULL;
     }
@@ -136,10 +133,10 @@ static WpRecipe *parse_recipe(const WpGeglSettings *settings, GObjectClass *clas
 }
 
 WpRecipe *wp_gegl_settings_to_recipe(const WpGeglSettings *settings, GObjectClass *class,
-                                     const Babl *source, GError **error)
+                                     GError **error)
 {
-    WpRecipe *recipe = settings->op ? spell_step(settings, class, source, error)
-                                    : parse_recipe(settings, class, error);
+    WpRecipe *recipe =
+        settings->op ? spell_step(settings, class, error) : parse_recipe(settings, class, error);
     if (recipe && !recipe->job.values[WP_JOB_TARGET].given)
         wp_options_change(&recipe->job, WP_JOB_TARGET, "replace", NULL);
     return recipe;

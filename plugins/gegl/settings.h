@@ -16,6 +16,5 @@ void wp_gegl_settings_clear(WpGeglSettings *settings);
 void wp_gegl_settings_set(WpGeglSettings *settings, GParamSpec *spec, const GValue *value);
 void wp_gegl_settings_get(const WpGeglSettings *settings, GParamSpec *spec, GValue *value);
 
-/* Colours are given with the primaries of `source`, which may be NULL. */
 WpRecipe *wp_gegl_settings_to_recipe(const WpGeglSettings *settings, GObjectClass *class,
-                                     const Babl *source, GError **error);
+                                     GError **error);

@@ -18,18 +18,20 @@ static void copy_file(void *path, void *folder)
 
     g_autofree char *name = g_path_get_basename(path),
                     *output = g_build_filename(folder, name, NULL);
-    g_autoptr(WpDraft) draft =
-        wp_picture_read(picture, image, &error) ? wp_draft_new(output, &error) : NULL;
-    if (draft && wp_picture_write(picture, image, picture->format, draft, &error) &&
-        wp_draft_close(draft, &error))
-        wp_draft_publish(draft, &error);
+    WpSaving saving = wp_saving_plan(picture, shape, picture->format, 0);
+    g_autoptr(WpAtomicFile) file =
+        wp_picture_read(picture, image, &error) ? wp_atomic_file_new(output, &error) : NULL;
+    wp_picture_update_metadata(picture, &saving);
+    if (file && wp_picture_write(picture, &saving, image, file, &error))
+        wp_atomic_file_commit(file, &error);
     g_assert_no_error(error);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 4 || !wp_pictures_start(argv[0], NULL))
+    if (argc < 4)
         return EXIT_FAILURE;
+    wp_pictures_start();
     GThreadPool *threads =
         g_thread_pool_new(copy_file, argv[2], (int)g_ascii_strtoll(argv[1], NULL, 10), FALSE, NULL);
     for (int i = 3; i < argc; i++)

@@ -2,7 +2,7 @@ suites = {}
 if gimp.found()
   suites += {'gimp': plugin}
 endif
-if vips.found()
+if has_command
   suites += {'command': [command, man_page, mock_module]}
 endif
 foreach suite, programs : suites

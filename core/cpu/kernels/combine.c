@@ -27,6 +27,22 @@ static bool repeat_paint(const Task *task, WpRect tile, int y)
     return true;
 }
 
+static void load(const WpCurves *curves, const WpView *view, int x, int y, int count, WpPixel *row)
+{
+    WpView plain = wp_view_in(*view, curves ? view->format.space : view->space);
+    wp_row_load(&plain, 4, x, y, count, (float *)row);
+    for (int i = 0; plain.space != view->space && i < count; i++)
+        row[i] = wp_apply_curves(curves, row[i], plain.space, view->space);
+}
+
+static void store(const WpCurves *curves, const WpView *view, int x, int y, int count, WpPixel *row)
+{
+    WpView plain = wp_view_in(*view, curves ? view->format.space : view->space);
+    for (int i = 0; plain.space != view->space && i < count; i++)
+        row[i] = wp_apply_curves(curves, row[i], view->space, plain.space);
+    wp_row_store(&plain, 4, x, y, count, (float *)row);
+}
+
 static void combine_tile(const void *data, WpRect tile, float *scratch)
 {
     const Task *task = data;
@@ -37,7 +53,7 @@ static void combine_tile(const void *data, WpRect tile, float *scratch)
         if (repeat_paint(task, tile, y))
             continue;
         for (int k = 0; k < task->count; k++)
-            wp_row_load(&task->inputs[k], 4, tile.x, y, tile.width, (float *)rows->inputs[k]);
+            load(task->how.curves, &task->inputs[k], tile.x, y, tile.width, rows->inputs[k]);
         for (int i = 0; i < tile.width; i++) {
             WpPixel in[WP_COMBINE_MAX_INPUTS];
             for (int k = 0; k < WP_COMBINE_MAX_INPUTS; k++)
@@ -45,7 +61,7 @@ static void combine_tile(const void *data, WpRect tile, float *scratch)
             rows->output[i] = wp_combine(task->how, in);
             rows->keeps_bytes[i] = wp_combine_keeps_bytes(task->how, in);
         }
-        wp_row_store(task->dst, 4, tile.x, y, tile.width, (float *)rows->output);
+        store(task->how.curves, task->dst, tile.x, y, tile.width, rows->output);
 
         for (int i = 0; i < tile.width; i++)
             if (rows->keeps_bytes[i])

@@ -5,15 +5,15 @@
 
 #include "format.h"
 
-typedef struct WpCodec WpCodec; /* picture.h */
+typedef struct WpCodec WpCodec; /* codec.h */
 
 typedef struct {
     const char *name;
     const char *suffixes[4]; /* the usual one first */
     const WpCodec *codec;
-    const char *loader; /* libvips's name for it */
     WpComponent deepest;
-    bool has_quality;
+    int longest_side;
+    int scratch_bytes; /* a pixel, that its library may take beside the image */
 } WpFileFormat;
 
 enum { WP_FILE_PNG, WP_FILE_JPEG, WP_FILE_TIFF, WP_FILE_WEBP, WP_FILE_FITS, WP_FILE_FORMATS };

@@ -1,11 +1,9 @@
-/* FITS goes through CFITSIO, as it does in libvips, but without that in between: libvips reads
- * BLANK as a value, sees only a file's first image, drops HIERARCH cards and overlooks a full disk.
- */
+/* What the files for FITS share. */
 #pragma once
 
 #include <fitsio.h>
 
-#include "picture.h"
+#include "codec.h"
 
 /* A physical value is `zero` and `scale` times the stored one. */
 typedef struct {
@@ -15,12 +13,16 @@ typedef struct {
     long long blank;
 } WpFitsStorage;
 
-struct WpFitsHeader {
+enum { WP_FITS_BLOCK = 2880 };
+
+typedef struct {
     fitsfile *file;
+    int copy;      /* the descriptor of a padded one, or -1 */
+    LONGLONG size; /* as it was, unpacked */
     WpFitsStorage storage;
     GPtrArray *cards;         /* those that still hold for a result */
     GPtrArray *primary_cards; /* where the image is an extension of a header without one */
-};
+} WpFitsFile;
 
 /* Of WP_U8 or WP_U16, as FITS stores them. */
 static inline WpFitsStorage wp_fits_unsigned(WpComponent precision, double white)
@@ -37,7 +39,13 @@ static inline size_t wp_fits_row_start(const WpImage *image, int plane, int row)
     return (size_t)(image->height - 1 - row) * image->width * image->format.colors + plane;
 }
 
-/* Whether CFITSIO's `status` is good. */
-bool wp_fits_check(int status, const char *what, GError **error);
+/* CFITSIO's words for a status, until this thread asks again. */
+const char *wp_fits_explain(int status);
 
-bool wp_fits_write(const WpPicture *source, WpSaving saving, GError **error);
+/* Of the current unit, without those that say how its values are stored. */
+GPtrArray *wp_fits_read_cards(fitsfile *file, int *status);
+void wp_fits_update_cards(WpPicture *picture, const WpSaving *saving);
+void wp_fits_write_history(fitsfile *file, const char *recipe, int *status);
+
+bool wp_fits_read_pixels(WpPicture *picture, const WpImage *room, GError **error);
+bool wp_fits_write(WpEncoding job, GError **error);

@@ -1,11 +1,7 @@
-/* Changes of an image's format and unit on its way from and to a file. */
+/* The values of an image of floats or doubles. An index counts values, not pixels. */
 #pragma once
 
 #include "image.h"
-
-WpImage *wp_image_convert(const WpImage *image, WpFormat format, GError **error);
-
-/* These are for floats and doubles, and count values, not pixels. */
 
 static inline double wp_image_get(const WpImage *image, size_t index)
 {
@@ -22,4 +18,11 @@ static inline void wp_image_set(const WpImage *image, size_t index, double value
 }
 
 /* Of the colours; alpha stays. */
-void wp_image_scale(const WpImage *image, double factor);
+static inline void wp_image_scale(const WpImage *image, double factor)
+{
+    size_t channels = wp_format_channels(image->format);
+    size_t count = factor == 1 ? 0 : channels * image->width * image->height;
+    for (size_t at = 0; at < count; at += channels)
+        for (int color = 0; color < image->format.colors; color++)
+            wp_image_set(image, at + color, wp_image_get(image, at + color) * factor);
+}

@@ -1,7 +1,7 @@
-#include "convert.h"
-#include "fits.h"
+#include "fits-codec.h"
+#include "values.h"
 
-enum { BLOCK_BYTES = 2880, EXACT_DIGITS = -17 };
+enum { EXACT_DIGITS = -17 };
 
 typedef struct {
     fitsfile *file;
@@ -10,13 +10,15 @@ typedef struct {
     int status;
 } Writer;
 
-static void choose_storage(Writer *writer, const WpPicture *source, WpComponent precision)
+static void choose_storage(Writer *writer, WpEncoding job, const WpFitsFile *original)
 {
-    writer->white = source->white;
-    if (source->fits && source->options.precision == WP_KEEP_PRECISION) {
-        writer->storage = source->fits->storage;
+    WpComponent precision = job.saving->precision;
+    bool is_light = !(job.saving->changes & WP_REPLACED);
+    writer->white = is_light ? job.source->white : 1;
+    if (original && is_light && job.source->options.precision == WP_KEEP_PRECISION) {
+        writer->storage = original->storage;
     } else if (precision <= WP_U16) {
-        if (source->white == 1)
+        if (writer->white == 1)
             writer->white = precision == WP_U8 ? UINT8_MAX : UINT16_MAX;
         writer->storage = wp_fits_unsigned(precision, writer->white);
     } else {
@@ -31,8 +33,9 @@ static void write_cards(Writer *writer, const GPtrArray *cards)
         fits_write_record(writer->file, cards->pdata[i], &writer->status);
 }
 
-static void write_header(Writer *writer, const WpFitsHeader *original, const WpImage *image)
+static void write_header(Writer *writer, WpEncoding job, const WpFitsFile *original)
 {
+    const WpImage *image = job.image;
     fitsfile *file = writer->file;
     WpFitsStorage storage = writer->storage;
     int *status = &writer->status;
@@ -49,6 +52,7 @@ static void write_header(Writer *writer, const WpFitsHeader *original, const WpI
     if (storage.has_blank)
         fits_write_key_lng(file, "BLANK", storage.blank, NULL, status);
     write_cards(writer, original ? original->cards : NULL);
+    wp_fits_write_history(file, job.saving->recipe, status);
     fits_set_hdustruc(file, status);
     fits_set_bscale(file, 1, 0, status); /* the rows come as they are stored */
 }
@@ -84,23 +88,24 @@ static void write_pixels(Writer *writer, const WpImage *image)
     }
 }
 
-bool wp_fits_write(const WpPicture *source, WpSaving saving, GError **error)
+bool wp_fits_write(WpEncoding job, GError **error)
 {
-    if (saving.image->format.has_alpha)
-        return wp_picture_refuse(error, _("The result has transparency, which FITS cannot hold"));
+    const WpFitsFile *original =
+        job.source->format == job.saving->format ? job.source->codec_data : NULL;
     Writer writer = {0};
-    choose_storage(&writer, source, saving.precision);
+    choose_storage(&writer, job, original);
 
-    size_t room = BLOCK_BYTES, growth = wp_image_bytes(saving.image) / 4 + BLOCK_BYTES;
+    size_t room = WP_FITS_BLOCK, growth = wp_image_bytes(job.image) / 4 + WP_FITS_BLOCK;
     g_autofree void *bytes = g_malloc0(room);
     if (fits_create_memfile(&writer.file, &bytes, &room, growth, realloc, &writer.status))
-        return wp_fits_check(writer.status, _("The result cannot be encoded"), error);
-    write_header(&writer, source->fits, saving.image);
-    write_pixels(&writer, saving.image);
+        return wp_codec_refuse_encoding(wp_fits_explain(writer.status), error);
+    write_header(&writer, job, original);
+    write_pixels(&writer, job.image);
     LONGLONG end = 0;
     fits_get_hduaddrll(writer.file, NULL, NULL, &end, &writer.status);
     fits_close_file(writer.file, &writer.status);
-    if (writer.status == 0)
-        wp_draft_write(saving.draft, bytes, end);
-    return wp_fits_check(writer.status, _("The result cannot be encoded"), error);
+    if (writer.status)
+        return wp_codec_refuse_encoding(wp_fits_explain(writer.status), error);
+    wp_atomic_file_write(job.file, bytes, end);
+    return true;
 }

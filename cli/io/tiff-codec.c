@@ -1,0 +1,111 @@
+/* Opening a TIFF file at one of its pages. */
+#include "tiff-codec.h"
+
+static int on_error(G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const char *module,
+                    const char *format, va_list values)
+{
+    WpTiffLog *log = data;
+    if (!*log->error)
+        g_vsnprintf(log->error, sizeof log->error, format, values);
+    return TRUE;
+}
+
+/* libtiff's warnings have no codes. A private tag that leads nowhere is common in whole files. */
+static int on_warning(G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const char *module,
+                      const char *format, va_list values)
+{
+    WpTiffLog *log = data;
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    log->lacks_extra_samples |= strstr(text, "Defining non-color channels as ExtraSamples") != NULL;
+    if (strstr(text, "remature end") || strstr(text, "Premature EOF") ||
+        (strstr(text, "IO error during reading") && !strstr(text, "\"Tag "))) {
+        log->has_lost_data = true;
+        g_strlcpy(log->error, text, sizeof log->error);
+    }
+    return TRUE;
+}
+
+TIFFOpenOptions *wp_tiff_log_into(WpTiffLog *log)
+{
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, log);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, log);
+    return options;
+}
+
+static bool recognises(WpSpan contents)
+{
+    guint32 version = wp_span_number(contents, 2, 2, WP_SPAN_STARTS(contents, "MM"));
+    return (WP_SPAN_STARTS(contents, "II") || WP_SPAN_STARTS(contents, "MM")) &&
+           (version == TIFF_VERSION_CLASSIC || version == TIFF_VERSION_BIG);
+}
+
+/* Thumbnails, overviews and masks are no pages. Returns whether the chain of them is whole. */
+static bool find_pages(WpPicture *picture, TIFF *tiff, GArray *pages)
+{
+    for (tdir_t index = 0;; index++) {
+        guint32 kind = 0;
+        TIFFGetFieldDefaulted(tiff, TIFFTAG_SUBFILETYPE, &kind);
+        if (!(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
+            g_array_append_val(pages, index);
+        else if (!(kind & FILETYPE_REDUCEDIMAGE))
+            wp_metadata_lose(&picture->metadata, _("its further images"));
+        if (TIFFLastDirectory(tiff))
+            return true;
+        if (!TIFFReadDirectory(tiff))
+            return false;
+    }
+}
+
+static bool turn_to_page(WpPicture *picture, WpTiffFile *file, GError **error)
+{
+    g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(tdir_t));
+    bool is_whole = find_pages(picture, file->tiff, pages);
+    if (pages->len == 0)
+        return is_whole
+                   ? wp_picture_refuse(
+                         error, _("The file holds only a preview, as a camera's raw file does"))
+                   : wp_codec_refuse_damage(file->log.error, error);
+    if (!is_whole && !wp_codec_forgive_damage(picture, file->log.error, error))
+        return false;
+    int page = wp_codec_choose_page(picture, (int)pages->len, error);
+    if (page < 0)
+        return false;
+    file->log = (WpTiffLog){0};
+    if (!TIFFSetDirectory(file->tiff, g_array_index(pages, tdir_t, page)))
+        return wp_codec_refuse_damage(file->log.error, error);
+
+    int described = pages->len == 1 ? wp_tiff_count_described_images(file->tiff) : 0;
+    picture->is_unpacked = pages->len > 1 || described > 1;
+    return described <= 1 || picture->options.page == 1 ||
+           wp_picture_refuse(
+               error,
+               _("The file is an ImageJ stack without pages; --page 1 takes its first image"));
+}
+
+static bool open_picture(WpPicture *picture, GError **error)
+{
+    WpTiffFile *file = picture->codec_data = g_new0(WpTiffFile, 1);
+    g_clear_pointer(&picture->contents, g_bytes_unref); /* only a page of it is wanted */
+    TIFFOpenOptions *options = wp_tiff_log_into(&file->log);
+    file->tiff = TIFFOpenExt(picture->path, "rm", options);
+    TIFFOpenOptionsFree(options);
+    if (!file->tiff)
+        return wp_codec_refuse_damage(file->log.error, error);
+    if (!turn_to_page(picture, file, error) || !wp_tiff_read_layout(picture, error))
+        return false;
+    file->is_uncompressed = wp_tiff_short(file->tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
+    wp_tiff_read_tags(picture);
+    return true;
+}
+
+static void close_picture(WpPicture *picture)
+{
+    WpTiffFile *file = picture->codec_data;
+    g_clear_pointer(&file->tiff, TIFFClose);
+    g_free(file);
+}
+
+const WpCodec wp_tiff_codec = {
+    recognises,   open_picture, wp_tiff_read_pixels, wp_tiff_write, wp_tiff_update_description,
+    close_picture};

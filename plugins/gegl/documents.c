@@ -1,0 +1,44 @@
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for RTLD_DEFAULT */
+#define _GNU_SOURCE
+
+#include "documents.h"
+
+#include <dlfcn.h>
+
+/* libgimpbase has both symbols. A GIMP that does not tell its version counts as a later one. */
+static bool is_stored_in_documents(void)
+{
+    const guint *version = dlsym(RTLD_DEFAULT, "gimp_major_version");
+    return version ? *version > 2 : dlsym(RTLD_DEFAULT, "gimp_directory") != NULL;
+}
+
+const char *wp_gegl_drop_report_file(WpRecipe *recipe)
+{
+    if (!recipe->job.values[WP_JOB_REPORT].text || !is_stored_in_documents())
+        return NULL;
+    wp_options_change(&recipe->job, WP_JOB_REPORT, NULL, NULL);
+    return _(
+        "report= is ignored: in GIMP 3 a filter is saved with the image, so it writes no file");
+}
+
+static bool names_kernel_file(const WpOptions *options)
+{
+    for (int i = 0; options->params[i].name; i++)
+        if (options->params[i].type == WP_PARAM_KERNEL && options->values[i].text &&
+            g_str_has_prefix(options->values[i].text, WP_KERNEL_FILE))
+            return true;
+    return false;
+}
+
+bool wp_gegl_check_kernel_files(const WpRecipe *recipe, GError **error)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        if (names_kernel_file(&wp_recipe_step(recipe, i)->options) && is_stored_in_documents()) {
+            g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
+                                _("kernel=file: is refused: in GIMP 3 a filter is saved with the "
+                                  "image, so it reads no file; give the kernel's numbers"));
+            return false;
+        }
+    }
+    return true;
+}
