@@ -3,10 +3,10 @@ pictures = declare_dependency(
   link_with: static_library(
     'pictures',
     'io/codec.c', 'io/exif.c', 'io/file-format.c', 'io/fits-cards.c', 'io/fits-codec.c',
-    'io/fits-read.c', 'io/fits-write.c', 'io/jpeg-codec.c', 'io/jpeg-segments.c', 'io/metadata.c',
+    'io/fits-mend.c', 'io/fits-read.c', 'io/fits-write.c', 'io/jpeg-codec.c', 'io/jpeg-segments.c', 'io/metadata.c',
     'io/orientation.c', 'io/photoshop.c', 'io/picture.c', 'io/png-chunks.c', 'io/png-codec.c',
-    'io/saving.c', 'io/tiff-codec.c', 'io/tiff-description.c', 'io/tiff-layout.c', 'io/tiff-read.c',
-    'io/tiff-tags.c', 'io/tiff-write.c', 'io/webp-codec.c', 'io/xmp.c',
+    'io/saving.c', 'io/tiff-codec.c', 'io/tiff-description.c', 'io/tiff-exif.c', 'io/tiff-layout.c',
+    'io/tiff-read.c', 'io/tiff-tags.c', 'io/tiff-write.c', 'io/webp-codec.c', 'io/xmp.c',
     c_args: '-D_GNU_SOURCE',
     dependencies: picture_dependencies,
   ),

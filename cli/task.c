@@ -82,7 +82,7 @@ static double bytes_needed(const Task *task)
                      (picture->orientation > 1 ? (double)wp_image_bytes(&task->shape) : 0);
     double writing = task->saving.format ? pixels * task->saving.format->scratch_bytes : 0;
     return wp_image_pair_bytes(task->recipe, &task->input) +
-           fmax(wp_working_bytes(task->recipe, &task->input), fmax(reading, writing));
+           fmax(wp_likely_working_bytes(task->recipe, &task->input), fmax(reading, writing));
 }
 
 static bool read_source(Task *task, GError **error)

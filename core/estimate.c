@@ -14,6 +14,9 @@
 /* How often a step in parts moves an image of lanes, up or down. */
 enum { CROSSINGS_IN_PARTS = 4 };
 
+/* A pixel, for a drawing step's sheets of floats and its lists on a busy image. */
+enum { DRAWING_BYTES = 24 };
+
 static double computing_seconds(WpBackend *backend, bool is_cpu, const WpFrame *frame,
                                 double start_share)
 {
@@ -81,19 +84,27 @@ double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input)
 double wp_working_bytes(const WpRecipe *recipe, const WpInput *input)
 {
     double floats = wp_format_channels(input->image->format) * (double)sizeof(float);
-    double pixels = pixels_of(input), most = 0, before = 0;
+    double most = 0, before = 0;
     for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpStep *step = wp_recipe_step(recipe, i);
-        const WpOp *op = step->op;
+        const WpOp *op = wp_recipe_step(recipe, i)->op;
         bool is_last = i + 1 == recipe->steps->len;
         double after = op->role == WP_ROLE_FILTERS && !is_last ? floats : 0;
-        double light = wp_input_curves(input) && wp_params_find(op->params, "space") >= 0
-                           ? floats * (op->role == WP_ROLE_FILTERS ? 2 : 1)
-                           : 0;
-        double tables =
-            op->table_bytes ? op->table_bytes(&step->options, wp_image_view(input->image)) : 0;
-        most = MAX(most, pixels * (before + light + op->scratch_bytes + after) + tables);
+        most = MAX(most, before + op->scratch_bytes + after);
         before = MAX(before, after);
     }
-    return most;
+    return pixels_of(input) * most;
+}
+
+double wp_likely_working_bytes(const WpRecipe *recipe, const WpInput *input)
+{
+    WpView image = wp_image_view(input->image), floats = wp_view_floats(image);
+    double most = 0;
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        most = MAX(most,
+                   (step->op->role == WP_ROLE_DRAWS ? DRAWING_BYTES * pixels_of(input) : 0) +
+                       (step->op->extra_bytes ? step->op->extra_bytes(&step->options, image) : 0));
+    }
+    double light = wp_input_curves(input) ? 2.0 * (double)wp_view_bytes(&floats) : 0;
+    return wp_working_bytes(recipe, input) + most + light;
 }

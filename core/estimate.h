@@ -18,3 +18,7 @@ double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input);
 
 /* At the least, for what lies between them where the host holds that too. */
 double wp_working_bytes(const WpRecipe *recipe, const WpInput *input);
+
+/* The same with what options, a profile and the picture's content may add, for sharing memory out.
+ */
+double wp_likely_working_bytes(const WpRecipe *recipe, const WpInput *input);

@@ -42,5 +42,5 @@ bool wp_inputs_stack(const WpInput *a, const WpInput *b)
            wp_format_equals(a->sheet, b->sheet) && wp_format_equals(a->filtered, b->filtered) &&
            a->locked == b->locked && a->caller_selects == b->caller_selects &&
            a->is_mask == b->is_mask && wp_profile_equals(a->profile, b->profile) &&
-           a->blends_as_srgb == b->blends_as_srgb;
+           a->blends_as_srgb == b->blends_as_srgb && a->paints_as_srgb == b->paints_as_srgb;
 }

@@ -16,6 +16,7 @@ typedef struct {
     WpComponentsFunc *components; /* may be NULL */
     const WpProfile *profile;     /* of the image and the sheet; NULL for sRGB */
     bool blends_as_srgb;          /* the caller composites by that curve, whatever the profile */
+    bool paints_as_srgb;          /* and does not convert its own paint either */
     WpFlow *flow; /* NULL where the image is all there, and the run makes the result */
 
     /* These two are for an input with no selection or locks. */

@@ -74,8 +74,8 @@ typedef struct {
     double (*seconds)(const WpCall *call);
 
     double scratch_bytes; /* a pixel, at the least, beside its input and output */
-    /* What it takes on the CPU beyond that, whatever the number of pixels. It may be NULL. */
-    double (*table_bytes)(const WpOptions *options, WpView input);
+    /* What its options may add to that on the CPU, for the whole image. It may be NULL. */
+    double (*extra_bytes)(const WpOptions *options, WpView input);
 
     /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
     bool (*check)(const WpOptions *options, GError **error);

@@ -160,7 +160,7 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
                                   .origin = input->origin,
                                   .original = is_original ? input->image : NULL,
                                   .components = input->components,
-                                  .profile = run->profile,
+                                  .profile = input->paints_as_srgb ? NULL : run->profile,
                                   .curves = run->curves.view.pixels,
                                   .picture = wants_picture ? &step->picture : NULL});
     }

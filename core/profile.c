@@ -205,6 +205,15 @@ WpProfile *wp_profile_new_from_gamma(int colors, double gamma, const WpPrimaries
                          primaries);
 }
 
+/* 1/2.2 is what programs write for sRGB, as the standard tells them to. */
+WpProfile *wp_profile_new_from_png(int colors, double exponent, const WpPrimaries *primaries)
+{
+    bool is_srgb = !(exponent > 0) || fabs(1 / exponent - 2.2) < 0.005;
+    g_autoptr(WpProfile) profile =
+        wp_profile_new_from_gamma(colors, is_srgb ? 0 : 1 / exponent, primaries);
+    return wp_profile_is_srgb(profile) ? NULL : g_steal_pointer(&profile);
+}
+
 WpProfile *wp_profile_for_rgb(const WpProfile *profile)
 {
     if (!profile)

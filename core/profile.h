@@ -18,6 +18,9 @@ extern const WpPrimaries wp_srgb_primaries;
 /* For files that state these in place of a profile. A `gamma` of 0 stands for sRGB's curve. */
 WpProfile *wp_profile_new_from_gamma(int colors, double gamma, const WpPrimaries *primaries);
 
+/* From gAMA's number, or 0, and cHRM's. NULL where they come to sRGB. */
+WpProfile *wp_profile_new_from_png(int colors, double exponent, const WpPrimaries *primaries);
+
 /* The one under which RGB pixels look as the same values do under this one. */
 WpProfile *wp_profile_for_rgb(const WpProfile *profile);
 

@@ -5,6 +5,7 @@
 #include "estimate.h"
 #include "fill/scout.h"
 #include "host.h"
+#include "profiles.h"
 #include "rect.h"
 #include "resident.h"
 #include "tiles.h"
@@ -48,8 +49,7 @@ static bool fits_host(const WpSource *source, const WpRecipe *recipe, WpRect par
 {
     const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
     WpImage shape = {NULL, part.width, part.height, wp_reader_format(source->reader)};
-    WpInput input = {&shape, .sheet = wp_tiles_layer_format(source->image),
-                     .profile = source->profile};
+    WpInput input = {&shape, .sheet = wp_tiles_layer_format(source->image)};
     bool on_cpu = !device->is_auto && device->number == WP_DEVICE_CPU;
     return wp_host_can_hold(wp_image_pair_bytes(recipe, &input) +
                                 (on_cpu ? wp_working_bytes(recipe, &input) : 0),
@@ -77,16 +77,6 @@ static bool scout(WpSource *source, const WpRecipe *recipe, WpRect *part, GError
     return !fault;
 }
 
-/* GIMP 2.10 sends none with the pixels. */
-static WpProfile *read_profile(gint32 image)
-{
-    g_autoptr(GObject) profile = (GObject *)gimp_image_get_color_profile(image);
-    gsize bytes = 0;
-    const guint8 *icc =
-        profile ? gimp_color_profile_get_icc_profile(GIMP_COLOR_PROFILE(profile), &bytes) : NULL;
-    return icc ? wp_profile_new(icc, bytes) : NULL;
-}
-
 static bool open_source(WpSource *source, const WpRecipe *recipe, bool is_whole, GError **error)
 {
     WpRect part = source->changed = whole_of(source), selected = part;
@@ -99,7 +89,10 @@ static bool open_source(WpSource *source, const WpRecipe *recipe, bool is_whole,
         return true;
     if (!(source->reader = open_reader(source, error)))
         return false;
-    source->profile = read_profile(source->image);
+    source->profile = wp_read_profile(source->image);
+    source->is_shown_as_srgb = !source->profile;
+    if (source->is_shown_as_srgb)
+        source->profile = wp_read_png_gamma(source->image);
     WpFormat format = wp_reader_format(source->reader);
     if (selects && !is_whole)
         part = narrow(source, recipe, selected, format.has_alpha);
@@ -185,5 +178,6 @@ WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
                      .origin = source->origin,
                      .components = wp_gimp_components,
                      .profile = source->profile,
-                     .blends_as_srgb = true};
+                     .blends_as_srgb = true,
+                     .paints_as_srgb = source->is_shown_as_srgb};
 }

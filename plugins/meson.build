@@ -2,8 +2,8 @@
 plugin_program = executable(
   'warpaint',
   'call.c', 'components.c', 'fetch.c', 'installed.c', 'layers.c', 'outputs.c', 'paths.c',
-  'procedures.c', 'progress.c', 'query.c', 'reader.c', 'relay.c', 'resident.c', 'resources.c',
-  'sources.c', 'tiles.c', 'wire.c', 'writer.c',
+  'procedures.c', 'profiles.c', 'progress.c', 'query.c', 'reader.c', 'relay.c', 'resident.c',
+  'resources.c', 'sources.c', 'tiles.c', 'wire.c', 'writer.c',
   include_directories: ui_include,
   link_whole: core_library,
   dependencies: [core_headers, gimp],

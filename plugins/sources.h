@@ -16,11 +16,12 @@ typedef struct {
 
     /* fetch.h sets the rest. */
     WpImage *pixels, *selection;
-    WpProfile *profile; /* the image's, or NULL */
-    WpPoint origin;     /* of the pixels within the source, of which they may be only a part */
-    WpRect changed;     /* within the source: what has to be written */
-    bool is_copied;     /* the new layer starts as a copy of it */
-    WpReader *reader;   /* until the pixels are there */
+    WpProfile *profile;    /* the image's, or NULL */
+    bool is_shown_as_srgb; /* whatever that says */
+    WpPoint origin;        /* of the pixels within the source, of which they may be only a part */
+    WpRect changed;        /* within the source: what has to be written */
+    bool is_copied;        /* the new layer starts as a copy of it */
+    WpReader *reader;      /* until the pixels are there */
 } WpSource;
 
 /* Returns an array of WpSource, top first, without their pixels. */

@@ -27,8 +27,8 @@ endif
 
 foreach name : [
   'batch', 'canny', 'convolve', 'fill', 'filters', 'flow', 'fuzz', 'hough', 'hough-outputs',
-  'kernel', 'large', 'line-art', 'parts', 'preview', 'promises', 'recipe', 'resident', 'runner',
-  'settings', 'sheets', 'skew', 'stars',
+  'kernel', 'large', 'line-art', 'parts', 'preview', 'profile', 'promises', 'recipe', 'resident',
+  'runner', 'settings', 'sheets', 'skew', 'stars',
 ]
   test(
     name,

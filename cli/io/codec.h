@@ -4,7 +4,8 @@
 
 #include "picture.h"
 
-/* What a writer gets. The metadata is true of the image, whose format is the saving's. */
+/* What a writer gets. The metadata is true of the image, which has the saving's format and which
+ * the writer may spoil. */
 typedef struct {
     const WpPicture *source;
     const WpSaving *saving;

@@ -1,9 +1,6 @@
 #include "exif.h"
 
-/* A directory is a count, entries, and the offset of the next. An entry is a tag, a type, a count,
- * and the value or its offset. */
-enum { SHORT = 2, LONG = 4, ENTRY = 12, AT_TYPE = 2, AT_COUNT = 4, AT_VALUE = 8, HEADER = 8 };
-enum { TYPE_SHORT = 3, TYPE_LONG = 4, TYPE_RATIONAL = 5 };
+#include "ifd.h"
 
 enum {
     INTEROP_INDEX = 1,
@@ -17,6 +14,7 @@ enum {
     UNIT = 296,
     THUMBNAIL = 513,
     THUMBNAIL_SIZE = 514,
+    CHROMA_PLACE = 531,
     CAMERA = 0x8769,
     COLOR_SPACE = 0xa001,
     PIXEL_WIDTH = 0xa002,
@@ -52,78 +50,16 @@ static const struct {
     {THUMBNAIL, WP_ALWAYS},  {THUMBNAIL_SIZE, WP_ALWAYS},
 };
 
-static bool is_big_endian(WpSpan exif)
-{
-    return WP_SPAN_STARTS(exif, "MM");
-}
-
-static guint32 number(WpSpan exif, size_t at, size_t size)
-{
-    return wp_span_number(exif, at, size, is_big_endian(exif));
-}
-
-/* Only wp_exif_update() writes, and into a copy of its own. */
-static guint8 *writable(WpSpan exif)
-{
-    return (guint8 *)exif.data;
-}
-
-static void put(WpSpan exif, size_t at, size_t size, guint32 value)
-{
-    if (at + size <= exif.size)
-        wp_put_number(writable(exif) + at, size, is_big_endian(exif), value);
-}
-
-/* Where the offset of the next directory stands; 0 unless this one is whole. */
-static size_t end_of(WpSpan exif, size_t directory)
-{
-    size_t end = directory + SHORT + (size_t)number(exif, directory, SHORT) * ENTRY;
-    return directory >= HEADER && end <= exif.size ? end : 0;
-}
-
-/* Returns the entry's offset, or 0. */
-static size_t find(WpSpan exif, size_t directory, guint16 tag)
-{
-    for (size_t at = directory + SHORT; at < end_of(exif, directory); at += ENTRY)
-        if (number(exif, at, SHORT) == tag)
-            return at;
-    return 0;
-}
-
-static size_t width_of(WpSpan exif, size_t entry)
-{
-    return number(exif, entry + AT_TYPE, SHORT) == TYPE_SHORT ? SHORT : LONG;
-}
-
-/* Of an entry with whole numbers; 0 where there is none. */
-static guint32 value_at(WpSpan exif, size_t entry, size_t index)
-{
-    size_t width = width_of(exif, entry), at = entry + AT_VALUE;
-    if (number(exif, entry + AT_COUNT, LONG) * width > LONG)
-        at = number(exif, at, LONG);
-    return entry ? number(exif, at + index * width, width) : 0;
-}
-
-static guint32 get(WpSpan exif, size_t directory, guint16 tag)
-{
-    return value_at(exif, find(exif, directory, tag), 0);
-}
-
-static size_t main_directory(WpSpan exif)
-{
-    return number(exif, LONG, LONG);
-}
-
 static size_t camera_directory(WpSpan exif)
 {
-    return get(exif, main_directory(exif), CAMERA);
+    return wp_ifd_get(exif, wp_ifd_first(exif), CAMERA);
 }
 
 void wp_exif_take(WpMetadata *metadata, WpSpan bytes)
 {
     (void)WP_SPAN_TAKE(&bytes, "Exif\0\0");
-    if (!(WP_SPAN_STARTS(bytes, "II") || is_big_endian(bytes)) ||
-        !end_of(bytes, main_directory(bytes)))
+    if (!(WP_SPAN_STARTS(bytes, "II") || wp_ifd_is_big_endian(bytes)) ||
+        !wp_ifd_end(bytes, wp_ifd_first(bytes)))
         wp_metadata_lose(metadata, _("its %s, which cannot be read"), "EXIF");
     else if (!metadata->exif)
         metadata->exif = wp_span_copy(bytes);
@@ -131,21 +67,21 @@ void wp_exif_take(WpMetadata *metadata, WpSpan bytes)
 
 int wp_exif_orientation(GBytes *exif)
 {
-    guint32 orientation = get(wp_span_of(exif), main_directory(wp_span_of(exif)), ORIENTATION);
+    guint32 orientation = wp_ifd_get(wp_span_of(exif), wp_ifd_first(wp_span_of(exif)), ORIENTATION);
     return orientation >= 1 && orientation <= 8 ? (int)orientation : 1;
 }
 
 static double get_rational(WpSpan exif, guint16 tag)
 {
-    size_t at = get(exif, main_directory(exif), tag);
-    double denominator = at ? number(exif, at + LONG, LONG) : 0;
-    return denominator > 0 ? number(exif, at, LONG) / denominator : 0;
+    size_t at = wp_ifd_get(exif, wp_ifd_first(exif), tag);
+    double denominator = at ? wp_ifd_number(exif, at + LONG, LONG) : 0;
+    return denominator > 0 ? wp_ifd_number(exif, at, LONG) / denominator : 0;
 }
 
 WpResolution wp_exif_resolution(GBytes *bytes)
 {
     WpSpan exif = wp_span_of(bytes);
-    guint32 unit = get(exif, main_directory(exif), UNIT);
+    guint32 unit = wp_ifd_get(exif, wp_ifd_first(exif), UNIT);
     WpResolution resolution = {get_rational(exif, X_RESOLUTION), get_rational(exif, Y_RESOLUTION),
                                unit == WP_UNIT_NONE || unit == WP_UNIT_CM ? unit : WP_UNIT_INCH};
     return resolution.y > 0 ? resolution : (WpResolution){0};
@@ -155,8 +91,8 @@ bool wp_exif_says_adobe_rgb(GBytes *bytes)
 {
     WpSpan exif = wp_span_of(bytes);
     size_t camera = camera_directory(exif),
-           entry = find(exif, get(exif, camera, INTEROP), INTEROP_INDEX);
-    return get(exif, camera, COLOR_SPACE) == UNCALIBRATED && entry &&
+           entry = wp_ifd_find(exif, wp_ifd_get(exif, camera, INTEROP), INTEROP_INDEX);
+    return wp_ifd_get(exif, camera, COLOR_SPACE) == UNCALIBRATED && entry &&
            WP_SPAN_STARTS(wp_span_after(exif, entry + AT_VALUE), "R03");
 }
 
@@ -171,52 +107,52 @@ GBytes *wp_exif_for_resolution(WpResolution resolution)
                                                           0,   HEADER, [HEADER] = COUNT};
     WpSpan exif = {bytes, sizeof bytes};
     for (size_t i = 0, at = HEADER + SHORT; i < COUNT; i++, at += ENTRY) {
-        put(exif, at, SHORT, entries[i][0]);
-        put(exif, at + AT_TYPE, SHORT, entries[i][1]);
-        put(exif, at + AT_COUNT, LONG, 1);
-        put(exif, at + AT_VALUE, LONG, entries[i][2]);
+        wp_ifd_put(exif, at, SHORT, entries[i][0]);
+        wp_ifd_put(exif, at + AT_TYPE, SHORT, entries[i][1]);
+        wp_ifd_put(exif, at + AT_COUNT, LONG, 1);
+        wp_ifd_put(exif, at + AT_VALUE, LONG, entries[i][2]);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        put(exif, VALUES + i * LONG, LONG, (guint32)fmin(round(values[i]), UINT32_MAX));
+        wp_ifd_put(exif, VALUES + i * LONG, LONG, (guint32)fmin(round(values[i]), UINT32_MAX));
     return wp_span_copy(exif);
 }
 
 static void set(WpSpan exif, size_t directory, guint16 tag, guint32 value)
 {
-    size_t entry = find(exif, directory, tag), width = value > UINT16_MAX ? LONG : SHORT;
-    if (!entry || value_at(exif, entry, 0) == value)
+    size_t entry = wp_ifd_find(exif, directory, tag), width = value > UINT16_MAX ? LONG : SHORT;
+    if (!entry || wp_ifd_value(exif, entry, 0) == value)
         return;
-    put(exif, entry + AT_TYPE, SHORT, width == LONG ? TYPE_LONG : TYPE_SHORT);
-    put(exif, entry + AT_COUNT, LONG, 1);
-    put(exif, entry + AT_VALUE, LONG, 0);
-    put(exif, entry + AT_VALUE, width, value);
+    wp_ifd_put(exif, entry + AT_TYPE, SHORT, width == LONG ? TYPE_LONG : TYPE_SHORT);
+    wp_ifd_put(exif, entry + AT_COUNT, LONG, 1);
+    wp_ifd_put(exif, entry + AT_VALUE, LONG, 0);
+    wp_ifd_put(exif, entry + AT_VALUE, width, value);
 }
 
 static void swap(WpSpan exif, size_t directory, guint16 one, guint16 other)
 {
-    size_t first = find(exif, directory, one), second = find(exif, directory, other);
-    guint32 value = number(exif, first + AT_VALUE, LONG);
+    size_t first = wp_ifd_find(exif, directory, one), second = wp_ifd_find(exif, directory, other);
+    guint32 value = wp_ifd_number(exif, first + AT_VALUE, LONG);
     if (!first || !second)
         return;
-    put(exif, first + AT_VALUE, LONG, number(exif, second + AT_VALUE, LONG));
-    put(exif, second + AT_VALUE, LONG, value);
+    wp_ifd_put(exif, first + AT_VALUE, LONG, wp_ifd_number(exif, second + AT_VALUE, LONG));
+    wp_ifd_put(exif, second + AT_VALUE, LONG, value);
 }
 
 static void drop(WpSpan exif, size_t directory, guint16 tag)
 {
-    size_t entry = find(exif, directory, tag);
+    size_t entry = wp_ifd_find(exif, directory, tag);
     if (!entry)
         return;
-    size_t end = MIN(end_of(exif, directory) + LONG, exif.size);
-    memmove(writable(exif) + entry, exif.data + entry + ENTRY, end - entry - ENTRY);
-    put(exif, directory, SHORT, number(exif, directory, SHORT) - 1);
+    size_t end = MIN(wp_ifd_end(exif, directory) + LONG, exif.size);
+    memmove(wp_ifd_writable(exif) + entry, exif.data + entry + ENTRY, end - entry - ENTRY);
+    wp_ifd_put(exif, directory, SHORT, wp_ifd_number(exif, directory, SHORT) - 1);
 }
 
 /* What lies at the end is cut off. */
 static void erase(WpSpan *exif, size_t start, size_t size)
 {
     WpSpan part = wp_span_part(*exif, start, start >= HEADER ? size : 0);
-    memset(writable(part), 0, part.size);
+    memset(wp_ifd_writable(part), 0, part.size);
     if (part.size > 0 && start + part.size == exif->size)
         exif->size = start;
 }
@@ -224,13 +160,16 @@ static void erase(WpSpan *exif, size_t start, size_t size)
 /* The directory after the main one is the thumbnail's. */
 static void erase_thumbnail(WpSpan *exif)
 {
-    size_t link = end_of(*exif, main_directory(*exif)), directory = number(*exif, link, LONG);
-    size_t strips = find(*exif, directory, STRIPS), sizes = find(*exif, directory, STRIP_SIZES);
-    size_t count = strips ? MIN(number(*exif, strips + AT_COUNT, LONG), UINT8_MAX) : 0;
+    size_t link = wp_ifd_end(*exif, wp_ifd_first(*exif)),
+           directory = wp_ifd_number(*exif, link, LONG);
+    size_t strips = wp_ifd_find(*exif, directory, STRIPS),
+           sizes = wp_ifd_find(*exif, directory, STRIP_SIZES);
+    size_t count = strips ? MIN(wp_ifd_number(*exif, strips + AT_COUNT, LONG), UINT8_MAX) : 0;
     for (size_t i = 0; i < count; i++)
-        erase(exif, value_at(*exif, strips, i), value_at(*exif, sizes, i));
-    erase(exif, get(*exif, directory, THUMBNAIL), get(*exif, directory, THUMBNAIL_SIZE));
-    put(*exif, link, LONG, 0);
+        erase(exif, wp_ifd_value(*exif, strips, i), wp_ifd_value(*exif, sizes, i));
+    erase(exif, wp_ifd_get(*exif, directory, THUMBNAIL),
+          wp_ifd_get(*exif, directory, THUMBNAIL_SIZE));
+    wp_ifd_put(*exif, link, LONG, 0);
 }
 
 /* A start mark, and a segment that another follows. */
@@ -264,7 +203,7 @@ void wp_exif_update(WpMetadata *metadata, const WpImage *result, unsigned change
     erase_thumbnail(&exif);
     erase_previews(&exif);
 
-    size_t image = main_directory(exif), camera = camera_directory(exif);
+    size_t image = wp_ifd_first(exif), camera = camera_directory(exif);
     for (size_t i = 0; i < G_N_ELEMENTS(fragile); i++) {
         if (fragile[i].voided_by & changes) {
             drop(exif, image, fragile[i].tag);
@@ -272,6 +211,7 @@ void wp_exif_update(WpMetadata *metadata, const WpImage *result, unsigned change
         }
     }
     set(exif, image, ORIENTATION, 1);
+    set(exif, image, CHROMA_PLACE, 1); /* centred, as libjpeg has it */
     set(exif, image, WIDTH, result->width);
     set(exif, image, HEIGHT, result->height);
     set(exif, camera, PIXEL_WIDTH, result->width);
@@ -282,20 +222,20 @@ void wp_exif_update(WpMetadata *metadata, const WpImage *result, unsigned change
     }
     if (changes & WP_RECOLORED)
         set(exif, camera, COLOR_SPACE, UNCALIBRATED);
-    metadata->exif = g_bytes_new_take(writable(exif), exif.size);
+    metadata->exif = g_bytes_new_take(wp_ifd_writable(exif), exif.size);
 }
 
 /* An item has its kind, size and offset. The first is the picture itself. */
 size_t wp_mpf_end_of_previews(WpSpan index, bool *lists_others)
 {
     enum { ITEM = 16, KIND_OF_PREVIEWS = 1 };
-    size_t entry = find(index, main_directory(index), IMAGE_LIST), end = 0;
-    size_t list = entry ? number(index, entry + AT_VALUE, LONG) : 0,
-           size = entry ? MIN(number(index, entry + AT_COUNT, LONG), index.size) : 0;
+    size_t entry = wp_ifd_find(index, wp_ifd_first(index), IMAGE_LIST), end = 0;
+    size_t list = entry ? wp_ifd_number(index, entry + AT_VALUE, LONG) : 0,
+           size = entry ? MIN(wp_ifd_number(index, entry + AT_COUNT, LONG), index.size) : 0;
     for (size_t at = list + ITEM; at + ITEM <= list + size; at += ITEM) {
-        if ((number(index, at, LONG) >> 16 & 0xff) == KIND_OF_PREVIEWS)
-            end = MAX(end, (size_t)number(index, at + LONG, LONG) +
-                               number(index, at + LONG + LONG, LONG));
+        if ((wp_ifd_number(index, at, LONG) >> 16 & 0xff) == KIND_OF_PREVIEWS)
+            end = MAX(end, (size_t)wp_ifd_number(index, at + LONG, LONG) +
+                               wp_ifd_number(index, at + LONG + LONG, LONG));
         else
             *lists_others = true;
     }

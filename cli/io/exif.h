@@ -9,8 +9,8 @@ void wp_exif_take(WpMetadata *metadata, WpSpan bytes);
 
 /* These three take NULL too. The orientation runs from 1, for upright, to 8. */
 int wp_exif_orientation(GBytes *exif);
-WpResolution wp_exif_resolution(GBytes *exif);
-bool wp_exif_says_adobe_rgb(GBytes *exif); /* as cameras do, with no profile */
+WpResolution wp_exif_resolution(GBytes *bytes);
+bool wp_exif_says_adobe_rgb(GBytes *bytes); /* as cameras do, with no profile */
 
 /* For a format that has no other place for it. */
 GBytes *wp_exif_for_resolution(WpResolution resolution);

@@ -38,6 +38,19 @@ static void drop_cards(GPtrArray *cards, const char *pattern)
             g_ptr_array_remove_index(cards, i);
 }
 
+/* CFITSIO reads a name such as "CCD TEMP", but refuses to write it. */
+static char *with_legal_name(const char *card)
+{
+    char *legal = g_strdup(card);
+    size_t length = MIN(strcspn(card, "="), NAME_CHARACTERS);
+    while (length > 0 && card[length - 1] == ' ')
+        length--;
+    for (size_t at = 0; at < length; at++)
+        if (!g_ascii_isalnum(card[at]) && card[at] != '-')
+            legal[at] = '_';
+    return legal;
+}
+
 /* Card by card, since CFITSIO's own translation fails on the order in which Astropy packs them. */
 GPtrArray *wp_fits_read_cards(fitsfile *file, int *status)
 {
@@ -50,7 +63,7 @@ GPtrArray *wp_fits_read_cards(fitsfile *file, int *status)
         if (!g_str_has_prefix(card, "EXTNAME = 'COMPRESSED_IMAGE'") &&
             (class == TYP_CMPRS_KEY ||
              (class > TYP_NULL_KEY && class != TYP_RANG_KEY && class != TYP_CKSUM_KEY)))
-            g_ptr_array_add(cards, g_strdup(card));
+            g_ptr_array_add(cards, with_legal_name(card));
     }
     if (fits_is_compressed_image(file, &(int){0}))
         drop_cards(cards, PACKING);

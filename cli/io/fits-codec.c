@@ -2,9 +2,7 @@
 #include "fits-codec.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { MAX_AXES = 9 };
 
@@ -22,39 +20,16 @@ static bool recognises(WpSpan contents)
            WP_SPAN_STARTS(contents, "\x1f\x9d") || WP_SPAN_STARTS(contents, "BZh");
 }
 
-static bool copy_unpacked(const char *path, int copy, LONGLONG size)
-{
-    char bytes[BUFSIZ];
-    gzFile source = gzopen(path, "rbe");
-    for (int count; source && (count = gzread(source, bytes, sizeof bytes)) > 0; size -= count)
-        if (write(copy, bytes, count) != count)
-            break;
-    gzclose(source);
-    return size == 0;
-}
-
-/* CFITSIO reads only whole blocks, and capture programs do not always fill the last one. */
-static int open_padded(WpFitsFile *fits, const char *path)
-{
-    int copy = fits->copy = memfd_create("fits", MFD_CLOEXEC), status = 0;
-    g_autofree char *name = g_strdup_printf("/proc/self/fd/%d", copy);
-    if (copy >= 0 && copy_unpacked(path, copy, fits->size) &&
-        ftruncate(copy, fits->size + WP_FITS_BLOCK - fits->size % WP_FITS_BLOCK) == 0) {
-        fits_close_file(g_steal_pointer(&fits->file), &(int){0});
-        fits_open_diskfile(&fits->file, name, READONLY, &status);
-    }
-    return copy >= 0 ? status : FILE_NOT_OPENED;
-}
-
 static bool open_file(WpFitsFile *fits, const char *path, GError **error)
 {
     /* CFITSIO would drop leading spaces, and expand a leading tilde. */
     g_autofree char *spelt = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
     int status = 0;
-    if (fits_open_diskfile(&fits->file, spelt, READONLY, &status) == 0) {
+    if (fits_open_diskfile(&fits->file, spelt, READONLY, &status) == 0)
         fits->size = fits->file->Fptr->filesize;
-        status = fits->size % WP_FITS_BLOCK ? open_padded(fits, path) : 0;
-    }
+    if (fits->size % WP_FITS_BLOCK || status == NO_BITPIX || status == NO_NAXIS ||
+        status == NO_NAXES)
+        status = wp_fits_open_mended(fits, path);
     if (status == FILE_NOT_OPENED && errno != 0 && errno != ENOMEM) {
         g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The file cannot be read: %s"),
                     g_strerror(errno));
@@ -69,14 +44,32 @@ static bool read_key(fitsfile *file, int type, const char *name, void *value)
     return fits_read_key(file, type, name, value, NULL, &(int){0}) == 0;
 }
 
-static void describe_values(WpPicture *picture, int bitpix)
+/* Some programs write the decimal comma of their locale, which CFITSIO passes over in silence. */
+static bool read_scaling(fitsfile *file, const char *name, double *number, GError **error)
+{
+    char text[FLEN_VALUE] = "", *end = NULL;
+    if (!read_key(file, TSTRING, name, text) || !*g_strstrip(text))
+        return true;
+    g_autofree char *plain = g_strdelimit(g_strdelimit(g_strdup(text), ",", '.'), "Dd", 'E');
+    *number = g_ascii_strtod(plain, &end);
+    if (!*end && isfinite(*number) && (*number != 0 || g_str_equal(name, "BZERO")))
+        return true;
+    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s is %s, so the file's values are unknown"),
+                name, text);
+    return false;
+}
+
+static bool describe_values(WpPicture *picture, int bitpix, GError **error)
 {
     WpFitsFile *fits = picture->codec_data;
     fitsfile *file = fits->file;
     WpFitsStorage *storage = &fits->storage;
     *storage = (WpFitsStorage){bitpix, .scale = 1};
-    read_key(file, TDOUBLE, "BZERO", &storage->zero);
-    read_key(file, TDOUBLE, "BSCALE", &storage->scale);
+    if (!read_scaling(file, "BZERO", &storage->zero, error) ||
+        !read_scaling(file, "BSCALE", &storage->scale, error))
+        return false;
+    if (!fits_is_compressed_image(file, &(int){0}))
+        fits_set_bscale(file, storage->scale, storage->zero, &(int){0});
     storage->has_blank = bitpix > 0 && read_key(file, TLONGLONG, "BLANK", &storage->blank);
 
     bool needs_double = bitpix > SHORT_IMG || bitpix == DOUBLE_IMG;
@@ -88,6 +81,7 @@ static void describe_values(WpPicture *picture, int bitpix)
         picture->precision = small;
         picture->white = white;
     }
+    return true;
 }
 
 static bool holds_image(fitsfile *file, int kind, int *status)
@@ -143,8 +137,7 @@ static bool describe(WpPicture *picture, fitsfile *file, int *status, GError **e
         return wp_picture_refuse(
             error, _("The image is a data cube; only one plane, or three for RGB, are read"));
     wp_codec_set_shape(picture, sides[0], sides[1], WP_FLOAT, (int)sides[2]);
-    describe_values(picture, bitpix);
-    return true;
+    return describe_values(picture, bitpix, error);
 }
 
 static bool open_picture(WpPicture *picture, GError **error)

@@ -17,7 +17,7 @@ enum { WP_FITS_BLOCK = 2880 };
 
 typedef struct {
     fitsfile *file;
-    int copy;      /* the descriptor of a padded one, or -1 */
+    int copy;      /* the descriptor of a mended one, or -1 */
     LONGLONG size; /* as it was, unpacked */
     WpFitsStorage storage;
     GPtrArray *cards;         /* those that still hold for a result */
@@ -41,6 +41,9 @@ static inline size_t wp_fits_row_start(const WpImage *image, int plane, int row)
 
 /* CFITSIO's words for a status, until this thread asks again. */
 const char *wp_fits_explain(int status);
+
+/* Returns CFITSIO's status. */
+int wp_fits_open_mended(WpFitsFile *fits, const char *path);
 
 /* Of the current unit, without those that say how its values are stored. */
 GPtrArray *wp_fits_read_cards(fitsfile *file, int *status);

@@ -70,7 +70,7 @@ static size_t read_index(WpPicture *picture, j_decompress_ptr jpeg)
     WpSpan file = wp_span_of(picture->contents);
     for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next) {
         WpSpan index = {each->data, each->data_length};
-        if (!WP_SPAN_TAKE(&index, INDEX_NAME))
+        if (!file.data || !WP_SPAN_TAKE(&index, INDEX_NAME))
             continue;
         bool lists_others = false;
         size_t end = wp_mpf_end_of_previews(index, &lists_others);

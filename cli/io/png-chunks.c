@@ -160,7 +160,6 @@ static WpSpan find_chunk(const WpPicture *picture, const char *type)
     return wp_span_of(block ? block->bytes : NULL);
 }
 
-/* A gAMA of 1/2.2 is what programs write for sRGB, as the standard tells them to. */
 static WpProfile *describe_gamma(WpSpan gamma_chunk, WpSpan corners, int colors)
 {
     WpPrimaries primaries = wp_srgb_primaries;
@@ -168,10 +167,7 @@ static WpProfile *describe_gamma(WpSpan gamma_chunk, WpSpan corners, int colors)
     for (size_t i = 0; corners.size == 2 * G_N_ELEMENTS(points) * FIELD && i < corners.size / FIELD;
          i++)
         points[i / 2][i % 2] = field(corners, i) / FIXED_ONE;
-    double gamma = field(gamma_chunk, 0) > 0 ? FIXED_ONE / field(gamma_chunk, 0) : 0;
-    g_autoptr(WpProfile) profile =
-        wp_profile_new_from_gamma(colors, fabs(gamma - 2.2) < 0.005 ? 0 : gamma, &primaries);
-    return wp_profile_is_srgb(profile) ? NULL : g_steal_pointer(&profile);
+    return wp_profile_new_from_png(colors, field(gamma_chunk, 0) / FIXED_ONE, &primaries);
 }
 
 static void read_colors(WpPicture *picture)

@@ -57,7 +57,7 @@ static bool find_pages(WpPicture *picture, TIFF *tiff, GArray *pages)
     }
 }
 
-static bool turn_to_page(WpPicture *picture, WpTiffFile *file, GError **error)
+static bool turn_to_page(WpPicture *picture, WpTiffFile *file, const char *imagej, GError **error)
 {
     g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(tdir_t));
     bool is_whole = find_pages(picture, file->tiff, pages);
@@ -75,7 +75,7 @@ static bool turn_to_page(WpPicture *picture, WpTiffFile *file, GError **error)
     if (!TIFFSetDirectory(file->tiff, g_array_index(pages, tdir_t, page)))
         return wp_codec_refuse_damage(file->log.error, error);
 
-    int described = pages->len == 1 ? wp_tiff_count_described_images(file->tiff) : 0;
+    int described = pages->len == 1 ? wp_imagej_count_images(imagej) : 0;
     picture->is_unpacked = pages->len > 1 || described > 1;
     return described <= 1 || picture->options.page == 1 ||
            wp_picture_refuse(
@@ -86,16 +86,25 @@ static bool turn_to_page(WpPicture *picture, WpTiffFile *file, GError **error)
 static bool open_picture(WpPicture *picture, GError **error)
 {
     WpTiffFile *file = picture->codec_data = g_new0(WpTiffFile, 1);
-    g_clear_pointer(&picture->contents, g_bytes_unref); /* only a page of it is wanted */
     TIFFOpenOptions *options = wp_tiff_log_into(&file->log);
     file->tiff = TIFFOpenExt(picture->path, "rm", options);
     TIFFOpenOptionsFree(options);
+    if (!file->tiff &&
+        strstr(file->log.error, "td_samplesperpixel")) /* libtiff's only objection to it */
+        return wp_picture_refuse(error, _("YCbCr is read only with 8 bits and without alpha"));
     if (!file->tiff)
         return wp_codec_refuse_damage(file->log.error, error);
-    if (!turn_to_page(picture, file, error) || !wp_tiff_read_layout(picture, error))
+    g_autofree char *imagej = wp_tiff_imagej_description(file->tiff);
+    if (!turn_to_page(picture, file, imagej, error) || !wp_tiff_read_layout(picture, error))
         return false;
     file->is_uncompressed = wp_tiff_short(file->tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
     wp_tiff_read_tags(picture);
+    wp_tiff_read_exif(picture, file->tiff);
+    g_clear_pointer(&picture->contents, g_bytes_unref); /* only a page of it is wanted */
+    /* Only a stack's first page has the unit of them all. */
+    if (imagej && !wp_metadata_find_block(&picture->metadata, TIFFTAG_IMAGEDESCRIPTION))
+        wp_metadata_add_block(&picture->metadata, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII,
+                              (WpSpan){(const guint8 *)imagej, strlen(imagej) + 1}, 0);
     return true;
 }
 

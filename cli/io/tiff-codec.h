@@ -7,6 +7,9 @@
 
 enum { WP_TIFF_MESSAGE_BYTES = 200 };
 
+/* Beyond this, a file's offsets might not fit 32 bits. */
+#define WP_BIG_TIFF_BYTES 3.5e9
+
 /* What libtiff has said about one file. */
 typedef struct {
     char error[WP_TIFF_MESSAGE_BYTES]; /* the first */
@@ -47,8 +50,15 @@ bool wp_tiff_read_pixels(WpPicture *picture, const WpImage *room, GError **error
 void wp_tiff_read_tags(WpPicture *picture);
 void wp_tiff_write_tags(WpEncoding job, TIFF *tiff);
 
-/* How many images ImageJ's description tells of, or 0. */
-int wp_tiff_count_described_images(TIFF *tiff);
+void wp_tiff_read_exif(WpPicture *picture, TIFF *tiff);
+
+/* Before any strip, into a classic TIFF of the EXIF's byte order. */
+void wp_tiff_write_exif(WpEncoding job, TIFF *tiff);
+
+/* Of the current page; NULL where it has another, or none. The second takes NULL too. */
+char *wp_tiff_imagej_description(TIFF *tiff);
+int wp_imagej_count_images(const char *description);
+
 void wp_tiff_update_description(WpPicture *picture, const WpSaving *saving);
 
 bool wp_tiff_write(WpEncoding job, GError **error);

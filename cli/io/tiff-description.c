@@ -8,12 +8,17 @@
 #define IMAGEJ "ImageJ="
 #define IMAGEJ_COUNT "\nimages="
 
-int wp_tiff_count_described_images(TIFF *tiff)
+char *wp_tiff_imagej_description(TIFF *tiff)
 {
     const char *text = NULL;
-    bool is_imagej =
-        TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && g_str_has_prefix(text, IMAGEJ);
-    const char *count = is_imagej ? strstr(text, IMAGEJ_COUNT) : NULL;
+    return TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) && g_str_has_prefix(text, IMAGEJ)
+               ? g_strdup(text)
+               : NULL;
+}
+
+int wp_imagej_count_images(const char *description)
+{
+    const char *count = description ? strstr(description, IMAGEJ_COUNT) : NULL;
     return count ? (int)MIN(g_ascii_strtoull(count + strlen(IMAGEJ_COUNT), NULL, 10), INT_MAX) : 0;
 }
 

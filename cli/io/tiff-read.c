@@ -136,6 +136,12 @@ static bool read_ycbcr(WpPicture *picture, const WpImage *room, GError **error)
         return wp_picture_refuse(error,
                                  _("This kind of YCbCr is not read; convert it to RGB first"));
     reader.req_orientation = reader.orientation;
+    /* libtiff takes the size of its own buffer, which it rounds up, for that of a plain tile. */
+    tmsize_t tile_bytes =
+        file->is_uncompressed && TIFFIsTiled(file->tiff) ? TIFFTileSize(file->tiff) : 0;
+    g_autofree void *tile = g_try_malloc(tile_bytes);
+    if (tile)
+        TIFFReadBufferSetup(file->tiff, tile, tile_bytes);
     size_t count = (size_t)room->width * room->height;
     g_autofree guint32 *raster = wp_pixels_alloc(count * sizeof *raster, error);
     if (raster)

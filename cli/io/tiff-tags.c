@@ -68,11 +68,9 @@ static void take_field(WpPicture *picture, TIFF *tiff, const TIFFField *field)
         metadata->xmp = wp_span_copy(read_field(tiff, field));
     else if (tag == TIFFTAG_PHOTOSHOP)
         metadata->photoshop = wp_span_copy(read_field(tiff, field));
-    else if (tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD)
-        wp_metadata_lose(metadata, _("its EXIF"));
     else if (tag == PHOTOSHOP_LAYERS)
         wp_metadata_lose(metadata, _("its Photoshop layers"));
-    else if (!is_outdated(tag))
+    else if (tag != TIFFTAG_EXIFIFD && tag != TIFFTAG_GPSIFD && !is_outdated(tag))
         wp_metadata_lose(metadata, _("its TIFF tag %u"), tag);
 }
 

@@ -1,9 +1,7 @@
+#include "ifd.h"
 #include "tiff-codec.h"
 
 enum { ROWS_A_STRIP = 128 };
-
-/* Beyond this, a file's offsets might not fit 32 bits. */
-#define BIG_TIFF_BYTES 3.5e9
 
 static tmsize_t on_write(thandle_t file, void *bytes, tmsize_t count)
 {
@@ -72,13 +70,19 @@ bool wp_tiff_write(WpEncoding job, GError **error)
 {
     WpTiffLog log = {0};
     TIFFOpenOptions *options = wp_tiff_log_into(&log);
-    TIFF *tiff = TIFFClientOpenExt(
-        "", (double)wp_image_bytes(job.image) > BIG_TIFF_BYTES ? "w8" : "w", job.file, on_read,
-        on_write, on_seek, on_close, on_size, NULL, NULL, options);
+    bool is_big = (double)wp_image_bytes(job.image) > WP_BIG_TIFF_BYTES;
+    bool has_exif = job.source->metadata.exif && !is_big;
+    const char *mode = is_big                                                        ? "w8"
+                       : wp_ifd_is_big_endian(wp_span_of(job.source->metadata.exif)) ? "wb"
+                                                                                     : "wl";
+    TIFF *tiff = TIFFClientOpenExt("", mode, job.file, on_read, on_write, on_seek, on_close,
+                                   on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     if (!tiff)
         return wp_codec_refuse_encoding(log.error, error);
     write_layout(job, tiff);
+    if (has_exif)
+        wp_tiff_write_exif(job, tiff);
     wp_tiff_write_tags(job, tiff);
     bool is_written = write_strips(job.image, tiff) || wp_codec_refuse_encoding(log.error, error);
     TIFFClose(tiff);

@@ -65,13 +65,15 @@ static double seconds(const WpCall *call)
 
 /* An FFT's tile is up to four kernels wide, and has a complex plane a lane and one for the kernel.
  */
-static double table_bytes(const WpOptions *options, WpView input)
+static double extra_bytes(const WpOptions *options, WpView input)
 {
     const WpKernel *kernel = options->values[KERNEL].kernel;
     int lanes = wp_format_lanes(input.format);
     double cells = (kernel->width + MIN(3.0 * kernel->width, input.width)) *
                    (kernel->height + MIN(3.0 * kernel->height, input.height));
-    return cells * (lanes + 1) * 2 * sizeof(float);
+    double sums =
+        wp_options_number(options, OFFSET) != 0 ? (double)input.width * input.height * lanes : 0;
+    return (cells * (lanes + 1) * 2 + sums) * sizeof(float);
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -157,7 +159,7 @@ const WpOp wp_op_convolve = {
     .arguments = (const char *const[]){"kernel", NULL},
     .takes_stacks = true,
     .seconds = seconds,
-    .table_bytes = table_bytes,
+    .extra_bytes = extra_bytes,
     .check = check,
     .reach = reach,
     .apply = apply,

@@ -104,7 +104,7 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
                                makes_picture(options), error);
 }
 
-static double table_bytes(const WpOptions *options, WpView input)
+static double extra_bytes(const WpOptions *options, WpView input)
 {
     return wp_accumulator_bytes(describe_bins(options), input.width, input.height,
                                 makes_picture(options));
@@ -247,7 +247,7 @@ const WpOp wp_op_hough = {
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
     .cpu_nanoseconds = 90,
     .scratch_bytes = 3,
-    .table_bytes = table_bytes,
+    .extra_bytes = extra_bytes,
     .check = wp_canny_check,
     .fits = fits,
     .makes_picture = makes_picture,

@@ -55,6 +55,14 @@ static void apply(WpCall *call)
                      (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 
+static double extra_bytes(const WpOptions *options, WpView input)
+{
+    WpView floats = wp_view_floats(input);
+    bool has_passes =
+        wp_options_number(options, SIGMA) > 0 || wp_options_int(options, CHANNELS) == GRAY;
+    return has_passes ? 2.0 * (double)wp_view_bytes(&floats) : 0;
+}
+
 static WpReach reach(const WpOptions *options)
 {
     int pixels = 1 + wp_gaussian_reach(wp_options_number(options, SIGMA));
@@ -130,6 +138,7 @@ const WpOp wp_op_sobel = {
     .featured = (const char *const[]){"gain", "sigma", "show", "channels", NULL},
     .arguments = (const char *const[]){NULL},
     .cpu_nanoseconds = 6,
+    .extra_bytes = extra_bytes,
     .reach = reach,
     .apply = apply,
 };

@@ -3,6 +3,7 @@
 #include "damage.h"
 #include "error.h"
 #include "files.h"
+#include "profiles.h"
 #include "script.h"
 
 static bool fills_canvas(gint32 image, gint32 layer)
@@ -13,6 +14,19 @@ static bool fills_canvas(gint32 image, gint32 layer)
            gimp_drawable_height(layer) == gimp_image_height(image) &&
            gimp_item_get_visible(layer) && gimp_layer_get_mask(layer) < 0 &&
            gimp_layer_get_opacity(layer) >= 100;
+}
+
+/* GIMP would save the values without the gAMA that gives them their meaning. */
+static void turn_gamma_into_profile(gint32 image)
+{
+    g_autoptr(WpProfile) own = wp_read_profile(image);
+    g_autoptr(WpProfile) implied = own ? NULL : wp_read_png_gamma(image);
+    gsize bytes = 0;
+    const void *icc = implied ? g_bytes_get_data(wp_profile_icc(implied), &bytes) : NULL;
+    g_autoptr(GObject) profile =
+        icc ? (GObject *)gimp_color_profile_new_from_icc_profile(icc, bytes, NULL) : NULL;
+    if (profile)
+        gimp_image_set_color_profile(image, GIMP_COLOR_PROFILE(profile));
 }
 
 bool wp_batch_image_load(WpBatchImage *work, const char *path, GError **error)
@@ -32,6 +46,7 @@ bool wp_batch_image_load(WpBatchImage *work, const char *path, GError **error)
         return false;
     }
     gimp_image_undo_disable(work->image);
+    turn_gamma_into_profile(work->image);
     g_autofree gint32 *layers = gimp_image_get_layers(work->image, &work->layer_count);
     if (work->layer_count == 1 && !gimp_item_is_group(layers[0]) &&
         fills_canvas(work->image, layers[0]))

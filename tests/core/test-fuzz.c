@@ -108,19 +108,21 @@ static void test_damaged_file_is_read_or_refused(void)
     g_assert_cmpint(read, >, rounds / 20);
 }
 
-static void check_recipe_runs(WpEngine *engine, const WpRecipe *recipe, const WpImage *image)
+/* Returns whether it ran. */
+static bool check_recipe_runs(WpEngine *engine, const WpRecipe *recipe, const WpImage *image)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(WpResult) result = wp_run(engine, recipe, &(WpInput){.image = image}, NULL, &error);
     if (!result) {
         assert_clear_error(error);
-        return;
+        return false;
     }
     g_autofree char *resolved = wp_recipe_steps_to_text(result->recipe);
     g_autoptr(WpRecipe) again = wp_recipe_parse(resolved, &error);
     g_assert_no_error(error);
     g_autofree char *second = wp_recipe_steps_to_text(again);
     g_assert_cmpstr(second, ==, resolved);
+    return true;
 }
 
 static void test_damaged_recipe_runs_or_is_refused(void)
@@ -140,22 +142,34 @@ static void test_damaged_recipe_runs_or_is_refused(void)
         "hough min-votes=1 angle-step=9 rho-step=0.5 show=segments min-length=1 max-gap=2",
         "hough detect=given votes=weighted angle-min=170 angle-max=10 show=accumulator",
     };
-    int rounds = 20000, parsed = 0;
+    int rounds = 20000, parsed = 0, ran[G_N_ELEMENTS(recipes)] = {0};
     g_autoptr(GRand) random = start(&rounds);
     g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
     g_autoptr(WpImage) image = image_noise(9, 7, format_of(WP_FLOAT, WP_LINEAR, 4), 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
+        g_autoptr(WpRecipe) whole = wp_recipe_parse(recipes[i], NULL);
+        g_assert_true(whole && check_recipe_runs(engine, whole, image));
+    }
     for (int round = 0; round < rounds; round++) {
-        g_autoptr(GString) text = g_string_new(PICK(random, recipes));
+        size_t which = round % G_N_ELEMENTS(recipes);
+        g_autoptr(GString) text = g_string_new(recipes[which]);
         mutate(text, random);
         g_autoptr(GError) error = NULL;
         g_autoptr(WpRecipe) recipe = wp_recipe_parse(text->str, &error);
         if (recipe)
-            check_recipe_runs(engine, recipe, image);
+            ran[which] += check_recipe_runs(engine, recipe, image);
         else
             assert_clear_error(error);
         parsed += recipe != NULL;
     }
     g_assert_cmpint(parsed, >, rounds / 20);
+    /* Each kind survives some damage, and together they often do. */
+    int total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
+        g_assert_cmpint(ran[i], >, rounds / 2000);
+        total += ran[i];
+    }
+    g_assert_cmpint(total, >, rounds / 50);
 }
 
 int main(int argc, char **argv)

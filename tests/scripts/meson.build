@@ -2,6 +2,9 @@ suites = {}
 if gimp.found()
   suites += {'gimp': plugin}
 endif
+if gegl.found()
+  suites += {'gimp3': [operations, resident_engine]}
+endif
 if has_command
   suites += {'command': [command, man_page, mock_module]}
 endif

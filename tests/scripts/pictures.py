@@ -1,5 +1,8 @@
 """Inputs with known answers."""
 
+import io
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -45,3 +48,81 @@ def town():
     pixels = np.random.default_rng(4).normal((170, 160, 140), 3, (300, 300, 3))
     pixels[98:103, :] = pixels[:, 198:203] = 60
     return pixels.astype(np.uint8)
+
+
+def stripes(*channels):
+    """Black and white columns, which a wrapping blur turns into half the light."""
+    row = np.tile(np.uint8([0, 255]), 16).reshape(-1, *[1] * len(channels))
+    return np.broadcast_to(row, (32, 32, *channels)).copy()
+
+
+def png_chunks(path):
+    content, at, chunks = Path(path).read_bytes(), 8, []
+    while at < len(content):
+        length, kind = struct.unpack_from(">I4s", content, at)
+        chunks.append((kind, content[at + 8 : at + 8 + length]))
+        at += 12 + length
+    return chunks
+
+
+def add_chunks(path, *chunks, before=b"IDAT"):
+    old = png_chunks(path)
+    at = [kind for kind, _ in old].index(before)
+    Path(path).write_bytes(
+        b"\x89PNG\r\n\x1a\n"
+        + b"".join(
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+            for kind, data in [*old[:at], *chunks, *old[at:]]
+        )
+    )
+
+
+def add_segments(path, *segments):
+    """Each is a JPEG marker's second byte, and its data."""
+    old = Path(path).read_bytes()
+    new = b"".join(struct.pack(">BBH", 255, kind, len(data) + 2) + data for kind, data in segments)
+    Path(path).write_bytes(old[:2] + new + old[2:])
+
+
+def directory(tags, start, following=0, order="<"):
+    """One of TIFF or EXIF, to stand at `start`. A tag has bytes, rationals or whole numbers."""
+    entries, heap = b"", b""
+    heap_start = start + 6 + 12 * len(tags)
+    for tag, value in sorted(tags.items()):
+        if isinstance(value, bytes):
+            kind, count, data = 2 if value.endswith(b"\0") else 7, len(value), value
+        elif isinstance(value, float):
+            kind, count, data = 5, 1, struct.pack(f"{order}II", round(value * 100), 100)
+        else:
+            numbers = np.atleast_1d(value)
+            is_long = numbers.max() > 65535 or tag in (273, 279, 324, 325, 513, 514, 0x8769, 0xA005)
+            kind, count = 4 if is_long else 3, len(numbers)
+            data = numbers.astype(f"{order}u{4 if is_long else 2}").tobytes()
+        if len(data) > 4:
+            data, heap = struct.pack(f"{order}I", heap_start + len(heap)), heap + data
+            heap += bytes(len(heap) % 2)
+        entries += struct.pack(f"{order}HHI4s", tag, kind, count, data)
+    return (
+        struct.pack(f"{order}H", len(tags)) + entries + struct.pack(f"{order}I", following) + heap
+    )
+
+
+def tiff_header(first_directory, order="<"):
+    return (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, first_directory)
+
+
+def exif_block(image, camera, interop=None, thumbnail=b"", order="<"):
+    """Each directory has 2,000 bytes of room."""
+    blocks = [
+        directory(image | {0x8769: 2000}, 8, 6000 if thumbnail else 0, order).ljust(1992, b"\0"),
+        directory(camera | ({0xA005: 4000} if interop else {}), 2000, 0, order).ljust(2000, b"\0"),
+        directory(interop or {}, 4000, 0, order).ljust(2000, b"\0"),
+        directory({513: 6100, 514: len(thumbnail)}, 6000, 0, order).ljust(100, b"\0"),
+    ]
+    return b"Exif\0\0" + tiff_header(8, order) + b"".join(blocks) + thumbnail
+
+
+def small_jpeg(seed):
+    content = io.BytesIO()
+    Image.fromarray(noise(3, seed=seed, side=16)).save(content, "JPEG")
+    return content.getvalue()

@@ -1,7 +1,7 @@
 #!/usr/bin/python3 -B
 """Runs the tests of a suite, and prints TAP.
 
-run-scripts.py BUILD gimp|command [PART_OF_A_NAME]
+run-scripts.py BUILD gimp|gimp3|command [PART_OF_A_NAME]
 """
 
 import os
@@ -10,17 +10,43 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import test_documents
 import test_examples
 import test_failures
 import test_manual
+import test_profiles
 import test_results
-from cli import test_fits, test_formats, test_recipes, test_safety, test_usage
+from cli import (
+    test_batches,
+    test_colors,
+    test_damage,
+    test_fits,
+    test_formats,
+    test_metadata,
+    test_recipes,
+    test_safety,
+    test_tiff_sweep,
+    test_usage,
+)
 from cli.command import Command
 from headless import Gimp, Skip
 
 SUITES = {
-    "gimp": (Gimp, test_results, test_failures, test_examples, test_manual),
-    "command": (Command, test_formats, test_fits, test_recipes, test_safety, test_usage),
+    "gimp": (Gimp, test_results, test_failures, test_profiles, test_examples, test_manual),
+    "gimp3": (test_documents.Gimp3, test_documents),
+    "command": (
+        Command,
+        test_formats,
+        test_tiff_sweep,
+        test_fits,
+        test_damage,
+        test_colors,
+        test_metadata,
+        test_recipes,
+        test_safety,
+        test_batches,
+        test_usage,
+    ),
 }
 
 

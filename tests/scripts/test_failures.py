@@ -116,7 +116,7 @@ def test_refusals_replace_an_old_report(gimp):
         assert (summary["status"], summary["files"]) == ("failed", [])
         assert cause in summary["error"] and cause in log, summary
         assert not passes_shell_check(number)
-    assert not Path("old.csv").exists()
+    assert Path("old.csv").read_text() == ""
     assert 'The folder "a.png/out" cannot be made' in log
     assert passes_shell_check("good")
 

@@ -5,6 +5,7 @@ import tifffile
 from headless import Skip
 from numpy.testing import assert_allclose, assert_array_equal
 from pictures import load, noise, sky
+from scipy import ndimage
 
 from cli.command import SHIFT, files, shifted
 
@@ -117,3 +118,23 @@ def test_fits_cut_short(warpaint):
         cut.write(whole.read(20000))
     warpaint.refuses(". -o out -- blur", "cut.fits", "cut short")
     assert files("out") == ["whole.fits"]
+
+
+def test_a_fits_kernel_keeps_its_scale_and_centre(warpaint):
+    fits = need_astropy()
+    pixels = noise().astype(np.float32)
+    fits.writeto("in.fits", pixels)
+    for kind, shape in (
+        ("f4", (8, 8)),
+        ("u1", (4, 5)),
+        ("u2", (3, 6)),
+        ("i4", (2, 1)),
+        ("f8", (1, 1)),
+    ):
+        kernel = noise(seed=2)[: shape[0], : shape[1]].astype(kind)
+        fits.writeto("kernel.fits", kernel, overwrite=True)
+        for option, reference in ("no", ndimage.convolve), ("yes", ndimage.correlate):
+            options = f"kernel=layer:kernel.fits normalize=no correlate={option} edge=wrap"
+            warpaint(f"in.fits -o out.fits -- convolve {options}")
+            expected = reference(pixels.astype(float), kernel.astype(float), mode="wrap")
+            assert_allclose(fits.getdata("out.fits"), expected, 1e-5, 1e-2, err_msg=kind)

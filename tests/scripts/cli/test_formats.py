@@ -138,7 +138,7 @@ def test_what_is_not_read_is_refused_by_name(warpaint):
     tifffile.imwrite("signed.tif", noise().astype(np.int16))
     tifffile.imwrite("lab.tif", noise(3), photometric="cielab")
     tifffile.imwrite("infrared.tif", noise(4), photometric="rgb", extrasamples=["unspecified"])
-    tifffile.imwrite("double.tif", noise() / 255)
+    tifffile.imwrite("long.tif", noise().astype(np.uint64))
     save(pages[0], "other.bmp")
     causes = {
         "cmyk.jpg": "CMYK",
@@ -147,7 +147,7 @@ def test_what_is_not_read_is_refused_by_name(warpaint):
         "frames.png": "animated",
         "frames.webp": "multi-page",
         "signed.tif": "signed",
-        "double.tif": "64-bit",
+        "long.tif": "64-bit",
         "lab.tif": "neither grey nor RGB",
         "infrared.tif": "channels beyond",
         "other.bmp": "no PNG",

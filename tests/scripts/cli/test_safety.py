@@ -1,5 +1,6 @@
 """Nothing is lost, and nothing half-written is left."""
 
+import json
 import os
 import resource
 import signal
@@ -100,16 +101,17 @@ def test_full_disk_leaves_the_old_file(warpaint):
         warpaint.refuses("in.png -- blur", "No space", stdout=full)
 
 
-def test_signals_leave_only_whole_files(warpaint):
+def test_signals_leave_whole_files_and_a_true_report(warpaint):
     pixels = noise(3, side=900)
     save(pixels, "in/00.png")
     for index in range(1, 99):
         os.link("in/00.png", f"in/{index:02}.png")
-    for ending in signal.SIGINT, signal.SIGTERM:
+    for ending in signal.SIGINT, signal.SIGTERM, signal.SIGQUIT, signal.SIGUSR1, signal.SIGXCPU:
         out = Path(ending.name)
 
         def as_in_a_terminal(ending=ending):
             signal.signal(ending, signal.SIG_DFL)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
         words = f"in -o {out} -j 3 --report {out}/report.json -- {SHIFT}"
         with warpaint.start(words, preexec_fn=as_in_a_terminal) as process:
@@ -117,7 +119,13 @@ def test_signals_leave_only_whole_files(warpaint):
                 assert process.poll() is None
                 time.sleep(0.001)
             process.send_signal(ending)
-            assert process.wait(TIMEOUT) == -ending
-        assert set(files(out)) < set(files("in"))
-        for name in files(out):
+            said = process.communicate(timeout=TIMEOUT)[1]
+        assert process.returncode == -ending
+        results = json.loads((out / "report.json").read_text())["results"]
+        done = [Path(each["output"]).name for each in results if each["output"]]
+        missed = [each for each in results if not each["output"]]
+        assert files(out) == [*done, "report.json"] and len(results) == 99
+        assert all("stopped" in each["error"] for each in missed)
+        assert f"Stopped before {missed[0]['source']}" in said and f"{len(missed)} of 99" in said
+        for name in done:
             assert_array_equal(load(out / name), shifted(pixels))
