@@ -157,7 +157,7 @@ static void erase(WpSpan *exif, size_t start, size_t size)
         exif->size = start;
 }
 
-/* The directory after the main one is the thumbnail's. */
+/* The directory after the main one is the thumbnail's. Editors leave stale offsets in it. */
 static void erase_thumbnail(WpSpan *exif)
 {
     size_t link = wp_ifd_end(*exif, wp_ifd_first(*exif)),
@@ -166,9 +166,11 @@ static void erase_thumbnail(WpSpan *exif)
            sizes = wp_ifd_find(*exif, directory, STRIP_SIZES);
     size_t count = strips ? MIN(wp_ifd_number(*exif, strips + AT_COUNT, LONG), UINT8_MAX) : 0;
     for (size_t i = 0; i < count; i++)
-        erase(exif, wp_ifd_value(*exif, strips, i), wp_ifd_value(*exif, sizes, i));
-    erase(exif, wp_ifd_get(*exif, directory, THUMBNAIL),
-          wp_ifd_get(*exif, directory, THUMBNAIL_SIZE));
+        if (wp_ifd_value(*exif, strips, i) > directory)
+            erase(exif, wp_ifd_value(*exif, strips, i), wp_ifd_value(*exif, sizes, i));
+    size_t jpeg = wp_ifd_get(*exif, directory, THUMBNAIL);
+    if (WP_SPAN_STARTS(wp_span_after(*exif, jpeg), "\xff\xd8"))
+        erase(exif, jpeg, wp_ifd_get(*exif, directory, THUMBNAIL_SIZE));
     wp_ifd_put(*exif, link, LONG, 0);
 }
 
