@@ -27,6 +27,14 @@ static void turn_gamma_into_profile(gint32 image)
         icc ? (GObject *)gimp_color_profile_new_from_icc_profile(icc, bytes, NULL) : NULL;
     if (profile)
         gimp_image_set_color_profile(image, GIMP_COLOR_PROFILE(profile));
+    /* Under a linear one, GIMP's export would undo a curve that the values do not have. */
+    g_autoptr(GObject) srgb = !wp_profile_is_linear(implied) ? NULL
+                              : wp_profile_colors(implied) == 1
+                                  ? (GObject *)gimp_color_profile_new_d65_gray_srgb_trc()
+                                  : (GObject *)gimp_color_profile_new_rgb_srgb();
+    if (srgb)
+        gimp_image_convert_color_profile(image, GIMP_COLOR_PROFILE(srgb),
+                                         GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, TRUE);
 }
 
 bool wp_batch_image_load(WpBatchImage *work, const char *path, GError **error)

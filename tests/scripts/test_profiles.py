@@ -36,18 +36,24 @@ def test_linear_undoes_the_images_curve(gimp):
 
 
 def test_linear_undoes_a_pngs_gamma(gimp):
-    save(stripes(3), "in.png")
-    add_chunks("in.png", (b"gAMA", struct.pack(">I", 100000)))
+    files = {
+        "linear": (stripes(3), 100000),
+        "gray": (stripes(), 100000),
+        "mac": (stripes(3), 55556),
+    }
+    for name, (pixels, number) in files.items():
+        save(pixels, f"in/{name}.png")
+        add_chunks(f"in/{name}.png", (b"gAMA", struct.pack(">I", number)))
     call = '(save (car (plug-in-warpaint-run 1 image layer "{}")) "{}")'.format
     gimp.run(
-        on_file("in.png", call("blur edge=wrap", "blur.png")),
-        on_file("in.png", call("fill x=0 y=0 color=#28c83c", "fill.png")),
-        batch("in.png", "out", "blur edge=wrap"),
+        on_file("in/linear.png", call("blur edge=wrap", "blur.png")),
+        on_file("in/linear.png", call("fill x=0 y=0 color=#28c83c", "fill.png")),
+        batch("in/*", "out", "blur edge=wrap"),
     )
-    for name in "blur.png", "out/in.png":
-        assert_allclose(load(name), 127.5, atol=0.5, err_msg=name)
-    assert_allclose(seen_in_srgb("out/in.png"), 187.5, atol=1.5)
+    assert_allclose(load("blur.png"), 127.5, atol=0.5)
     assert list(load("fill.png")[0, 0]) == [40, 200, 60, 255]  # as GIMP shows and paints it
+    for name in files:
+        assert_allclose(seen_in_srgb(f"out/{name}.png"), 187.5, atol=1.5, err_msg=name)
 
 
 def test_paint_is_converted_as_by_gimps_own_bucket(gimp):
