@@ -11,7 +11,7 @@ WpProfile *wp_read_profile(gint32 image)
 
 WpProfile *wp_read_png_gamma(gint32 image)
 {
-    GimpParasite *note = gimp_image_get_parasite(image, "gamma");
+    GimpParasite *note = gimp_image_get_parasite(image, WP_GAMMA_PARASITE);
     if (!note)
         return NULL;
     g_autofree char *text = g_strndup(gimp_parasite_data(note), gimp_parasite_data_size(note));

@@ -5,6 +5,8 @@
 
 #include "profile.h"
 
+#define WP_GAMMA_PARASITE "gamma"
+
 /* NULL where it has none. */
 WpProfile *wp_read_profile(gint32 image);
 

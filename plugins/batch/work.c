@@ -25,8 +25,10 @@ static void turn_gamma_into_profile(gint32 image)
     const void *icc = implied ? g_bytes_get_data(wp_profile_icc(implied), &bytes) : NULL;
     g_autoptr(GObject) profile =
         icc ? (GObject *)gimp_color_profile_new_from_icc_profile(icc, bytes, NULL) : NULL;
-    if (profile)
-        gimp_image_set_color_profile(image, GIMP_COLOR_PROFILE(profile));
+    if (!profile)
+        return;
+    gimp_image_set_color_profile(image, GIMP_COLOR_PROFILE(profile));
+    gimp_image_detach_parasite(image, WP_GAMMA_PARASITE);
     /* Under a linear one, GIMP's export would undo a curve that the values do not have. */
     g_autoptr(GObject) srgb = !wp_profile_is_linear(implied) ? NULL
                               : wp_profile_colors(implied) == 1
