@@ -191,8 +191,13 @@ static WpProfile *new_from_tone(int colors, cmsToneCurve *tone, const WpPrimarie
     cmsUInt32Number bytes = 0;
     if (!handle || !cmsSaveProfileToMem(handle, NULL, &bytes))
         return NULL;
-    g_autofree void *icc = g_malloc(bytes);
-    return cmsSaveProfileToMem(handle, icc, &bytes) ? wp_profile_new(icc, bytes) : NULL;
+    g_autofree guint8 *icc = g_malloc(bytes);
+    if (!cmsSaveProfileToMem(handle, icc, &bytes))
+        return NULL;
+    /* A fixed date, so that a run gives the same file each time. */
+    const cmsDateTimeNumber date = {GUINT16_TO_BE(2000), GUINT16_TO_BE(1), .day = GUINT16_TO_BE(1)};
+    memcpy(icc + offsetof(cmsICCHeader, date), &date, sizeof date);
+    return wp_profile_new(icc, bytes);
 }
 
 WpProfile *wp_profile_new_from_gamma(int colors, double gamma, const WpPrimaries *primaries)

@@ -47,7 +47,7 @@ trap 'dpkg-query -W warpaint >/dev/null 2>&1 && as_root dpkg --purge warpaint; r
 
 git clone -q "file://$checkout" clone
 cp clone/tests/try-installed.sh .
-quietly clone/run package
+quietly env WARPAINT_MESON_OPTIONS="-Dgpu_architectures=75,120" clone/run package
 mv clone/dist .
 hand_over clone
 new_home

@@ -158,4 +158,7 @@ def test_what_is_not_read_is_refused_by_name(warpaint):
 
     warpaint(f"pages.tif --page 2 -o second.png -- {SHIFT}")
     assert_array_equal(load("second.png"), shifted(noise(3, seed=2)))
+    save(pages[0], "exact.webp", save_all=True, append_images=pages[1:], lossless=True)
+    warpaint(f"exact.webp --page 2 -o second.png -- {SHIFT}")
+    assert_array_equal(load("second.png", "RGB"), shifted(noise(3, seed=2)))
     warpaint.refuses("pages.tif --page 3 -- blur", "the last one is 2")

@@ -171,6 +171,27 @@ def test_tiff_codecs(warpaint):
         assert_allclose(load(path), expected, atol=0 if is_exact else 5, err_msg=path.name)
 
 
+def test_logluv_as_opencv_writes_floats(warpaint):
+    """Each pixel is the logarithm of Y in 16 bits, and u' and v' in 8. Rows are run-length coded."""
+    light, u, v = 0.25, 0.1978, 0.4683  # a grey in D65
+    code = round(256 * (np.log2(light) + 64) - 0.5) << 16 | int(410 * u) << 8 | int(410 * v)
+    row = b"".join(bytes([126 + 8, octet]) for octet in code.to_bytes(4, "big"))
+    tags = {
+        256: 8,
+        257: 1,
+        258: [16] * 3,
+        259: 34676,
+        262: 32845,
+        273: 8,
+        277: 3,
+        279: 8,
+        339: [2] * 3,
+    }
+    Path("in.tif").write_bytes(tiff_header(16) + row + directory(tags, 16))
+    warpaint("in.tif -o out.tif -- convolve kernel=1")
+    assert_allclose(tifffile.imread("out.tif"), light, 0.02)
+
+
 def test_tiff_orientations(warpaint):
     pixels = noise(3, side=150)[:70]
     ways = [pixels, pixels[:, ::-1], pixels[::-1, ::-1], pixels[::-1]]
