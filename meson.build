@@ -29,15 +29,19 @@ foreach name, version : {
 endforeach
 
 # The programs and modules find each other in this folder. The shell, GIMP and GEGL get links to it.
-home = get_option('prefix') / get_option('libdir') / 'warpaint'
+install_dir = get_option('prefix') / get_option('libdir') / 'warpaint'
+
+# Includes name their files from here.
+root = include_directories('.')
 
 subdir('core')
 subdir('cuda')
 subdir('po')
+subdir('ui')
+subdir('plugins/engine')
 if gimp.found()
-  subdir('ui')
-  subdir('plugins')
-  install_subdir('icons', install_dir: home)
+  subdir('plugins/gimp2')
+  install_subdir('icons', install_dir: install_dir)
 endif
 operations = []
 if gegl.found()

@@ -1,7 +1,7 @@
 #include "arguments.h"
 
-#include "files/guard.h"
-#include "report.h"
+#include "core/files/overwrite-guard.h"
+#include "core/report/report.h"
 
 /* Three threads overlap reading, computing and writing even on one core. */
 enum { FEWEST_JOBS = 3, MOST_USUAL_JOBS = 16, MAX_QUALITY = 100 };

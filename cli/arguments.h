@@ -1,7 +1,7 @@
 /* The command line: `warpaint INPUT... [OPTION...] -- RECIPE`. */
 #pragma once
 
-#include "picture.h"
+#include "cli/io/image-file.h"
 
 #define WP_STANDARD_OUTPUT "-"
 

@@ -1,7 +1,7 @@
 #include "help.h"
 
 #include "arguments.h"
-#include "job.h"
+#include "core/recipe/job.h"
 
 enum { COLUMNS = 80, INDENT = 2, MEANING_INDENT = 6 };
 

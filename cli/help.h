@@ -1,7 +1,7 @@
 /* The command's help, from the tables of the flags and the steps. */
 #pragma once
 
-#include "op.h"
+#include "core/recipe/op.h"
 
 /* How the terminal's help and the man page differ. */
 typedef struct {

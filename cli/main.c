@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/batch/file-pool.h"
+#include "cli/batch/report-writer.h"
 #include "console.h"
-#include "crew.h"
+#include "core/base/install-dir.h"
 #include "help.h"
-#include "home.h"
-#include "record.h"
 #include "stop.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_NOT_STARTED } Status;
@@ -26,10 +26,10 @@ static void print_help(const WpArguments *arguments)
     g_print("%s", page->str);
 }
 
-static void print_info(const char *home)
+static void print_info(const char *install_dir)
 {
-    g_autoptr(WpEngine) engine = wp_engine_new(home);
-    g_autofree char *text = wp_engine_describe(engine);
+    g_autoptr(WpDevices) devices = wp_devices_new(install_dir);
+    g_autofree char *text = wp_devices_describe(devices);
     g_print("%s", text);
 }
 
@@ -39,78 +39,82 @@ typedef struct {
 } Tally;
 
 /* After a signal, it names the first file that is not done and any later ones that are. */
-static void tell(const WpOutcome *outcome, Tally *tally)
+static void tell(const WpOutcome *outcome, Tally *histogram)
 {
     const WpItem *item = outcome->item;
     if (g_error_matches(outcome->fault, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        if (tally->stopped++ == 0)
+        if (histogram->stopped++ == 0)
             wp_console_say(_("Stopped before %s"), item->input);
     } else if (outcome->fault) {
         wp_console_say("%s: %s", item->input, outcome->fault->message);
-        tally->failed++;
-    } else if (tally->stopped > 0 && item->is_published) {
+        histogram->failed++;
+    } else if (histogram->stopped > 0 && item->is_published) {
         wp_console_say(_("Done all the same: %s"), item->input);
-    } else if (outcome->result && outcome->result->is_recovery && !tally->has_warned) {
+    } else if (outcome->result && outcome->result->is_recovery && !histogram->has_warned) {
         wp_console_say(_("The CPU took over: %s"), outcome->result->notice);
-        tally->has_warned = true;
+        histogram->has_warned = true;
     }
 }
 
-static Status work_through(const WpWorkshop *workshop, WpRecord *record, GError **error)
+static Status work_through(const WpBatchContext *context, WpReportWriter *writer, GError **error)
 {
-    guint total = workshop->plan->items->len;
-    bool shows_bar = !workshop->arguments->is_quiet && isatty(STDERR_FILENO);
+    guint total = context->list->items->len;
+    bool shows_bar = !context->arguments->is_quiet && isatty(STDERR_FILENO);
     g_autoptr(GTimer) timer = g_timer_new();
-    g_autoptr(WpCrew) crew = wp_crew_start(workshop, error);
-    if (!crew)
+    g_autoptr(WpFilePool) pool = wp_file_pool_start(context, error);
+    if (!pool)
         return STATUS_NOT_STARTED;
-    Tally tally = {0};
+    Tally histogram = {0};
     for (guint done = 0; done < total; done++) {
-        if (shows_bar && tally.stopped == 0)
+        if (shows_bar && histogram.stopped == 0)
             wp_console_show_bar(done, total, g_timer_elapsed(timer, NULL));
-        g_autoptr(WpOutcome) outcome = wp_crew_next(crew);
-        tell(outcome, &tally);
+        g_autoptr(WpOutcome) outcome = wp_file_pool_next(pool);
+        tell(outcome, &histogram);
         wp_console_hide_bar(); /* the report may go to the same terminal */
-        wp_record_add(record, outcome);
+        wp_report_writer_add(writer, outcome);
     }
-    if (tally.failed > 0 && total > 1)
-        wp_console_say(_("%u of %u files failed"), tally.failed, total);
-    if (tally.stopped > 0 && total > 1)
-        wp_console_say(_("%u of %u files were not reached"), tally.stopped, total);
-    return wp_record_finish(record, error) && tally.failed == 0 ? STATUS_OK : STATUS_FAILED;
+    if (histogram.failed > 0 && total > 1)
+        wp_console_say(_("%u of %u files failed"), histogram.failed, total);
+    if (histogram.stopped > 0 && total > 1)
+        wp_console_say(_("%u of %u files were not reached"), histogram.stopped, total);
+    return wp_report_writer_finish(writer, error) && histogram.failed == 0 ? STATUS_OK
+                                                                           : STATUS_FAILED;
 }
 
-static guint count_to_read(const WpPlan *plan)
+static guint count_to_read(const WpFileList *list)
 {
     guint count = 0;
-    for (guint i = 0; i < plan->items->len; i++)
-        count += wp_plan_item(plan, i)->is_read;
+    for (guint i = 0; i < list->items->len; i++)
+        count += wp_file_list_item(list, i)->is_read;
     return count;
 }
 
-static Status filter_files(const WpArguments *arguments, const char *home, GError **error)
+static Status filter_files(const WpArguments *arguments, const char *install_dir, GError **error)
 {
     if (!*arguments->inputs || !*arguments->recipe) {
-        wp_picture_refuse(error,
-                          _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
-                            "-o out.png -- blur sigma=2. --help tells more"));
+        wp_image_file_refuse(error,
+                             _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
+                               "-o out.png -- blur sigma=2. --help tells more"));
         return STATUS_NOT_STARTED;
     }
-    wp_pictures_start();
+    wp_image_files_start();
     g_autoptr(WpRecipe) recipe = wp_request_recipe(arguments, error);
-    g_autoptr(WpPlan) plan = recipe ? wp_plan_new(arguments, recipe, error) : NULL;
-    g_autoptr(WpLanes) lanes =
-        plan ? wp_lanes_new(home, recipe, arguments->jobs, count_to_read(plan)) : NULL;
-    g_autoptr(WpRecord) record =
-        lanes && wp_lanes_check_device(lanes, error) ? wp_record_new(recipe, error) : NULL;
-    if (!record)
+    g_autoptr(WpFileList) list = recipe ? wp_file_list_new(arguments, recipe, error) : NULL;
+    g_autoptr(WpDevicePool) device_pool =
+        list ? wp_device_pool_new(install_dir, recipe, arguments->jobs, count_to_read(list)) : NULL;
+    g_autoptr(WpReportWriter) writer =
+        device_pool && wp_device_pool_check_device(device_pool, error)
+            ? wp_report_writer_new(recipe, error)
+            : NULL;
+    if (!writer)
         return STATUS_NOT_STARTED;
 
-    g_autoptr(WpStock) stock = wp_stock_new(arguments->jobs);
-    return work_through(&(WpWorkshop){arguments, recipe, plan, lanes, stock}, record, error);
+    g_autoptr(WpBufferPool) buffers = wp_buffer_pool_new(arguments->jobs);
+    return work_through(&(WpBatchContext){arguments, recipe, list, device_pool, buffers}, writer,
+                        error);
 }
 
-static Status run(char **argv, const char *home, GError **error)
+static Status run(char **argv, const char *install_dir, GError **error)
 {
     g_auto(WpArguments) arguments = {0};
     if (!wp_arguments_parse(&arguments, argv, error))
@@ -120,9 +124,9 @@ static Status run(char **argv, const char *home, GError **error)
     else if (arguments.wants_version)
         g_print("Warpaint %s\n", WP_VERSION);
     else if (arguments.wants_info)
-        print_info(home);
+        print_info(install_dir);
     else
-        return filter_files(&arguments, home, error);
+        return filter_files(&arguments, install_dir, error);
     return STATUS_OK;
 }
 
@@ -137,13 +141,14 @@ static void plug_closed_streams(void)
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     plug_closed_streams();
-    g_autofree char *home = wp_home_of_program();
+    g_autofree char *install_dir = wp_install_dir();
     (void)setlocale(LC_ALL, "");
     (void)setlocale(LC_NUMERIC, "C"); /* CFITSIO reads and writes its cards by the locale */
-    wp_home_bind_translations(home);
+    wp_bind_translations(install_dir);
 
     g_autoptr(GError) error = NULL;
-    Status status = wp_stop_watch_signals(&error) ? run(argv, home, &error) : STATUS_NOT_STARTED;
+    Status status =
+        wp_stop_watch_signals(&error) ? run(argv, install_dir, &error) : STATUS_NOT_STARTED;
     if (error)
         wp_console_say("%s", error->message);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -1,8 +1,8 @@
 /* Prints warpaint(1), or with the argument `tables` the manual's tables of options. */
 #include <stdio.h>
 
+#include "core/recipe/job.h"
 #include "help.h"
-#include "job.h"
 
 static void append_line(GString *page, const char *request, const char *text)
 {

@@ -3,27 +3,28 @@ pictures = declare_dependency(
   link_with: static_library(
     'pictures',
     'io/codec.c', 'io/exif.c', 'io/file-format.c', 'io/fits-cards.c', 'io/fits-codec.c',
-    'io/fits-mend.c', 'io/fits-read.c', 'io/fits-write.c', 'io/jpeg-codec.c', 'io/jpeg-segments.c', 'io/metadata.c',
-    'io/orientation.c', 'io/photoshop.c', 'io/picture.c', 'io/png-chunks.c', 'io/png-codec.c',
-    'io/saving.c', 'io/tiff-codec.c', 'io/tiff-description.c', 'io/tiff-exif.c', 'io/tiff-layout.c',
-    'io/tiff-read.c', 'io/tiff-tags.c', 'io/tiff-write.c', 'io/webp-codec.c', 'io/xmp.c',
+    'io/fits-mend.c', 'io/fits-read.c', 'io/fits-write.c', 'io/image-file.c', 'io/jpeg-codec.c',
+    'io/jpeg-segments.c', 'io/metadata.c', 'io/orientation.c', 'io/photoshop.c', 'io/png-chunks.c',
+    'io/png-codec.c', 'io/saving.c', 'io/tiff-codec.c', 'io/tiff-description.c', 'io/tiff-exif.c',
+    'io/tiff-layout.c', 'io/tiff-read.c', 'io/tiff-tags.c', 'io/tiff-write.c', 'io/webp-codec.c',
+    'io/xmp.c',
     c_args: '-D_GNU_SOURCE',
     dependencies: picture_dependencies,
   ),
-  include_directories: 'io',
   dependencies: picture_dependencies,
 )
 
 # Its link in bin/ is named warpaint, as the plug-in beside it is.
 command = executable(
   'warpaint-command',
-  'arguments.c', 'console.c', 'crew.c', 'help.c', 'lanes.c', 'main.c', 'plan.c', 'record.c',
-  'request.c', 'stock.c', 'stop.c', 'task.c',
+  'arguments.c', 'console.c', 'help.c', 'main.c', 'request.c', 'stop.c',
+  'batch/buffer-pool.c', 'batch/device-pool.c', 'batch/file-job.c', 'batch/file-list.c',
+  'batch/file-pool.c', 'batch/report-writer.c',
   dependencies: pictures,
   install: true,
-  install_dir: home,
+  install_dir: install_dir,
 )
-install_symlink('warpaint', pointing_to: home / command.name(), install_dir: get_option('bindir'))
+install_symlink('warpaint', pointing_to: install_dir / command.name(), install_dir: get_option('bindir'))
 
 reference = executable(
   'make-reference', 'arguments.c', 'help.c', 'make-reference.c', dependencies: pictures,

@@ -1,27 +1,28 @@
 #include "request.h"
 
-#include "report.h"
-#include "values.h"
+#include "cli/io/values.h"
+#include "core/backend/cpu/convert.h"
+#include "core/report/report.h"
 
-static WpImage *read_whole(WpPicture *picture, GError **error)
+static WpImage *read_whole(WpImageFile *image_file, GError **error)
 {
-    WpImage shape = picture->shape;
+    WpImage shape = image_file->shape;
     g_autoptr(WpImage) image = wp_image_new(shape.width, shape.height, shape.format, error);
-    return image && wp_picture_read(picture, image, error) ? g_steal_pointer(&image) : NULL;
+    return image && wp_image_file_read(image_file, image, error) ? g_steal_pointer(&image) : NULL;
 }
 
 /* A FITS kernel's centre is its row NAXIS2 / 2, counted from the bottom. Where that is even, a row
  * of zeros on top makes it the middle one. */
 static WpImage *read_kernel(const char *path, G_GNUC_UNUSED void *data, GError **error)
 {
-    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
+    g_autoptr(WpImageFile) image_file = wp_image_file_open(path, (WpFileOptions){0}, error);
     g_autoptr(WpImage) image =
-        picture && wp_kernel_check_size(picture->shape.width, picture->shape.height, error)
-            ? read_whole(picture, error)
+        image_file && wp_kernel_check_size(image_file->shape.width, image_file->shape.height, error)
+            ? read_whole(image_file, error)
             : NULL;
-    if (!image || picture->format != &wp_file_formats[WP_FILE_FITS])
+    if (!image || image_file->format != &wp_file_formats[WP_FILE_FITS])
         return g_steal_pointer(&image);
-    wp_image_scale(image, picture->white);
+    wp_image_scale(image, image_file->white);
     int margin = image->height % 2 == 0;
     WpImage *centred = wp_image_new(image->width, image->height + margin, image->format, error);
     if (centred) {
@@ -34,11 +35,11 @@ static WpImage *read_kernel(const char *path, G_GNUC_UNUSED void *data, GError *
 /* The core takes a pattern for sRGB. */
 static WpImage *read_pattern(const char *path, G_GNUC_UNUSED void *data, GError **error)
 {
-    g_autoptr(WpPicture) picture = wp_picture_open(path, (WpFileOptions){0}, error);
-    g_autoptr(WpImage) image = picture ? read_whole(picture, error) : NULL;
-    if (!image || wp_profile_is_srgb(picture->profile))
+    g_autoptr(WpImageFile) image_file = wp_image_file_open(path, (WpFileOptions){0}, error);
+    g_autoptr(WpImage) image = image_file ? read_whole(image_file, error) : NULL;
+    if (!image || wp_profile_is_srgb(image_file->profile))
         return g_steal_pointer(&image);
-    g_autoptr(WpProfile) profile = wp_profile_for_rgb(picture->profile);
+    g_autoptr(WpProfile) profile = wp_profile_for_rgb(image_file->profile);
     WpImage *colors =
         wp_image_convert(image, (WpFormat){WP_FLOAT, image->format.space, 3, true}, NULL, error);
     if (colors && profile) {
@@ -110,7 +111,7 @@ WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
         return NULL;
     const char *cause = find_fault(recipe, arguments);
     if (cause) {
-        wp_picture_refuse(error, cause);
+        wp_image_file_refuse(error, cause);
         return NULL;
     }
     if (arguments->format && !wp_request_check_format(arguments, arguments->format, error))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arguments.h"
-#include "recipe.h"
+#include "core/recipe/recipe.h"
 
 /* Prepared, with the `target` and `report` that the arguments come to. */
 WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "files/atomic-file.h"
+#include "core/files/atomic-file.h"
 
 /* The report may be going into a pipe that nobody reads. */
 enum { GRACE_SECONDS = 5 };

@@ -14,8 +14,8 @@ architectures = get_option('gpu_architectures')
 nvcc_flags = defines + [
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
   '-ftz=true', '-prec-div=false', '-prec-sqrt=false', '-Xfatbin=-compress-all',
-  '-I' + meson.project_source_root() / 'core',
-  '-include', meson.current_source_dir() / 'prelude.cuh',
+  '-I' + meson.project_source_root(),
+  '-include', meson.current_source_dir() / 'runtime/prelude.cuh',
   '-isystem', glib.get_variable('includedir') / 'glib-2.0',
   '-isystem', glib.get_variable('libdir') / 'glib-2.0/include',
   '-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1]),
@@ -36,12 +36,18 @@ nvcc_link = [
 
 cuda_objects = []
 foreach name : [
-  'box', 'combine', 'correlate', 'correlate-bytes', 'correlate-fused', 'costs', 'cufft', 'dense', 'edges', 'fft',
-  'fft-columns', 'glance', 'gradient', 'label', 'lines', 'marks', 'masks', 'match', 'memory', 'module', 'resample',
-  'stars', 'survey', 'vote',
+  'kernels/box-mean', 'kernels/canny-nms', 'kernels/correlate-2d',
+  'kernels/correlate-fft', 'kernels/correlate-separable', 'kernels/draw-shapes',
+  'kernels/find-lines', 'kernels/find-uniform-tiles', 'kernels/gradient',
+  'kernels/label-components', 'kernels/mask-op', 'kernels/measure-sky',
+  'kernels/pointwise', 'kernels/render-viewport', 'kernels/similarity-mask',
+  'kernels/spline-down',
+  'kernels/stages/correlate-bytes', 'kernels/stages/correlate-fused',
+  'kernels/stages/fft-columns', 'kernels/stages/vote',
+  'runtime/costs', 'runtime/cufft', 'runtime/memory', 'runtime/module',
 ]
   cuda_objects += custom_target(
-    input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_compile,
+    input: name + '.cu', output: '@BASENAME@.o', depfile: '@BASENAME@.d', command: nvcc_compile,
   )
 endforeach
 
@@ -51,7 +57,7 @@ cuda_targets += custom_target(
   # cuFFT is opened by its name, and not every toolkit is on the loader's path.
   command: nvcc_link + ['-Xlinker=-rpath,@0@/lib64:@0@/lib'.format(toolkit)],
   install: true,
-  install_dir: home,
+  install_dir: install_dir,
 )
 
 if not get_option('tests')
@@ -75,7 +81,7 @@ if has_npp
 endif
 
 peers_object = custom_target(
-  input: 'peers/peers.cu',
+  input: '../tests/bench/peers.cu',
   output: 'peers.o',
   depfile: 'peers.d',
   command: nvcc_compile + ['-DWP_HAS_NPP=@0@'.format(has_npp.to_int()), '-I' + npp / 'include'],

@@ -9,7 +9,6 @@ support = declare_dependency(
     c_args: '-fno-sanitize=all', # the references would take most of a sanitized run
     dependencies: [core, cairo],
   ),
-  include_directories: 'support',
   dependencies: [core, cairo],
 )
 
@@ -25,14 +24,22 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   )
 endif
 
-foreach name : [
-  'batch', 'canny', 'convolve', 'fill', 'filters', 'flow', 'fuzz', 'hough', 'hough-outputs',
-  'kernel', 'large', 'line-art', 'parts', 'preview', 'profile', 'promises', 'recipe', 'resident',
-  'runner', 'settings', 'sheets', 'skew', 'stars',
+foreach path : [
+  'ops/canny', 'ops/convolve', 'ops/fill-line-art', 'ops/fill',
+  'ops/filters', 'ops/flatten', 'ops/hough-outputs', 'ops/hough-skew',
+  'ops/hough', 'ops/promises', 'ops/stars',
+  'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
+  'run/engine', 'run/large', 'run/preview', 'run/profile',
+  'run/rows', 'run/runner', 'run/stacks', 'run/tiled',
+  'ui/settings',
 ]
+  folder = path.split('/')[0]
+  name = path.split('/')[1]
   test(
     name,
-    executable('test-' + name, 'core/test-@0@.c'.format(name), dependencies: support),
+    executable(
+      'test-' + name, folder / 'test-@0@.c'.format(name), link_with: ui_model, dependencies: support,
+    ),
     args: '--keep-going',
     depends: [cuda_targets, german, mock_module, resident_engine],
     env: {'LOCPATH': meson.current_build_dir()},
@@ -58,7 +65,7 @@ if has_command
 endif
 
 if gegl.found()
-  graphs = declare_dependency(sources: 'gegl/graphs.c', include_directories: 'gegl', dependencies: [support, gegl])
+  graphs = declare_dependency(sources: 'gegl/graphs.c', dependencies: [support, gegl])
   executable('bench-gegl', 'bench/gegl.c', dependencies: graphs)
   test_gegl = executable('test-gegl', 'gegl/test-operations.c', dependencies: graphs)
   foreach device : ['cpu', 'cuda', 'mock']

@@ -3,7 +3,7 @@
 #include "color.h"
 #include <gdk/gdkkeysyms.h>
 
-#include "ops/fill.h"
+#include "core/ops/fill.h"
 
 typedef struct {
     WpPoint seed;

@@ -1,7 +1,7 @@
 /* The bucket tool: a list of clicks, each with the settings that it was made with. */
 #pragma once
 
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 typedef struct WpBucket WpBucket;
 

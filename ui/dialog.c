@@ -1,12 +1,12 @@
 #include "dialog.h"
 
 #include "panel.h"
-#include "preset-bar.h"
-#include "script.h"
-#include "status.h"
 #include "steps.h"
 #include "texts.h"
-#include "viewer.h"
+#include "ui/model/script.h"
+#include "ui/widgets/preset-bar.h"
+#include "ui/widgets/status.h"
+#include "ui/widgets/viewer.h"
 
 /* It fits a screen of 1366×768, and grows on a larger one. */
 enum { USUAL_WIDTH = 1160, USUAL_HEIGHT = 660, SIDE_WIDTH = 400 };
@@ -287,7 +287,7 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
     WpRecipe *recipe = NULL;
     if (follow_source(&dialog, error)) {
         g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));
-        dialog.renderer = wp_renderer_new(host->engine, host->front_end, on_shot, &dialog);
+        dialog.renderer = wp_renderer_new(host->devices, host->front_end, on_shot, &dialog);
         build_window(&dialog);
         build_content(&dialog, GIMP_COLOR_PROFILE(profile));
         show_settings(NULL, 0, &dialog);

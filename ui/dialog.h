@@ -3,7 +3,7 @@
 
 #include <libgimp/gimp.h>
 
-#include "runner.h"
+#include "core/run/runner.h"
 
 /* A source in memory. It lasts until the dialog has ended. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const WpOp *op; /* NULL for a recipe of any steps */
     gint32 image;
-    WpEngine *engine;
+    WpDevices *devices;
     WpFrontEnd front_end;
     const char *presets_path;
     const WpDialogSource *(*read)(WpSourceChoice choice, void *data, GError **error);

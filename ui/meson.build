@@ -1,14 +1,25 @@
-ui_include = include_directories('.')
+ui_model = static_library(
+  'warpaint-ui-model',
+  'model/presets.c', 'model/renderer.c', 'model/script.c',
+  c_args: '-DG_LOG_DOMAIN="Warpaint"',
+  dependencies: core_headers,
+)
+if not gimp.found()
+  subdir_done()
+endif
 
 ui = declare_dependency(
-  link_with: static_library(
-    'warpaint-ui',
-    'bucket.c', 'dialog.c', 'fields.c', 'findings.c', 'form.c', 'kernel-field.c', 'kernel-grid.c',
-    'kernel-picture.c', 'panel.c', 'preset-bar.c', 'renderer.c', 'status.c', 'steps.c', 'texts.c',
-    'viewer.c', 'viewport.c', 'widgets.c',
-    c_args: '-DG_LOG_DOMAIN="Warpaint"',
-    dependencies: [core_headers, gimp_ui],
-  ),
-  include_directories: ui_include,
+  link_with: [
+    ui_model,
+    static_library(
+      'warpaint-ui',
+      'bucket.c', 'dialog.c', 'panel.c', 'steps.c', 'texts.c',
+      'widgets/fields.c', 'widgets/findings.c', 'widgets/form.c', 'widgets/kernel-field.c',
+      'widgets/kernel-grid.c', 'widgets/kernel-picture.c', 'widgets/preset-bar.c',
+      'widgets/status.c', 'widgets/viewer.c', 'widgets/viewport.c', 'widgets/widgets.c',
+      c_args: '-DG_LOG_DOMAIN="Warpaint"',
+      dependencies: [core_headers, gimp_ui],
+    ),
+  ],
   dependencies: [core_headers, gimp_ui],
 )

@@ -1,7 +1,7 @@
 #include "panel.h"
 
-#include "findings.h"
-#include "form.h"
+#include "ui/widgets/findings.h"
+#include "ui/widgets/form.h"
 
 typedef struct {
     WpPanelPlan plan;

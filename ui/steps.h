@@ -1,7 +1,7 @@
 /* The Recipe dialog's list of steps, and the same as text. */
 #pragma once
 
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 /* An edit comes as a whole new recipe, which the receiver takes, and the step to show. With a
  * `recipe` of NULL, only the step changes. */

@@ -1,7 +1,7 @@
 /* Windows that show a text. */
 #pragma once
 
-#include "widgets.h"
+#include "ui/widgets/widgets.h"
 
 /* Every option of an operation, or of all of them for NULL. */
 void wp_help_show(GtkWidget *parent, const WpOp *op);

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "format.h"
+#include "core/maths/pixel/format.h"
 
 typedef struct WpCodec WpCodec; /* codec.h */
 

@@ -70,9 +70,9 @@ GPtrArray *wp_fits_read_cards(fitsfile *file, int *status)
     return cards;
 }
 
-void wp_fits_update_cards(WpPicture *picture, const WpSaving *saving)
+void wp_fits_update_cards(WpImageFile *image_file, const WpSaving *saving)
 {
-    WpFitsFile *fits = picture->codec_data;
+    WpFitsFile *fits = image_file->codec_data;
     for (size_t i = 0; i < G_N_ELEMENTS(fragile); i++) {
         if (fragile[i].voided_by & (saving->changes | WP_ALWAYS)) {
             drop_cards(fits->cards, fragile[i].names);

@@ -35,7 +35,7 @@ static bool open_file(WpFitsFile *fits, const char *path, GError **error)
                     g_strerror(errno));
         return false;
     }
-    return status == 0 || wp_codec_refuse_damage(wp_fits_explain(status), error);
+    return status == 0 || wp_codec_refuse_corruption(wp_fits_explain(status), error);
 }
 
 /* Whether the keyword is there. */
@@ -59,9 +59,9 @@ static bool read_scaling(fitsfile *file, const char *name, double *number, GErro
     return false;
 }
 
-static bool describe_values(WpPicture *picture, int bitpix, GError **error)
+static bool describe_values(WpImageFile *image_file, int bitpix, GError **error)
 {
-    WpFitsFile *fits = picture->codec_data;
+    WpFitsFile *fits = image_file->codec_data;
     fitsfile *file = fits->file;
     WpFitsStorage *storage = &fits->storage;
     *storage = (WpFitsStorage){bitpix, .scale = 1};
@@ -73,13 +73,14 @@ static bool describe_values(WpPicture *picture, int bitpix, GError **error)
     storage->has_blank = bitpix > 0 && read_key(file, TLONGLONG, "BLANK", &storage->blank);
 
     bool needs_double = bitpix > SHORT_IMG || bitpix == DOUBLE_IMG;
-    picture->precision = picture->shape.format.component = needs_double ? WP_DOUBLE : WP_FLOAT;
+    image_file->precision = image_file->shape.format.component =
+        needs_double ? WP_DOUBLE : WP_FLOAT;
     WpComponent small = bitpix == BYTE_IMG ? WP_U8 : WP_U16;
     double white = small == WP_U8 ? UINT8_MAX : UINT16_MAX;
     WpFitsStorage plain = wp_fits_unsigned(small, white);
     if (bitpix == plain.bitpix && storage->zero == plain.zero && storage->scale == 1) {
-        picture->precision = small;
-        picture->white = white;
+        image_file->precision = small;
+        image_file->white = white;
     }
     return true;
 }
@@ -97,9 +98,9 @@ static bool holds_image(fitsfile *file, int kind, int *status)
 }
 
 /* Lists the units that hold one, and returns whether the last unit is whole. */
-static bool find_images(WpPicture *picture, GArray *units)
+static bool find_images(WpImageFile *image_file, GArray *units)
 {
-    WpFitsFile *fits = picture->codec_data;
+    WpFitsFile *fits = image_file->codec_data;
     int status = 0, kind = 0;
     LONGLONG end = 0;
     for (int unit = 1; fits_movabs_hdu(fits->file, unit, &kind, &status) == 0; unit++) {
@@ -109,52 +110,52 @@ static bool find_images(WpPicture *picture, GArray *units)
         if (holds_image(fits->file, kind, &status))
             g_array_append_val(units, unit);
         else if (unit > 1)
-            wp_metadata_lose(&picture->metadata, _("its FITS table or extension %d %s"), unit - 1,
-                             name);
+            wp_metadata_lose(&image_file->metadata, _("its FITS table or extension %d %s"),
+                             unit - 1, name);
         if (place->datastart + place->rowlength * place->numrows + place->heapsize > fits->size)
             return false;
         fits_get_hduaddrll(fits->file, NULL, NULL, &end, &status);
     }
-    WpSpan contents = wp_span_of(picture->contents);
+    WpSpan contents = wp_span_of(image_file->contents);
     if (!WP_SPAN_STARTS(contents, "SIMPLE"))
         return status == END_OF_FILE || status == UNKNOWN_REC;
     WpSpan trailer = wp_span_after(contents, end);
-    wp_codec_note_trailer(picture, trailer);
+    wp_codec_note_trailer(image_file, trailer);
     return trailer.size == 0 ||
            memcmp(trailer.data, "XTENSION", MIN(trailer.size, strlen("XTENSION"))) != 0;
 }
 
-static bool describe(WpPicture *picture, fitsfile *file, int *status, GError **error)
+static bool describe(WpImageFile *image_file, fitsfile *file, int *status, GError **error)
 {
     LONGLONG sides[MAX_AXES] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
     int bitpix = 0, axes = 0;
     if (fits_get_img_paramll(file, MAX_AXES, &bitpix, &axes, sides, status))
-        return wp_codec_refuse_damage(wp_fits_explain(*status), error);
+        return wp_codec_refuse_corruption(wp_fits_explain(*status), error);
     bool is_flat = axes <= MAX_AXES && (sides[2] == 1 || sides[2] == 3);
     for (int axis = 3; axis < MAX_AXES; axis++)
         is_flat &= sides[axis] == 1;
     if (!is_flat)
-        return wp_picture_refuse(
+        return wp_image_file_refuse(
             error, _("The image is a data cube; only one plane, or three for RGB, are read"));
-    wp_codec_set_shape(picture, sides[0], sides[1], WP_FLOAT, (int)sides[2]);
-    return describe_values(picture, bitpix, error);
+    wp_codec_set_shape(image_file, sides[0], sides[1], WP_FLOAT, (int)sides[2]);
+    return describe_values(image_file, bitpix, error);
 }
 
-static bool open_picture(WpPicture *picture, GError **error)
+static bool open_picture(WpImageFile *image_file, GError **error)
 {
-    WpFitsFile *fits = picture->codec_data = g_new0(WpFitsFile, 1);
+    WpFitsFile *fits = image_file->codec_data = g_new0(WpFitsFile, 1);
     fits->copy = -1;
     g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(int));
-    if (!open_file(fits, picture->path, error))
+    if (!open_file(fits, image_file->path, error))
         return false;
-    bool is_whole = find_images(picture, units);
-    g_clear_pointer(&picture->contents, g_bytes_unref);
+    bool is_whole = find_images(image_file, units);
+    g_clear_pointer(&image_file->contents, g_bytes_unref);
     if (units->len == 0)
-        return is_whole ? wp_picture_refuse(error, _("The file holds no image"))
-                        : wp_codec_refuse_damage(NULL, error);
-    if (!is_whole && !wp_codec_forgive_damage(picture, NULL, error))
+        return is_whole ? wp_image_file_refuse(error, _("The file holds no image"))
+                        : wp_codec_refuse_corruption(NULL, error);
+    if (!is_whole && !wp_codec_forgive_corruption(image_file, NULL, error))
         return false;
-    int page = wp_codec_choose_page(picture, (int)units->len, error), status = 0;
+    int page = wp_codec_choose_page(image_file, (int)units->len, error), status = 0;
     if (page < 0)
         return false;
 
@@ -162,12 +163,12 @@ static bool open_picture(WpPicture *picture, GError **error)
         fits->primary_cards = wp_fits_read_cards(fits->file, &status);
     fits_movabs_hdu(fits->file, g_array_index(units, int, page), NULL, &status);
     fits->cards = wp_fits_read_cards(fits->file, &status);
-    return describe(picture, fits->file, &status, error);
+    return describe(image_file, fits->file, &status, error);
 }
 
-static void close_picture(WpPicture *picture)
+static void close_picture(WpImageFile *image_file)
 {
-    WpFitsFile *fits = picture->codec_data;
+    WpFitsFile *fits = image_file->codec_data;
     if (fits->file)
         fits_close_file(fits->file, &(int){0});
     if (fits->copy >= 0)

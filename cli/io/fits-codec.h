@@ -47,8 +47,8 @@ int wp_fits_open_mended(WpFitsFile *fits, const char *path);
 
 /* Of the current unit, without those that say how its values are stored. */
 GPtrArray *wp_fits_read_cards(fitsfile *file, int *status);
-void wp_fits_update_cards(WpPicture *picture, const WpSaving *saving);
+void wp_fits_update_cards(WpImageFile *image_file, const WpSaving *saving);
 void wp_fits_write_history(fitsfile *file, const char *recipe, int *status);
 
-bool wp_fits_read_pixels(WpPicture *picture, const WpImage *room, GError **error);
+bool wp_fits_read_pixels(WpImageFile *image_file, const WpImage *room, GError **error);
 bool wp_fits_write(WpEncoding job, GError **error);

@@ -28,15 +28,15 @@ static double store_row(const double *values, double white, const WpImage *room,
     double largest = 0;
     for (int x = 0; x < room->width; x++, at += room->format.colors) {
         wp_image_set(room, at, values[x] / white);
-        if (fabs(values[x]) > largest && !wp_is_wild((float)values[x]))
+        if (fabs(values[x]) > largest && !wp_is_unbounded((float)values[x]))
             largest = fabs(values[x]);
     }
     return largest;
 }
 
-bool wp_fits_read_pixels(WpPicture *picture, const WpImage *room, GError **error)
+bool wp_fits_read_pixels(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    const WpFitsFile *fits = picture->codec_data;
+    const WpFitsFile *fits = image_file->codec_data;
     /* Asked to look for blanks in plain floats, CFITSIO would count infinities among them. */
     bool has_blanks = fits->storage.has_blank || fits_is_compressed_image(fits->file, &(int){0});
     int band = rows_a_band(fits->file, room->height);
@@ -49,17 +49,17 @@ bool wp_fits_read_pixels(WpPicture *picture, const WpImage *room, GError **error
             int status = is_cut_off(fits, before + rows, room->width) ? END_OF_FILE : 0;
             fits_read_img(fits->file, TDOUBLE, 1 + before * room->width, rows * room->width,
                           has_blanks ? &blank : NULL, values, &(int){0}, &status);
-            if (status && !wp_codec_forgive_damage(picture, wp_fits_explain(status), error))
+            if (status && !wp_codec_forgive_corruption(image_file, wp_fits_explain(status), error))
                 return false;
             for (int row = 0; !status && row < rows; row++)
                 largest =
-                    fmax(largest, store_row(values + (size_t)row * room->width, picture->white,
+                    fmax(largest, store_row(values + (size_t)row * room->width, image_file->white,
                                             room, wp_fits_row_start(room, plane, top + row)));
         }
     }
-    if (values && picture->precision >= WP_FLOAT) {
-        picture->white = white_above(largest);
-        wp_image_scale(room, 1 / picture->white);
+    if (values && image_file->precision >= WP_FLOAT) {
+        image_file->white = white_above(largest);
+        wp_image_scale(room, 1 / image_file->white);
     }
     return values != NULL;
 }

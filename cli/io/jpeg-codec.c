@@ -49,54 +49,57 @@ static bool recognises(WpSpan contents)
     return WP_SPAN_STARTS(contents, "\xff\xd8");
 }
 
-static bool open_picture(WpPicture *picture, GError **error)
+static bool open_picture(WpImageFile *image_file, GError **error)
 {
-    Decoder *decoder = picture->codec_data = g_new0(Decoder, 1);
+    Decoder *decoder = image_file->codec_data = g_new0(Decoder, 1);
     j_decompress_ptr jpeg = &decoder->jpeg;
     jpeg->err = start_errors(&decoder->errors);
     if (setjmp(decoder->errors.exit)) {
         int code = jpeg->err->msg_code;
         if (code != JERR_BAD_PRECISION && code != JERR_SOF_UNSUPPORTED)
-            return wp_codec_refuse_damage(decoder->errors.message, error);
-        return wp_picture_refuse(error, _("Lossless JPEG, and JPEG beyond 8 bits, are not read"));
+            return wp_codec_refuse_corruption(decoder->errors.message, error);
+        return wp_image_file_refuse(error,
+                                    _("Lossless JPEG, and JPEG beyond 8 bits, are not read"));
     }
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, wp_span_of(picture->contents).data, wp_span_of(picture->contents).size);
+    jpeg_mem_src(jpeg, wp_span_of(image_file->contents).data,
+                 wp_span_of(image_file->contents).size);
     wp_jpeg_ask_for_segments(jpeg);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->out_color_space == JCS_CMYK)
-        return wp_picture_refuse(error, _("The image is CMYK; convert it to RGB first"));
+        return wp_image_file_refuse(error, _("The image is CMYK; convert it to RGB first"));
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
-        return wp_picture_refuse(error,
-                                 _("The image is neither grey nor RGB; convert it to RGB first"));
-    wp_codec_set_shape(picture, jpeg->image_width, jpeg->image_height, WP_U8, jpeg->num_components);
-    wp_jpeg_read_segments(picture, jpeg);
-    return wp_codec_choose_page(picture, 1, error) >= 0;
+        return wp_image_file_refuse(
+            error, _("The image is neither grey nor RGB; convert it to RGB first"));
+    wp_codec_set_shape(image_file, jpeg->image_width, jpeg->image_height, WP_U8,
+                       jpeg->num_components);
+    wp_jpeg_read_segments(image_file, jpeg);
+    return wp_codec_choose_page(image_file, 1, error) >= 0;
 }
 
-static bool read_pixels(WpPicture *picture, const WpImage *room, GError **error)
+static bool read_pixels(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    Decoder *decoder = picture->codec_data;
+    Decoder *decoder = image_file->codec_data;
     j_decompress_ptr jpeg = &decoder->jpeg;
-    decoder->errors.is_lenient = picture->options.is_lenient;
+    decoder->errors.is_lenient = image_file->options.is_lenient;
     if (setjmp(decoder->errors.exit)) {
         if (jpeg->output_scanline < jpeg->image_height)
-            return wp_codec_forgive_damage(picture, decoder->errors.message, error);
-        wp_metadata_lose(&picture->metadata, _("the data that follows its picture"));
+            return wp_codec_forgive_corruption(image_file, decoder->errors.message, error);
+        wp_metadata_lose(&image_file->metadata, _("the data that follows its picture"));
         return true;
     }
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height)
         jpeg_read_scanlines(jpeg, (JSAMPROW[]){wp_image_at(room, 0, (int)jpeg->output_scanline)},
                             1);
-    wp_jpeg_read_trailer(picture, jpeg);
+    wp_jpeg_read_trailer(image_file, jpeg);
     return true;
 }
 
-static void close_picture(WpPicture *picture)
+static void close_picture(WpImageFile *image_file)
 {
-    jpeg_destroy_decompress(picture->codec_data);
-    g_free(picture->codec_data);
+    jpeg_destroy_decompress(image_file->codec_data);
+    g_free(image_file->codec_data);
 }
 
 typedef struct {

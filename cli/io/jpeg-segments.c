@@ -44,9 +44,9 @@ static void take_segment(WpMetadata *metadata, int marker, WpSpan data, GByteArr
         wp_metadata_lose(metadata, _("its JPEG segment APP%d"), marker - JPEG_APP0);
 }
 
-void wp_jpeg_read_segments(WpPicture *picture, j_decompress_ptr jpeg)
+void wp_jpeg_read_segments(WpImageFile *image_file, j_decompress_ptr jpeg)
 {
-    WpMetadata *metadata = &picture->metadata;
+    WpMetadata *metadata = &image_file->metadata;
     GByteArray *photoshop = g_byte_array_new();
     for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next)
         take_segment(metadata, each->marker, (WpSpan){each->data, each->data_length}, photoshop);
@@ -60,14 +60,14 @@ void wp_jpeg_read_segments(WpPicture *picture, j_decompress_ptr jpeg)
     JOCTET *icc = NULL;
     unsigned size = 0;
     if (jpeg_read_icc_profile(jpeg, &icc, &size))
-        wp_codec_take_profile(picture, (WpSpan){icc, size});
+        wp_codec_take_profile(image_file, (WpSpan){icc, size});
     free(icc);
 }
 
 /* Returns where the previews end in the file, or 0. The index counts from its own place. */
-static size_t read_index(WpPicture *picture, j_decompress_ptr jpeg)
+static size_t read_index(WpImageFile *image_file, j_decompress_ptr jpeg)
 {
-    WpSpan file = wp_span_of(picture->contents);
+    WpSpan file = wp_span_of(image_file->contents);
     for (jpeg_saved_marker_ptr each = jpeg->marker_list; each; each = each->next) {
         WpSpan index = {each->data, each->data_length};
         if (!file.data || !WP_SPAN_TAKE(&index, INDEX_NAME))
@@ -75,20 +75,21 @@ static size_t read_index(WpPicture *picture, j_decompress_ptr jpeg)
         bool lists_others = false;
         size_t end = wp_mpf_end_of_previews(index, &lists_others);
         if (lists_others)
-            wp_metadata_lose(&picture->metadata, _("its further images"));
+            wp_metadata_lose(&image_file->metadata, _("its further images"));
         const guint8 *place = memmem(file.data, file.size, index.data, index.size);
         return end > 0 && place ? place - file.data + end : 0;
     }
     return 0;
 }
 
-void wp_jpeg_read_trailer(WpPicture *picture, j_decompress_ptr jpeg)
+void wp_jpeg_read_trailer(WpImageFile *image_file, j_decompress_ptr jpeg)
 {
-    WpSpan file = wp_span_of(picture->contents);
-    size_t end_of_previews = read_index(picture, jpeg);
+    WpSpan file = wp_span_of(image_file->contents);
+    size_t end_of_previews = read_index(image_file, jpeg);
     jpeg_finish_decompress(jpeg);
     wp_codec_note_trailer(
-        picture, wp_span_after(file, MAX(end_of_previews, file.size - jpeg->src->bytes_in_buffer)));
+        image_file,
+        wp_span_after(file, MAX(end_of_previews, file.size - jpeg->src->bytes_in_buffer)));
 }
 
 static bool fits_segment(GBytes *bytes, size_t name_size)
@@ -96,10 +97,10 @@ static bool fits_segment(GBytes *bytes, size_t name_size)
     return name_size + wp_span_of(bytes).size <= MOST_BYTES;
 }
 
-void wp_jpeg_update_metadata(WpPicture *picture, G_GNUC_UNUSED const WpSaving *saving)
+void wp_jpeg_update_metadata(WpImageFile *image_file, G_GNUC_UNUSED const WpSaving *saving)
 {
-    if (!fits_segment(picture->metadata.xmp, sizeof XMP_NAME - 1))
-        wp_metadata_lose(&picture->metadata, "XMP");
+    if (!fits_segment(image_file->metadata.xmp, sizeof XMP_NAME - 1))
+        wp_metadata_lose(&image_file->metadata, "XMP");
 }
 
 static bool is_whole(WpResolution resolution)

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "bytes.h"
-#include "image.h"
+#include "core/image/image.h"
 
 /* As TIFF and EXIF number them. */
 typedef enum { WP_UNIT_NONE = 1, WP_UNIT_INCH, WP_UNIT_CM } WpUnit;

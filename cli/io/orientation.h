@@ -1,7 +1,7 @@
 /* The eight ways in which EXIF and TIFF say that a picture lies. 1 is upright. */
 #pragma once
 
-#include "image.h"
+#include "core/image/image.h"
 
 static inline bool wp_orientation_transposes(int orientation)
 {

@@ -91,16 +91,16 @@ static GBytes *read_raw_profile(WpSpan text)
 }
 
 /* Returns whether it is taken. IPTC without Photoshop's wrapping can stay where it is. */
-static bool take_raw_profile(WpPicture *picture, const char *name, WpSpan bytes)
+static bool take_raw_profile(WpImageFile *file, const char *name, WpSpan bytes)
 {
-    WpMetadata *metadata = &picture->metadata;
+    WpMetadata *metadata = &file->metadata;
     (void)WP_SPAN_TAKE(&bytes, "Photoshop 3.0\0");
     if (WP_SPAN_TAKE(&bytes, "http://ns.adobe.com/xap/1.0/\0") || g_str_equal(name, "xmp"))
         metadata->xmp = metadata->xmp ? metadata->xmp : wp_span_copy(bytes);
     else if (g_str_equal(name, "exif") || g_str_equal(name, "APP1"))
         wp_exif_take(metadata, bytes);
     else if (g_str_equal(name, "icc") || g_str_equal(name, "icm"))
-        wp_codec_take_profile(picture, bytes);
+        wp_codec_take_profile(file, bytes);
     else if (WP_SPAN_STARTS(bytes, "8BIM") && !metadata->photoshop)
         metadata->photoshop = wp_span_copy(bytes);
     else if (g_str_equal(name, "iptc") && !WP_SPAN_STARTS(bytes, "8BIM"))
@@ -110,9 +110,9 @@ static bool take_raw_profile(WpPicture *picture, const char *name, WpSpan bytes)
     return true;
 }
 
-static void take_text(WpPicture *picture, const char *type, WpSpan data)
+static void take_text(WpImageFile *file, const char *type, WpSpan data)
 {
-    WpMetadata *metadata = &picture->metadata;
+    WpMetadata *metadata = &file->metadata;
     g_autofree char *keyword = g_strndup((const char *)data.data, MIN(data.size, UINT8_MAX));
     bool is_xmp = g_str_equal(keyword, XMP_KEYWORD),
          is_raw = g_str_has_prefix(keyword, RAW_KEYWORD);
@@ -123,8 +123,7 @@ static void take_text(WpPicture *picture, const char *type, WpSpan data)
         metadata->xmp = g_steal_pointer(&text);
     } else if (is_xmp) {
         wp_metadata_lose(metadata, _("its %s, which cannot be read"), "XMP");
-    } else if (!is_raw ||
-               !take_raw_profile(picture, keyword + strlen(RAW_KEYWORD), wp_span_of(raw))) {
+    } else if (!is_raw || !take_raw_profile(file, keyword + strlen(RAW_KEYWORD), wp_span_of(raw))) {
         /* ImageMagick spells out EXIF and TIFF's layout. */
         bool is_copy = g_str_has_prefix(keyword, "exif:") || g_str_has_prefix(keyword, "tiff:");
         wp_metadata_add_block(metadata, id_of(type), 0, data,
@@ -134,9 +133,9 @@ static void take_text(WpPicture *picture, const char *type, WpSpan data)
     }
 }
 
-static void take_chunk(WpPicture *picture, const char *type, WpSpan data)
+static void take_chunk(WpImageFile *file, const char *type, WpSpan data)
 {
-    WpMetadata *metadata = &picture->metadata;
+    WpMetadata *metadata = &file->metadata;
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         if (g_str_equal(type, kept[i].type))
             return wp_metadata_add_block(metadata, id_of(type), 0, data, kept[i].voided_by);
@@ -144,7 +143,7 @@ static void take_chunk(WpPicture *picture, const char *type, WpSpan data)
     bool is_metric = wp_span_number(data, FIELD + FIELD, 1, true) == 1;
     double unit = is_metric ? CM_A_METRE : 1;
     if (g_str_equal(type, "tEXt") || g_str_equal(type, "zTXt") || g_str_equal(type, "iTXt"))
-        take_text(picture, type, data);
+        take_text(file, type, data);
     else if (g_str_equal(type, "eXIf"))
         wp_exif_take(metadata, data);
     else if (!g_str_equal(type, "pHYs"))
@@ -154,9 +153,9 @@ static void take_chunk(WpPicture *picture, const char *type, WpSpan data)
                                               is_metric ? WP_UNIT_CM : WP_UNIT_NONE};
 }
 
-static WpSpan find_chunk(const WpPicture *picture, const char *type)
+static WpSpan find_chunk(const WpImageFile *file, const char *type)
 {
-    const WpBlock *block = wp_metadata_find_block(&picture->metadata, id_of(type));
+    const WpBlock *block = wp_metadata_find_block(&file->metadata, id_of(type));
     return wp_span_of(block ? block->bytes : NULL);
 }
 
@@ -170,37 +169,37 @@ static WpProfile *describe_gamma(WpSpan gamma_chunk, WpSpan corners, int colors)
     return wp_profile_new_from_png(colors, field(gamma_chunk, 0) / FIXED_ONE, &primaries);
 }
 
-static void read_colors(WpPicture *picture)
+static void read_colors(WpImageFile *file)
 {
-    WpSpan icc = find_chunk(picture, "iCCP"), gamma = find_chunk(picture, "gAMA"),
-           corners = find_chunk(picture, "cHRM");
+    WpSpan icc = find_chunk(file, "iCCP"), gamma = find_chunk(file, "gAMA"),
+           corners = find_chunk(file, "cHRM");
     g_autoptr(GBytes) profile = icc.size ? inflate_all(wp_span_after(after_text(icc), 1)) : NULL;
     if (profile)
-        wp_codec_take_profile(picture, wp_span_of(profile));
-    if (!picture->profile && !find_chunk(picture, "sRGB").size && (gamma.size || corners.size))
-        picture->profile = describe_gamma(gamma, corners, picture->shape.format.colors);
+        wp_codec_take_profile(file, wp_span_of(profile));
+    if (!file->profile && !find_chunk(file, "sRGB").size && (gamma.size || corners.size))
+        file->profile = describe_gamma(gamma, corners, file->shape.format.colors);
 }
 
-bool wp_png_read_chunks(WpPicture *picture, GError **error)
+bool wp_png_read_chunks(WpImageFile *file, GError **error)
 {
-    WpSpan rest = wp_span_after(wp_span_of(picture->contents), strlen(WP_PNG_SIGNATURE));
+    WpSpan rest = wp_span_after(wp_span_of(file->contents), strlen(WP_PNG_SIGNATURE));
     char type[FIELD + 1] = "";
     while (!g_str_equal(type, "IEND") && rest.size >= FRAME &&
            field(rest, 0) <= rest.size - FRAME) {
         WpSpan data = wp_span_part(rest, FIELD + FIELD, field(rest, 0));
         memcpy(type, rest.data + FIELD, FIELD);
-        if (g_str_equal(type, "acTL") && picture->options.page != 1)
-            return wp_picture_refuse(
+        if (g_str_equal(type, "acTL") && file->options.page != 1)
+            return wp_image_file_refuse(
                 error, _("The file is an animated PNG; --page 1 takes its first image"));
         if (data.size > 0 && !g_strv_contains(outdated, type) &&
             crc32_z(0, rest.data + FIELD, FIELD + data.size) ==
                 wp_span_number(rest, FIELD + FIELD + data.size, FIELD, true))
-            take_chunk(picture, type, data);
+            take_chunk(file, type, data);
         rest = wp_span_after(rest, FRAME + data.size);
     }
-    wp_codec_note_trailer(picture, rest);
-    read_colors(picture);
-    return wp_codec_choose_page(picture, 1, error) >= 0;
+    wp_codec_note_trailer(file, rest);
+    read_colors(file);
+    return wp_codec_choose_page(file, 1, error) >= 0;
 }
 
 static GByteArray *join(const char *head, size_t head_size, WpSpan tail)

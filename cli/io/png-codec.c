@@ -37,7 +37,7 @@ static bool recognises(WpSpan contents)
     return WP_SPAN_STARTS(contents, WP_PNG_SIGNATURE);
 }
 
-static bool read_header(Decoder *decoder, WpPicture *picture)
+static bool read_header(Decoder *decoder, WpImageFile *image_file)
 {
     png_struct *png = decoder->png;
     png_info *info = decoder->info;
@@ -46,40 +46,40 @@ static bool read_header(Decoder *decoder, WpPicture *picture)
     png_set_read_fn(png, &decoder->unread, on_read);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    if (picture->options.is_lenient)
+    if (image_file->options.is_lenient)
         png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
     png_read_info(png, info);
-    picture->is_unpacked = png_get_bit_depth(png, info) < 8 ||
-                           png_get_valid(png, info, PNG_INFO_tRNS) ||
-                           png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    image_file->is_unpacked = png_get_bit_depth(png, info) < 8 ||
+                              png_get_valid(png, info, PNG_INFO_tRNS) ||
+                              png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
     png_set_expand(png);
     if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
         png_set_swap(png);
     decoder->passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    wp_codec_set_shape(picture, png_get_image_width(png, info), png_get_image_height(png, info),
+    wp_codec_set_shape(image_file, png_get_image_width(png, info), png_get_image_height(png, info),
                        png_get_bit_depth(png, info) > 8 ? WP_U16 : WP_U8,
                        png_get_channels(png, info));
     return true;
 }
 
-static bool open_picture(WpPicture *picture, GError **error)
+static bool open_picture(WpImageFile *image_file, GError **error)
 {
-    Decoder *decoder = picture->codec_data = g_new0(Decoder, 1);
-    decoder->unread = wp_span_of(picture->contents);
+    Decoder *decoder = image_file->codec_data = g_new0(Decoder, 1);
+    decoder->unread = wp_span_of(image_file->contents);
     decoder->png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, decoder->message, on_error, on_warning);
     decoder->info = png_create_info_struct(decoder->png);
-    if (!decoder->info || !read_header(decoder, picture))
-        return wp_codec_refuse_damage(decoder->message, error);
-    return wp_png_read_chunks(picture, error);
+    if (!decoder->info || !read_header(decoder, image_file))
+        return wp_codec_refuse_corruption(decoder->message, error);
+    return wp_png_read_chunks(image_file, error);
 }
 
-static bool read_pixels(WpPicture *picture, const WpImage *room, GError **error)
+static bool read_pixels(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    Decoder *decoder = picture->codec_data;
+    Decoder *decoder = image_file->codec_data;
     if (setjmp(png_jmpbuf(decoder->png)))
-        return wp_codec_forgive_damage(picture, decoder->message, error);
+        return wp_codec_forgive_corruption(image_file, decoder->message, error);
     /* As a display row, a pass of an interlaced file also fills the gaps that it leaves. */
     for (int pass = 0; pass < decoder->passes; pass++)
         for (int y = 0; y < room->height; y++)
@@ -87,9 +87,9 @@ static bool read_pixels(WpPicture *picture, const WpImage *room, GError **error)
     return true;
 }
 
-static void close_picture(WpPicture *picture)
+static void close_picture(WpImageFile *image_file)
 {
-    Decoder *decoder = picture->codec_data;
+    Decoder *decoder = image_file->codec_data;
     png_destroy_read_struct(&decoder->png, &decoder->info, NULL);
     g_free(decoder);
 }

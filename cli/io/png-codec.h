@@ -6,7 +6,7 @@
 #define WP_PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 
 /* Once the picture has its shape. */
-bool wp_png_read_chunks(WpPicture *picture, GError **error);
+bool wp_png_read_chunks(WpImageFile *file, GError **error);
 
 typedef void WpChunkWriter(const char *type, WpSpan data, void *user);
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "codec.h"
+#include "core/backend/cpu/convert.h"
 #include "exif.h"
 #include "orientation.h"
 #include "values.h"
@@ -11,7 +12,7 @@ static bool is_fits(const WpFileFormat *format)
     return format == &wp_file_formats[WP_FILE_FITS];
 }
 
-static WpComponent saved_precision(const WpPicture *source, const WpFileFormat *format,
+static WpComponent saved_precision(const WpImageFile *source, const WpFileFormat *format,
                                    unsigned changes)
 {
     if (source->options.precision != WP_KEEP_PRECISION)
@@ -23,7 +24,7 @@ static WpComponent saved_precision(const WpPicture *source, const WpFileFormat *
     return MIN(source->precision, format->deepest);
 }
 
-static WpSpace saved_space(const WpPicture *source, const WpSaving *saving)
+static WpSpace saved_space(const WpImageFile *source, const WpSaving *saving)
 {
     if (is_fits(saving->format))
         return WP_LINEAR;
@@ -32,7 +33,7 @@ static WpSpace saved_space(const WpPicture *source, const WpSaving *saving)
     return saving->precision >= WP_HALF || source->options.is_linear ? WP_LINEAR : WP_PERCEPTUAL;
 }
 
-static unsigned find_changes(const WpPicture *source, const WpSaving *saving)
+static unsigned find_changes(const WpImageFile *source, const WpSaving *saving)
 {
     WpFormat old = source->shape.format, new = saving->shape.format;
     bool is_recolored =
@@ -45,7 +46,7 @@ static unsigned find_changes(const WpPicture *source, const WpSaving *saving)
            (is_recoded ? WP_RECODED : 0) | (is_recolored ? WP_RECOLORED : 0);
 }
 
-WpSaving wp_saving_plan(const WpPicture *source, WpImage result, const WpFileFormat *format,
+WpSaving wp_saving_plan(const WpImageFile *source, WpImage result, const WpFileFormat *format,
                         unsigned changes)
 {
     WpSaving saving = {format, saved_precision(source, format, changes), result, changes, NULL};
@@ -65,7 +66,8 @@ bool wp_saving_check(const WpSaving *saving, GError **error)
 {
     const WpImage *shape = &saving->shape;
     if (is_fits(saving->format) && shape->format.has_alpha)
-        return wp_picture_refuse(error, _("The result has transparency, which FITS cannot hold"));
+        return wp_image_file_refuse(error,
+                                    _("The result has transparency, which FITS cannot hold"));
     if (MAX(shape->width, shape->height) <= saving->format->longest_side)
         return true;
     g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
@@ -74,7 +76,7 @@ bool wp_saving_check(const WpSaving *saving, GError **error)
     return false;
 }
 
-void wp_picture_update_metadata(WpPicture *source, const WpSaving *saving)
+void wp_image_file_update_metadata(WpImageFile *source, const WpSaving *saving)
 {
     WpMetadata *metadata = &source->metadata;
     if (source->format && saving->format != source->format) {
@@ -101,8 +103,8 @@ static bool encode(WpEncoding job, GError **error)
     return is_written;
 }
 
-bool wp_picture_write(const WpPicture *source, const WpSaving *saving, WpImage *image,
-                      WpAtomicFile *file, GError **error)
+bool wp_image_file_write(const WpImageFile *source, const WpSaving *saving, WpImage *image,
+                         WpAtomicFile *file, GError **error)
 {
     WpFormat saved = saving->shape.format;
     bool is_light = !(saving->changes & WP_REPLACED);

@@ -41,7 +41,7 @@ static bool recognises(WpSpan contents)
 }
 
 /* Thumbnails, overviews and masks are no pages. Returns whether the chain of them is whole. */
-static bool find_pages(WpPicture *picture, TIFF *tiff, GArray *pages)
+static bool find_pages(WpImageFile *image_file, TIFF *tiff, GArray *pages)
 {
     for (tdir_t index = 0;; index++) {
         guint32 kind = 0;
@@ -49,7 +49,7 @@ static bool find_pages(WpPicture *picture, TIFF *tiff, GArray *pages)
         if (!(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
             g_array_append_val(pages, index);
         else if (!(kind & FILETYPE_REDUCEDIMAGE))
-            wp_metadata_lose(&picture->metadata, _("its further images"));
+            wp_metadata_lose(&image_file->metadata, _("its further images"));
         if (TIFFLastDirectory(tiff))
             return true;
         if (!TIFFReadDirectory(tiff))
@@ -57,60 +57,61 @@ static bool find_pages(WpPicture *picture, TIFF *tiff, GArray *pages)
     }
 }
 
-static bool turn_to_page(WpPicture *picture, WpTiffFile *file, const char *imagej, GError **error)
+static bool turn_to_page(WpImageFile *image_file, WpTiffFile *file, const char *imagej,
+                         GError **error)
 {
     g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(tdir_t));
-    bool is_whole = find_pages(picture, file->tiff, pages);
+    bool is_whole = find_pages(image_file, file->tiff, pages);
     if (pages->len == 0)
         return is_whole
-                   ? wp_picture_refuse(
+                   ? wp_image_file_refuse(
                          error, _("The file holds only a preview, as a camera's raw file does"))
-                   : wp_codec_refuse_damage(file->log.error, error);
-    if (!is_whole && !wp_codec_forgive_damage(picture, file->log.error, error))
+                   : wp_codec_refuse_corruption(file->log.error, error);
+    if (!is_whole && !wp_codec_forgive_corruption(image_file, file->log.error, error))
         return false;
-    int page = wp_codec_choose_page(picture, (int)pages->len, error);
+    int page = wp_codec_choose_page(image_file, (int)pages->len, error);
     if (page < 0)
         return false;
     file->log = (WpTiffLog){0};
     if (!TIFFSetDirectory(file->tiff, g_array_index(pages, tdir_t, page)))
-        return wp_codec_refuse_damage(file->log.error, error);
+        return wp_codec_refuse_corruption(file->log.error, error);
 
     int described = pages->len == 1 ? wp_imagej_count_images(imagej) : 0;
-    picture->is_unpacked = pages->len > 1 || described > 1;
-    return described <= 1 || picture->options.page == 1 ||
-           wp_picture_refuse(
+    image_file->is_unpacked = pages->len > 1 || described > 1;
+    return described <= 1 || image_file->options.page == 1 ||
+           wp_image_file_refuse(
                error,
                _("The file is an ImageJ stack without pages; --page 1 takes its first image"));
 }
 
-static bool open_picture(WpPicture *picture, GError **error)
+static bool open_picture(WpImageFile *image_file, GError **error)
 {
-    WpTiffFile *file = picture->codec_data = g_new0(WpTiffFile, 1);
+    WpTiffFile *file = image_file->codec_data = g_new0(WpTiffFile, 1);
     TIFFOpenOptions *options = wp_tiff_log_into(&file->log);
-    file->tiff = TIFFOpenExt(picture->path, "rm", options);
+    file->tiff = TIFFOpenExt(image_file->path, "rm", options);
     TIFFOpenOptionsFree(options);
     if (!file->tiff &&
         strstr(file->log.error, "td_samplesperpixel")) /* libtiff's only objection to it */
-        return wp_picture_refuse(error, _("YCbCr is read only with 8 bits and without alpha"));
+        return wp_image_file_refuse(error, _("YCbCr is read only with 8 bits and without alpha"));
     if (!file->tiff)
-        return wp_codec_refuse_damage(file->log.error, error);
+        return wp_codec_refuse_corruption(file->log.error, error);
     g_autofree char *imagej = wp_tiff_imagej_description(file->tiff);
-    if (!turn_to_page(picture, file, imagej, error) || !wp_tiff_read_layout(picture, error))
+    if (!turn_to_page(image_file, file, imagej, error) || !wp_tiff_read_layout(image_file, error))
         return false;
     file->is_uncompressed = wp_tiff_short(file->tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
-    wp_tiff_read_tags(picture);
-    wp_tiff_read_exif(picture, file->tiff);
-    g_clear_pointer(&picture->contents, g_bytes_unref); /* only a page of it is wanted */
+    wp_tiff_read_tags(image_file);
+    wp_tiff_read_exif(image_file, file->tiff);
+    g_clear_pointer(&image_file->contents, g_bytes_unref); /* only a page of it is wanted */
     /* Only a stack's first page has the unit of them all. */
-    if (imagej && !wp_metadata_find_block(&picture->metadata, TIFFTAG_IMAGEDESCRIPTION))
-        wp_metadata_add_block(&picture->metadata, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII,
+    if (imagej && !wp_metadata_find_block(&image_file->metadata, TIFFTAG_IMAGEDESCRIPTION))
+        wp_metadata_add_block(&image_file->metadata, TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII,
                               (WpSpan){(const guint8 *)imagej, strlen(imagej) + 1}, 0);
     return true;
 }
 
-static void close_picture(WpPicture *picture)
+static void close_picture(WpImageFile *image_file)
 {
-    WpTiffFile *file = picture->codec_data;
+    WpTiffFile *file = image_file->codec_data;
     g_clear_pointer(&file->tiff, TIFFClose);
     g_free(file);
 }

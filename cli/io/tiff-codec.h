@@ -44,13 +44,13 @@ static inline guint16 wp_tiff_short(TIFF *tiff, guint32 tag)
 }
 
 /* Sets the layout and the picture's shape, or refuses them by name. */
-bool wp_tiff_read_layout(WpPicture *picture, GError **error);
-bool wp_tiff_read_pixels(WpPicture *picture, const WpImage *room, GError **error);
+bool wp_tiff_read_layout(WpImageFile *file, GError **error);
+bool wp_tiff_read_pixels(WpImageFile *file, const WpImage *room, GError **error);
 
-void wp_tiff_read_tags(WpPicture *picture);
+void wp_tiff_read_tags(WpImageFile *file);
 void wp_tiff_write_tags(WpEncoding job, TIFF *tiff);
 
-void wp_tiff_read_exif(WpPicture *picture, TIFF *tiff);
+void wp_tiff_read_exif(WpImageFile *file, TIFF *tiff);
 
 /* Before any strip, into a classic TIFF of the EXIF's byte order. */
 void wp_tiff_write_exif(WpEncoding job, TIFF *tiff);
@@ -59,6 +59,6 @@ void wp_tiff_write_exif(WpEncoding job, TIFF *tiff);
 char *wp_tiff_imagej_description(TIFF *tiff);
 int wp_imagej_count_images(const char *description);
 
-void wp_tiff_update_description(WpPicture *picture, const WpSaving *saving);
+void wp_tiff_update_description(WpImageFile *file, const WpSaving *saving);
 
 bool wp_tiff_write(WpEncoding job, GError **error);

@@ -2,7 +2,7 @@
  * than its tags. */
 #include <json-glib/json-glib.h>
 
-#include "report.h"
+#include "core/report/report.h"
 #include "tiff-codec.h"
 
 #define IMAGEJ "ImageJ="
@@ -69,12 +69,12 @@ static char *correct(WpMetadata *metadata, const char *text, const WpSaving *sav
     return g_str_has_prefix(text, "shape=") || strstr(text, "\"shape\":") ? NULL : g_strdup(text);
 }
 
-void wp_tiff_update_description(WpPicture *picture, const WpSaving *saving)
+void wp_tiff_update_description(WpImageFile *file, const WpSaving *saving)
 {
-    WpBlock *block = wp_metadata_find_block(&picture->metadata, TIFFTAG_IMAGEDESCRIPTION);
+    WpBlock *block = wp_metadata_find_block(&file->metadata, TIFFTAG_IMAGEDESCRIPTION);
     if (!block || g_bytes_get_size(block->bytes) == 0)
         return;
-    char *text = correct(&picture->metadata, g_bytes_get_data(block->bytes, NULL), saving);
+    char *text = correct(&file->metadata, g_bytes_get_data(block->bytes, NULL), saving);
     g_bytes_unref(block->bytes);
     block->bytes = g_bytes_new_take(text, text ? strlen(text) + 1 : 0);
 }

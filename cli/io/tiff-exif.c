@@ -79,22 +79,22 @@ static size_t copy_directory(WpMetadata *metadata, WpSpan file, size_t directory
     return start;
 }
 
-void wp_tiff_read_exif(WpPicture *picture, TIFF *tiff)
+void wp_tiff_read_exif(WpImageFile *image_file, TIFF *tiff)
 {
     if (!TIFFGetField(tiff, TIFFTAG_EXIFIFD, &(guint64){0}) &&
         !TIFFGetField(tiff, TIFFTAG_GPSIFD, &(guint64){0}))
         return;
-    WpSpan file = wp_span_of(picture->contents);
+    WpSpan file = wp_span_of(image_file->contents);
     g_autoptr(GByteArray) exif = g_byte_array_new();
     append(exif, wp_span_part(file, 0, HEADER));
     if (!TIFFIsBigTIFF(tiff))
         put(exif, LONG, LONG,
-            copy_directory(&picture->metadata, file, TIFFCurrentDirOffset(tiff), 0, exif));
+            copy_directory(&image_file->metadata, file, TIFFCurrentDirOffset(tiff), 0, exif));
     if (TIFFIsBigTIFF(tiff) || exif->len > MOST_BYTES ||
-        (double)wp_image_bytes(&picture->shape) > WP_BIG_TIFF_BYTES)
-        wp_metadata_lose(&picture->metadata, _("its %s, which cannot be read"), "EXIF");
+        (double)wp_image_bytes(&image_file->shape) > WP_BIG_TIFF_BYTES)
+        wp_metadata_lose(&image_file->metadata, _("its %s, which cannot be read"), "EXIF");
     else
-        picture->metadata.exif = g_byte_array_free_to_bytes(g_steal_pointer(&exif));
+        image_file->metadata.exif = g_byte_array_free_to_bytes(g_steal_pointer(&exif));
 }
 
 /* It takes the place after the file's header, so that all its offsets still hold. */

@@ -113,9 +113,9 @@ static WpComponent component_of(TIFF *tiff, const WpTiffLayout *layout)
     return bits <= 8 || layout->palette[0] ? WP_U8 : bits <= 16 ? WP_U16 : WP_U32;
 }
 
-bool wp_tiff_read_layout(WpPicture *picture, GError **error)
+bool wp_tiff_read_layout(WpImageFile *image_file, GError **error)
 {
-    WpTiffFile *file = picture->codec_data;
+    WpTiffFile *file = image_file->codec_data;
     const WpTiffLayout *layout = &file->layout;
     guint16 compression = wp_tiff_short(file->tiff, TIFFTAG_COMPRESSION);
     if (!TIFFIsCODECConfigured(compression)) {
@@ -133,9 +133,9 @@ bool wp_tiff_read_layout(WpPicture *picture, GError **error)
     guint32 width = 0, height = 0;
     TIFFGetField(file->tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(file->tiff, TIFFTAG_IMAGELENGTH, &height);
-    wp_codec_set_shape(picture, width, height, component_of(file->tiff, layout), channels);
-    picture->is_unpacked |=
+    wp_codec_set_shape(image_file, width, height, component_of(file->tiff, layout), channels);
+    image_file->is_unpacked |=
         layout->is_planar || layout->is_inverted || layout->palette[0] ||
-        (size_t)layout->bits * channels != wp_format_bytes(picture->shape.format) * CHAR_BIT;
+        (size_t)layout->bits * channels != wp_format_bytes(image_file->shape.format) * CHAR_BIT;
     return true;
 }

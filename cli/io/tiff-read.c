@@ -1,7 +1,7 @@
 /* TIFF's strips and tiles, unpacked into pixels. */
 #include <stdlib.h>
 
-#include "cpu/cpu.h"
+#include "core/backend/cpu/cpu.h"
 #include "tiff-codec.h"
 
 /* A strip or a tile, of all samples or of one. */
@@ -92,9 +92,9 @@ static bool read_piece(WpTiffFile *file, Piece piece, guint8 *buffer, const WpIm
     return read == size && !file->log.has_lost_data;
 }
 
-static bool read_pieces(WpPicture *picture, const WpImage *room, GError **error)
+static bool read_pieces(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    WpTiffFile *file = picture->codec_data;
+    WpTiffFile *file = image_file->codec_data;
     TIFF *tiff = file->tiff;
     bool is_tiled = TIFFIsTiled(tiff);
     guint32 width = room->width, height = room->height;
@@ -106,7 +106,7 @@ static bool read_pieces(WpPicture *picture, const WpImage *room, GError **error)
     size_t samples = (size_t)step_x * (file->layout.is_planar ? 1 : file->layout.samples);
     size_t bytes = is_tiled ? (size_t)TIFFTileSize(tiff) : pitch * step_y;
     if (pitch * CHAR_BIT < samples * file->layout.bits || bytes < pitch * step_y)
-        return wp_codec_refuse_damage(file->log.error, error);
+        return wp_codec_refuse_corruption(file->log.error, error);
 
     bool is_direct = !is_tiled && has_plain_rows(&file->layout, room) &&
                      pitch == room->width * wp_format_bytes(room->format);
@@ -118,7 +118,7 @@ static bool read_pieces(WpPicture *picture, const WpImage *room, GError **error)
             for (int x = 0; x < room->width; x += step_x) {
                 WpRect area = {x, y, MIN(step_x, room->width - x), MIN(step_y, room->height - y)};
                 if (!read_piece(file, (Piece){area, plane, buffer, pitch}, buffer, room) &&
-                    !wp_codec_forgive_damage(picture, file->log.error, error))
+                    !wp_codec_forgive_corruption(image_file, file->log.error, error))
                     return false;
             }
         }
@@ -127,14 +127,14 @@ static bool read_pieces(WpPicture *picture, const WpImage *room, GError **error)
 }
 
 /* Asked for the file's own orientation, libtiff turns nothing. */
-static bool read_ycbcr(WpPicture *picture, const WpImage *room, GError **error)
+static bool read_ycbcr(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    WpTiffFile *file = picture->codec_data;
+    WpTiffFile *file = image_file->codec_data;
     char reason[1024] = "";
     TIFFRGBAImage reader;
-    if (!TIFFRGBAImageBegin(&reader, file->tiff, !picture->options.is_lenient, reason))
-        return wp_picture_refuse(error,
-                                 _("This kind of YCbCr is not read; convert it to RGB first"));
+    if (!TIFFRGBAImageBegin(&reader, file->tiff, !image_file->options.is_lenient, reason))
+        return wp_image_file_refuse(error,
+                                    _("This kind of YCbCr is not read; convert it to RGB first"));
     reader.req_orientation = reader.orientation;
     /* libtiff takes the size of its own buffer, which it rounds up, for that of a plain tile. */
     tmsize_t tile_bytes =
@@ -148,7 +148,7 @@ static bool read_ycbcr(WpPicture *picture, const WpImage *room, GError **error)
         memset(raster, 0, count * sizeof *raster);
     bool is_read = raster && ((TIFFRGBAImageGet(&reader, raster, room->width, room->height) &&
                                !file->log.has_lost_data) ||
-                              wp_codec_forgive_damage(picture, file->log.error, error));
+                              wp_codec_forgive_corruption(image_file, file->log.error, error));
     TIFFRGBAImageEnd(&reader);
     for (size_t i = 0; is_read && i < count; i++)
         wp_put_number(room->pixels + 3 * i, 3, false, raster[i]);
@@ -181,17 +181,17 @@ static bool unpremultiply(const WpImage *room, GError **error)
 {
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     WpView view = wp_image_view(room);
-    cpu->combine(cpu, (WpCombine){.kind = WP_COMBINE_COPY}, &view, 1,
+    cpu->combine(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY}, &view, 1,
                  (WpView[]){wp_view_premultiplied(view)});
     return wp_backend_finish(cpu, error);
 }
 
-bool wp_tiff_read_pixels(WpPicture *picture, const WpImage *room, GError **error)
+bool wp_tiff_read_pixels(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    const WpTiffLayout *layout = &((WpTiffFile *)picture->codec_data)->layout;
+    const WpTiffLayout *layout = &((WpTiffFile *)image_file->codec_data)->layout;
     if (layout->is_ycbcr)
-        return read_ycbcr(picture, room, error);
-    if (!read_pieces(picture, room, error))
+        return read_ycbcr(image_file, room, error);
+    if (!read_pieces(image_file, room, error))
         return false;
     if (layout->is_xyz)
         convert_xyz(room);

@@ -54,16 +54,16 @@ static WpSpan read_field(TIFF *tiff, const TIFFField *field)
     return (WpSpan){data, data ? (size_t)count * TIFFFieldSetGetSize(field) : 0};
 }
 
-static void take_field(WpPicture *picture, TIFF *tiff, const TIFFField *field)
+static void take_field(WpImageFile *file, TIFF *tiff, const TIFFField *field)
 {
-    WpMetadata *metadata = &picture->metadata;
+    WpMetadata *metadata = &file->metadata;
     guint32 tag = TIFFFieldTag(field);
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         if (tag == kept[i].tag)
             return wp_metadata_add_block(metadata, tag, TIFFFieldDataType(field),
                                          read_field(tiff, field), kept[i].voided_by);
     if (tag == TIFFTAG_ICCPROFILE)
-        wp_codec_take_profile(picture, read_field(tiff, field));
+        wp_codec_take_profile(file, read_field(tiff, field));
     else if (tag == TIFFTAG_XMLPACKET)
         metadata->xmp = wp_span_copy(read_field(tiff, field));
     else if (tag == TIFFTAG_PHOTOSHOP)
@@ -74,25 +74,25 @@ static void take_field(WpPicture *picture, TIFF *tiff, const TIFFField *field)
         wp_metadata_lose(metadata, _("its TIFF tag %u"), tag);
 }
 
-void wp_tiff_read_tags(WpPicture *picture)
+void wp_tiff_read_tags(WpImageFile *file)
 {
-    TIFF *tiff = ((WpTiffFile *)picture->codec_data)->tiff;
+    TIFF *tiff = ((WpTiffFile *)file->codec_data)->tiff;
     for (int i = 0; i < TIFFGetTagListCount(tiff); i++) {
         const TIFFField *field = TIFFFindField(tiff, TIFFGetTagListEntry(tiff, i), TIFF_ANY);
         if (field)
-            take_field(picture, tiff, field);
+            take_field(file, tiff, field);
     }
     for (guint32 tag = TIFFTAG_XPOSITION; tag <= TIFFTAG_YPOSITION; tag++) {
         float position = 0;
         if (TIFFGetField(tiff, tag, &position) && position != 0)
-            wp_metadata_lose(&picture->metadata, _("its TIFF tag %u"), tag);
+            wp_metadata_lose(&file->metadata, _("its TIFF tag %u"), tag);
     }
     float x = 0, y = 0;
     int unit = wp_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT);
     if (TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x) &&
         TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y) && y > 0)
-        picture->metadata.resolution = (WpResolution){x, y, (WpUnit)unit};
-    picture->orientation = wp_tiff_short(tiff, TIFFTAG_ORIENTATION);
+        file->metadata.resolution = (WpResolution){x, y, (WpUnit)unit};
+    file->orientation = wp_tiff_short(tiff, TIFFTAG_ORIENTATION);
 }
 
 static void write_field(TIFF *tiff, guint32 tag, TIFFDataType type, WpSpan bytes)

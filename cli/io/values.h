@@ -1,7 +1,7 @@
 /* The values of an image of floats or doubles. An index counts values, not pixels. */
 #pragma once
 
-#include "image.h"
+#include "core/image/image.h"
 
 static inline double wp_image_get(const WpImage *image, size_t index)
 {

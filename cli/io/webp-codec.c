@@ -33,16 +33,16 @@ static WpSpan chunk_data(WpSpan chunk)
     return wp_span_part(chunk, HEAD, wp_span_number(chunk, FIELD, FIELD, false));
 }
 
-static void read_chunks(WpPicture *picture)
+static void read_chunks(WpImageFile *image_file)
 {
     static const char *const pixels[] = {"VP8 ", "VP8L", "VP8X", "ALPH", "ANIM", "ANMF", NULL};
-    WpMetadata *metadata = &picture->metadata;
-    WpSpan file = wp_span_of(picture->contents);
+    WpMetadata *metadata = &image_file->metadata;
+    WpSpan file = wp_span_of(image_file->contents);
     for (WpSpan rest = wp_span_after(chunk_data(file), FIELD); rest.size >= HEAD;) {
         g_autofree char *type = g_strndup((const char *)rest.data, FIELD);
         WpSpan data = chunk_data(rest);
         if (g_str_equal(type, "ICCP"))
-            wp_codec_take_profile(picture, data);
+            wp_codec_take_profile(image_file, data);
         else if (g_str_equal(type, "EXIF"))
             wp_exif_take(metadata, data);
         else if (g_str_equal(type, "XMP ") && !metadata->xmp)
@@ -51,29 +51,30 @@ static void read_chunks(WpPicture *picture)
             wp_metadata_lose(metadata, _("its WebP chunk %s"), type);
         rest = wp_span_after(rest, HEAD + data.size + data.size % 2);
     }
-    wp_codec_note_trailer(picture, wp_span_after(file, HEAD + chunk_data(file).size));
+    wp_codec_note_trailer(image_file, wp_span_after(file, HEAD + chunk_data(file).size));
 }
 
-static bool open_picture(WpPicture *picture, GError **error)
+static bool open_picture(WpImageFile *image_file, GError **error)
 {
-    WebPData file = data_of(picture->contents);
+    WebPData file = data_of(image_file->contents);
     g_autoptr(WebPDemuxer) demuxer = WebPDemux(&file);
     WebPBitstreamFeatures features;
     if (!demuxer || WebPGetFeatures(file.bytes, file.size, &features) != VP8_STATUS_OK)
-        return wp_codec_refuse_damage(NULL, error);
-    wp_codec_set_shape(picture, features.width, features.height, WP_U8, features.has_alpha ? 4 : 3);
-    read_chunks(picture);
-    return wp_codec_choose_page(picture, (int)WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT), error) >=
-           0;
+        return wp_codec_refuse_corruption(NULL, error);
+    wp_codec_set_shape(image_file, features.width, features.height, WP_U8,
+                       features.has_alpha ? 4 : 3);
+    read_chunks(image_file);
+    return wp_codec_choose_page(image_file, (int)WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT),
+                                error) >= 0;
 }
 
 /* Each frame is drawn over those before it. */
-static bool read_frame(const WpPicture *picture, const WpImage *room)
+static bool read_frame(const WpImageFile *image_file, const WpImage *room)
 {
-    WebPData file = data_of(picture->contents);
+    WebPData file = data_of(image_file->contents);
     g_autoptr(WebPAnimDecoder) decoder = WebPAnimDecoderNew(&file, NULL);
     uint8_t *canvas = NULL;
-    for (int frame = 0; frame < MAX(picture->options.page, 1); frame++)
+    for (int frame = 0; frame < MAX(image_file->options.page, 1); frame++)
         if (!decoder || !WebPAnimDecoderGetNext(decoder, &canvas, &(int){0}))
             return false;
     size_t channels = wp_format_channels(room->format);
@@ -82,34 +83,34 @@ static bool read_frame(const WpPicture *picture, const WpImage *room)
     return true;
 }
 
-static bool read_pixels(WpPicture *picture, const WpImage *room, GError **error)
+static bool read_pixels(WpImageFile *image_file, const WpImage *room, GError **error)
 {
-    WebPData file = data_of(picture->contents);
+    WebPData file = data_of(image_file->contents);
     int pitch = room->width * wp_format_channels(room->format);
     /* That refuses an animation. */
     return (room->format.has_alpha ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(
                file.bytes, file.size, room->pixels, wp_image_bytes(room), pitch) ||
-           read_frame(picture, room) || wp_codec_refuse_damage(NULL, error);
+           read_frame(image_file, room) || wp_codec_refuse_corruption(NULL, error);
 }
 
 static bool encode_pixels(const WpImage *image, int quality, WebPMemoryWriter *writer)
 {
     WebPConfig config;
-    g_auto(WebPPicture) picture = {0};
-    if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
+    g_auto(WebPPicture) image_file = {0};
+    if (!WebPConfigInit(&config) || !WebPPictureInit(&image_file))
         return false;
-    config.lossless = config.exact = picture.use_argb = quality == 0;
+    config.lossless = config.exact = image_file.use_argb = quality == 0;
     config.quality = (float)(quality ? quality : LOSSLESS_EFFORT);
-    picture.width = image->width;
-    picture.height = image->height;
-    picture.writer = WebPMemoryWrite;
-    picture.custom_ptr = writer;
+    image_file.width = image->width;
+    image_file.height = image->height;
+    image_file.writer = WebPMemoryWrite;
+    image_file.custom_ptr = writer;
     int pitch = image->width * wp_format_channels(image->format);
     if ((image->format.has_alpha ? WebPPictureImportRGBA
-                                 : WebPPictureImportRGB)(&picture, image->pixels, pitch) &&
-        WebPEncode(&config, &picture))
+                                 : WebPPictureImportRGB)(&image_file, image->pixels, pitch) &&
+        WebPEncode(&config, &image_file))
         return true;
-    if (picture.error_code == VP8_ENC_ERROR_OUT_OF_MEMORY)
+    if (image_file.error_code == VP8_ENC_ERROR_OUT_OF_MEMORY)
         errno = ENOMEM;
     return false;
 }

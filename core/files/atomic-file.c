@@ -14,7 +14,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "error.h"
+#include "core/base/error.h"
 
 struct WpAtomicFile {
     char *spelt;

@@ -2,7 +2,7 @@
  * A team shares a small scratch structure. It adds only integers, so its size changes no result. */
 #pragma once
 
-#include "portable.h"
+#include "core/base/portable.h"
 
 #ifdef __CUDA_ARCH__
 

@@ -1,4 +1,4 @@
-#include "op.h"
+#include "core/recipe/op.h"
 
 enum { RADIUS, RADIUS_Y, EDGE, SPACE };
 

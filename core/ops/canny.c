@@ -49,7 +49,7 @@ static void apply(WpCall *call)
     g_auto(WpEdges) edges =
         wp_edges_find(canvas, wp_levels_of(backend, call->input, &curve),
                       wp_canny_describe(call->options), false, NULL, thresholds.view.pixels);
-    wp_buffer_clear(&edges.ridges);
+    wp_buffer_clear(&edges.candidates);
     wp_edges_draw(backend, &edges.mask, call->output);
 
     WpThresholds chosen = {0};

@@ -1,8 +1,8 @@
 /* The options that canny and hough share. They come first in both tables. */
 #pragma once
 
-#include "edges.h"
-#include "op.h"
+#include "core/algo/edges/edges.h"
+#include "core/recipe/op.h"
 
 enum { WP_CANNY_SIGMA, WP_CANNY_LOW, WP_CANNY_HIGH, WP_CANNY_EDGE, WP_CANNY_SPACE, WP_CANNY_COUNT };
 

@@ -1,5 +1,5 @@
-#include "convolution.h"
-#include "op.h"
+#include "core/algo/convolve/convolution.h"
+#include "core/recipe/op.h"
 
 enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE };
 enum { ALPHA_AUTO, BLEND, KEEP };
@@ -53,7 +53,8 @@ static void apply(WpCall *call)
 
     g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
     call->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
-    WpCombine finish = {.kind = blends ? WP_COMBINE_UNBLEND : WP_COMBINE_OFFSET, .offset = offset};
+    WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
+                          .offset = offset};
     backend->combine(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
                      &call->output);
 }

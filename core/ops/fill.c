@@ -1,7 +1,7 @@
 #include "fill.h"
 
-#include "gaussian.h"
-#include "overlay.h"
+#include "core/algo/convolve/gaussian.h"
+#include "core/algo/drawing/overlay.h"
 
 enum {
     X,
@@ -39,7 +39,8 @@ static bool has_point(const WpOptions *options)
     return !options->values[X].is_auto && !options->values[Y].is_auto && !waived;
 }
 
-WpFlood wp_fill_describe(const WpOptions *options, WpPoint origin)
+/* The seeds come relative to `origin`. */
+static WpFlood describe(const WpOptions *options, WpPoint origin)
 {
     GArray *seeds = wp_points_parse(options->values[SEEDS].text);
     if (seeds->len == 0 && has_point(options))
@@ -49,10 +50,10 @@ WpFlood wp_fill_describe(const WpOptions *options, WpPoint origin)
         g_array_index(seeds, WpPoint, i).x -= origin.x;
         g_array_index(seeds, WpPoint, i).y -= origin.y;
     }
-    return (WpFlood){wp_likeness_rule((WpCriterion)wp_options_int(options, CRITERION),
-                                      wp_options_number(options, THRESHOLD),
-                                      wp_options_int(options, ANTIALIAS),
-                                      wp_options_int(options, TRANSPARENT)),
+    return (WpFlood){wp_similarity_rule((WpCriterion)wp_options_int(options, CRITERION),
+                                        wp_options_number(options, THRESHOLD),
+                                        wp_options_int(options, ANTIALIAS),
+                                        wp_options_int(options, TRANSPARENT)),
                      {wp_options_int(options, DIAGONAL), wp_options_int(options, CLOSE_GAPS),
                       wp_options_int(options, GROW)},
                      seeds};
@@ -63,9 +64,21 @@ static double feather_sigma(const WpOptions *options)
     return wp_options_number(options, FEATHER) / FEATHER_SIGMAS;
 }
 
-int wp_fill_margin(const WpOptions *options)
+bool wp_fill_has_bounds(const WpRecipe *recipe)
 {
-    return wp_options_int(options, GROW) + wp_gaussian_reach(feather_sigma(options));
+    const WpStep *step = wp_recipe_step(recipe, 0);
+    return recipe->steps->len == 1 && step->op == &wp_op_fill &&
+           wp_fill_is_seeded(&step->options) && recipe->job.values[WP_JOB_DEVICE].is_auto &&
+           wp_recipe_target(recipe) != WP_TARGET_REPLACE;
+}
+
+WpImage *wp_fill_read_bounds(const WpRecipe *recipe, WpTileSource source, WpRect *area,
+                             GError **error)
+{
+    const WpOptions *options = &wp_recipe_step(recipe, 0)->options;
+    g_auto(WpFlood) flood = describe(options, (WpPoint){0, 0});
+    int margin = flood.rule.grow + wp_gaussian_reach(feather_sigma(options));
+    return wp_bounds_read(flood, margin, source, area, error);
 }
 
 static void feather(const WpCall *call, WpBuffer *image)
@@ -109,7 +122,7 @@ static void paint(const WpCall *call, WpBuffer *coverage)
     if (coverage->view.pixels == call->output.pixels)
         return;
     if (makes_selection(call))
-        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &coverage->view, 1,
+        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &coverage->view, 1,
                          (WpView[]){wp_view_in(call->output, WP_LINEAR)});
     else if (pattern)
         wp_overlay_pattern(backend, call->output, coverage->view, pattern, call->profile,
@@ -120,10 +133,10 @@ static void paint(const WpCall *call, WpBuffer *coverage)
                          opacity(call));
 }
 
-static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpLikenessSource source, WpFlood flood)
+static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpSimilaritySource source, WpFlood flood)
 {
     if (flood.seeds->len == 0) {
-        WpPoint paper = wp_likeness_find_paper(call->backend, call->input);
+        WpPoint paper = wp_similarity_find_paper(call->backend, call->input);
         if (!wp_backend_ok(call->backend)) /* or a retry would take the guess for an answer */
             return (WpBuffer){0};
         g_array_append_val(flood.seeds, paper);
@@ -137,19 +150,19 @@ static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpLikenessSource source,
         return filled;
     if (makes_selection(call)) {
         g_auto(WpBuffer) coverage = new_coverage(call);
-        call->backend->cover(call->backend, &call->input, (WpMatch){0}, wp_words(&filled), false,
-                             &coverage.view);
+        call->backend->cover(call->backend, &call->input, (WpSimilarity){0}, wp_words(&filled),
+                             false, &coverage.view);
         paint(call, &coverage);
     } else {
         feather(call, &colors);
         call->backend->combine(
-            call->backend, (WpCombine){.kind = WP_COMBINE_FADE, .opacity = opacity(call)},
+            call->backend, (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity(call)},
             &colors.view, 1, (WpView[]){wp_view_in(call->output, WP_PERCEPTUAL)});
     }
     return filled;
 }
 
-static WpBuffer fill_seeded(const WpCall *call, WpCanvas canvas, WpLikenessSource source,
+static WpBuffer fill_seeded(const WpCall *call, WpCanvas canvas, WpSimilaritySource source,
                             WpFlood flood)
 {
     if (!call->output.pixels)
@@ -165,8 +178,8 @@ static void apply(WpCall *call)
     if (!wp_backend_ok(call->backend))
         return;
     WpCanvas canvas = {call->backend, wp_mask_shape(call->input.width, call->input.height)};
-    WpLikenessSource source = {call->input, call->original, call->components};
-    g_auto(WpFlood) flood = wp_fill_describe(call->options, call->origin);
+    WpSimilaritySource source = {call->input, call->original, call->components};
+    g_auto(WpFlood) flood = describe(call->options, call->origin);
     g_auto(WpBuffer) filled = wp_fill_is_seeded(call->options)
                                   ? fill_seeded(call, canvas, source, flood)
                                   : fill_all(call, canvas, source, flood);
@@ -190,7 +203,7 @@ static bool check(const WpOptions *options, GError **error)
 
 static bool fits(const WpOptions *options, WpRect area, GError **error)
 {
-    g_auto(WpFlood) flood = wp_fill_describe(options, (WpPoint){area.x, area.y});
+    g_auto(WpFlood) flood = describe(options, (WpPoint){area.x, area.y});
     for (guint i = 0; i < flood.seeds->len; i++) {
         WpPoint seed = g_array_index(flood.seeds, WpPoint, i);
         if (seed.x >= 0 && seed.y >= 0 && seed.x < area.width && seed.y < area.height)

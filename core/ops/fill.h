@@ -1,15 +1,16 @@
-/* What a fill's options mean, for the scout that runs before it. */
+/* What a fill's options mean, to a host that would rather not read the whole source. */
 #pragma once
 
-#include "fill/flood.h"
-#include "op.h"
+#include "core/algo/fill/bounds.h"
+#include "core/recipe/recipe.h"
 
 extern const WpOp wp_op_fill;
 
 bool wp_fill_is_seeded(const WpOptions *options);
 
-/* The seeds come relative to `origin`. */
-WpFlood wp_fill_describe(const WpOptions *options, WpPoint origin);
+/* Whether a prepared recipe is one that can do with less than its whole source. */
+bool wp_fill_has_bounds(const WpRecipe *recipe);
 
-/* How far from its region a fill can paint. */
-int wp_fill_margin(const WpOptions *options);
+/* Runs wp_bounds_read() for such a recipe. */
+WpImage *wp_fill_read_bounds(const WpRecipe *recipe, WpTileSource source, WpRect *area,
+                             GError **error);

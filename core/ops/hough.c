@@ -1,6 +1,6 @@
 #include "canny.h"
-#include "lines/lines.h"
-#include "overlay.h"
+#include "core/algo/drawing/overlay.h"
+#include "core/algo/lines/lines.h"
 
 enum {
     DETECT = WP_CANNY_COUNT,
@@ -45,15 +45,15 @@ static void resolve_sizes(WpOptions *options, WpView image)
 static void draw_lines(const WpCall *call, const WpLine *lines, guint count, bool are_whole)
 {
     double width = wp_options_number(call->options, WIDTH);
-    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(WpMark));
+    g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(WpShape));
     for (guint i = 0; i < count; i++) {
         const WpLine *line = &lines[i];
         double dx = are_whole ? line->x2 - line->x1 : 0, dy = are_whole ? line->y2 - line->y1 : 0;
         g_array_append_vals(
-            marks, &(WpMark){line->x1 - dx, line->y1 - dy, line->x2 + dx, line->y2 + dy, 0}, 1);
+            shapes, &(WpShape){line->x1 - dx, line->y1 - dy, line->x2 + dx, line->y2 + dy, 0}, 1);
     }
     wp_overlay_draw(call->backend, call->output, (guint32)wp_options_number(call->options, COLOR),
-                    call->profile, marks, width);
+                    call->profile, shapes, width);
 }
 
 static void apply(WpCall *call)

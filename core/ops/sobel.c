@@ -1,5 +1,5 @@
-#include "gaussian.h"
-#include "op.h"
+#include "core/algo/convolve/gaussian.h"
+#include "core/recipe/op.h"
 
 enum { OPERATOR, SHOW, CHANNELS, GAIN, SIGMA, EDGE, SPACE };
 enum { SOBEL, SCHARR, PREWITT };
@@ -20,7 +20,7 @@ static void take_luminance(WpBackend *backend, WpBuffer *image)
     shape.format.colors = 1;
     WpBuffer gray = wp_buffer_new(backend, shape);
     WpView src = wp_view_in(image->view, WP_LINEAR), dst = wp_view_in(gray.view, WP_LINEAR);
-    backend->combine(backend, (WpCombine){.kind = WP_COMBINE_LUMINANCE}, &src, 1, &dst);
+    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &src, 1, &dst);
     wp_buffer_replace(image, gray);
 }
 
@@ -51,7 +51,7 @@ static void apply(WpCall *call)
         smooth(backend, &image, sigma, edge);
     g_auto(WpBuffer) edges = wp_buffer_new(backend, image.view);
     backend->gradient(backend, &image.view, &edges.view, gradient, edge);
-    backend->combine(backend, (WpCombine){.kind = WP_COMBINE_KEEP, .locked = WP_ALPHA},
+    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_KEEP, .locked = WP_ALPHA},
                      (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 

@@ -1,6 +1,6 @@
-#include "stars.h"
-#include "op.h"
-#include "overlay.h"
+#include "core/algo/stars/stars.h"
+#include "core/algo/drawing/overlay.h"
+#include "core/recipe/op.h"
 
 enum { FWHM, KERNEL, SNR, MAX_STARS, MIN_SEPARATION, SHOW, COLOR, SPACE };
 enum { MARKS, RESPONSE };
@@ -19,10 +19,10 @@ static void mark(const WpCall *call, const GArray *stars, double fwhm)
     WpView sheet = call->output;
     double line_width = MAX(MIN_LINE_WIDTH, LINE_WIDTH_SHARE * MIN(sheet.width, sheet.height));
     double radius = fmax(fmax(MIN_RING_RADIUS, RING_WIDTHS * fwhm), RING_LINE_WIDTHS * line_width);
-    g_autoptr(GArray) rings = g_array_new(FALSE, FALSE, sizeof(WpMark));
+    g_autoptr(GArray) rings = g_array_new(FALSE, FALSE, sizeof(WpShape));
     for (guint i = 0; i < stars->len; i++) {
         WpStar star = g_array_index(stars, WpStar, i);
-        g_array_append_vals(rings, &(WpMark){star.x, star.y, star.x, star.y, radius}, 1);
+        g_array_append_vals(rings, &(WpShape){star.x, star.y, star.x, star.y, radius}, 1);
     }
     wp_overlay_draw(call->backend, sheet, (guint32)wp_options_number(call->options, COLOR),
                     call->profile, rings, line_width);
@@ -57,7 +57,7 @@ static void apply(WpCall *call)
     if (!call->output.pixels)
         return;
     if (wp_options_int(options, SHOW) == RESPONSE)
-        backend->combine(backend, (WpCombine){.kind = WP_COMBINE_COPY}, &response.view, 1,
+        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &response.view, 1,
                          &call->output);
     else
         mark(call, stars, fwhm);

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "rect.h"
+#include "core/base/rect.h"
 
 /* A block has whole tiles, so that no two threads want the same one. */
 enum { TILES_A_BLOCK = 2 };

@@ -3,7 +3,7 @@
 
 #include <gegl.h>
 
-#include "port.h"
+#include "core/image/port.h"
 
 typedef struct {
     GeglBuffer *buffer;

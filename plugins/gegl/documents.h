@@ -2,7 +2,7 @@
  * there, no property may lead to another file. Elsewhere these two do nothing. */
 #pragma once
 
-#include "recipe.h"
+#include "core/recipe/recipe.h"
 
 /* The pixels do not depend on it, so the recipe can still run. Returns what to tell, or NULL. */
 const char *wp_gegl_drop_report_file(WpRecipe *recipe);

@@ -1,8 +1,8 @@
 /* The formats in which an operation takes and gives pixels. */
 #pragma once
 
-#include "babl-format.h"
-#include "recipe.h"
+#include "core/recipe/recipe.h"
+#include "plugins/common/babl-format.h"
 
 /* The source's own where the core has it, and else floats. `source` may be NULL. */
 WpFormat wp_gegl_input_format(const Babl *source);

@@ -1,19 +1,18 @@
 exports = meson.current_source_dir() / 'exports.map'
 operations = shared_module(
   'warpaint-gegl',
-  '../components.c', 'buffers.c', 'documents.c', 'engines.c', 'formats.c', 'module.c', 'operation.c', 'properties.c',
-  'render.c', 'settings.c',
+  '../common/components.c', 'buffers.c', 'devices.c', 'documents.c', 'formats.c', 'module.c',
+  'operation.c', 'properties.c', 'render.c', 'settings.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
-  include_directories: '..',
   dependencies: [core, gegl],
   link_args: ['-Wl,-z,nodelete,-z,defs', '-Wl,--version-script=' + exports],
   link_depends: exports,
   install: true,
-  install_dir: home,
+  install_dir: install_dir,
 )
 
 operation_folder = get_option('gegl_plugin_dir')
 if operation_folder == ''
   operation_folder = get_option('libdir') / 'gegl-0.4'
 endif
-install_symlink('warpaint.so', pointing_to: home / 'libwarpaint-gegl.so', install_dir: operation_folder)
+install_symlink('warpaint.so', pointing_to: install_dir / 'libwarpaint-gegl.so', install_dir: operation_folder)

@@ -2,7 +2,7 @@
  * only register types. Those are static, since the module is linked never to unload. */
 #include <gegl-plugin.h>
 
-#include "engines.h"
+#include "devices.h"
 #include "operation.h"
 
 const GeglModuleInfo *gegl_module_query(GTypeModule *module);
@@ -16,7 +16,7 @@ const GeglModuleInfo *gegl_module_query(G_GNUC_UNUSED GTypeModule *module)
 
 gboolean gegl_module_register(G_GNUC_UNUSED GTypeModule *module)
 {
-    wp_gegl_find_home();
+    wp_gegl_find_install_dir();
     for (const WpOp *const *op = wp_ops; *op; op++)
         if ((*op)->role != WP_ROLE_FLATTENS) /* the drawing operations have flattened already */
             wp_gegl_register(*op);

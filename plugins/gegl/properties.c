@@ -2,7 +2,7 @@
 
 #include <gegl-plugin.h>
 
-#include "recipe.h"
+#include "core/recipe/recipe.h"
 
 #define USUAL_RECIPE "blur sigma=1.5 sobel"
 

@@ -3,7 +3,7 @@
 
 #include <gegl.h>
 
-#include "op.h"
+#include "core/recipe/op.h"
 
 #define WP_GEGL_RECIPE "recipe"
 #define WP_GEGL_DEVICE "device"

@@ -1,10 +1,10 @@
 #include "render.h"
 
 #include "buffers.h"
-#include "components.h"
-#include "engines.h"
+#include "core/report/report.h"
+#include "devices.h"
 #include "formats.h"
-#include "report.h"
+#include "plugins/common/components.h"
 
 static WpInput describe_input(const WpRecipe *recipe, const WpImage *image, const Babl *source)
 {
@@ -64,8 +64,8 @@ char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, Ge
     job.profile = profile;
     job.port = &port;
 
-    g_autoptr(WpEngine) engine = wp_gegl_engine_new();
-    g_autoptr(WpResult) result = wp_run(engine, recipe, &job, NULL, error);
+    g_autoptr(WpDevices) devices = wp_gegl_devices_new();
+    g_autoptr(WpResult) result = wp_run(devices, recipe, &job, NULL, error);
     if (result && !wp_recipe_makes_pixels(recipe))
         gegl_buffer_copy(input, &area, GEGL_ABYSS_NONE, output, &area);
     return result ? finish_report(report, result, error) : NULL;

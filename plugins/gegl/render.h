@@ -3,7 +3,7 @@
 
 #include <gegl.h>
 
-#include "recipe.h"
+#include "core/recipe/recipe.h"
 
 /* `source` is the format that comes in, or NULL. `recipe` is NULL where it has an error. */
 const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source);

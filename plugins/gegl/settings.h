@@ -3,7 +3,7 @@
 
 #include <gegl.h>
 
-#include "recipe.h"
+#include "core/recipe/recipe.h"
 
 typedef struct {
     const WpOp *op;     /* NULL for the one that takes a whole recipe */

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "../../cuda/peers/peers.h"
-#include "devices.h"
+#include "peers.h"
+#include "tests/support/devices.h"
 
 enum { GPU_SAMPLES = 9, HOST_SAMPLES = 3 };
 

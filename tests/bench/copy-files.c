@@ -2,14 +2,14 @@
  *   copy-files THREADS FOLDER INPUT... */
 #include <stdlib.h>
 
-#include "picture.h"
+#include "cli/io/image-file.h"
 
 static void copy_file(void *path, void *folder)
 {
     static GPrivate kept = G_PRIVATE_INIT((GDestroyNotify)wp_image_free);
     g_autoptr(GError) error = NULL;
-    g_autoptr(WpPicture) picture =
-        wp_picture_open(path, (WpFileOptions){.precision = WP_KEEP_PRECISION}, &error);
+    g_autoptr(WpImageFile) picture =
+        wp_image_file_open(path, (WpFileOptions){.precision = WP_KEEP_PRECISION}, &error);
     g_assert_no_error(error);
     WpImage *image = g_private_get(&kept), shape = picture->shape;
     if (!image)
@@ -20,9 +20,9 @@ static void copy_file(void *path, void *folder)
                     *output = g_build_filename(folder, name, NULL);
     WpSaving saving = wp_saving_plan(picture, shape, picture->format, 0);
     g_autoptr(WpAtomicFile) file =
-        wp_picture_read(picture, image, &error) ? wp_atomic_file_new(output, &error) : NULL;
-    wp_picture_update_metadata(picture, &saving);
-    if (file && wp_picture_write(picture, &saving, image, file, &error))
+        wp_image_file_read(picture, image, &error) ? wp_atomic_file_new(output, &error) : NULL;
+    wp_image_file_update_metadata(picture, &saving);
+    if (file && wp_image_file_write(picture, &saving, image, file, &error))
         wp_atomic_file_commit(file, &error);
     g_assert_no_error(error);
 }
@@ -31,7 +31,7 @@ int main(int argc, char **argv)
 {
     if (argc < 4)
         return EXIT_FAILURE;
-    wp_pictures_start();
+    wp_image_files_start();
     GThreadPool *threads =
         g_thread_pool_new(copy_file, argv[2], (int)g_ascii_strtoll(argv[1], NULL, 10), FALSE, NULL);
     for (int i = 3; i < argc; i++)

@@ -1,6 +1,6 @@
 /* The fill beside CuPy and OpenCV, and its options for line art. */
 #include "bench.h"
-#include "mazes.h"
+#include "tests/support/mazes.h"
 
 enum { WIDTH = 6000, HEIGHT = 4000 };
 

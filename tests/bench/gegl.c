@@ -2,7 +2,7 @@
 #include <gmodule.h>
 #include <stdio.h>
 
-#include "graphs.h"
+#include "tests/gegl/graphs.h"
 
 enum { WIDTH = 6000, HEIGHT = 4000, SAMPLES = 5, SLOW_SAMPLES = 3, MARGIN = 64 };
 

@@ -1,7 +1,7 @@
 /* Hough lines and Canny edges beside NPP and OpenCV. */
 #include "bench.h"
-#include "drawings.h"
-#include "mazes.h"
+#include "tests/support/drawings.h"
+#include "tests/support/mazes.h"
 
 enum { LINES = 8, PAGE_WIDTH = 6000, PAGE_HEIGHT = 4000 };
 

@@ -3,7 +3,7 @@
 #include <gmodule.h>
 
 #include "bench.h"
-#include "cpu/cpu.h"
+#include "core/backend/cpu/cpu.h"
 
 static const WpPeer *load_peers(const char *folder)
 {
@@ -32,13 +32,13 @@ int main(int argc, char **argv)
     }
 
     g_autofree char *folder = built_path("cuda");
-    g_autoptr(WpEngine) engine = wp_engine_new(folder);
+    g_autoptr(WpDevices) devices = wp_devices_new(folder);
     g_autoptr(WpBackend) one_thread = wp_cpu_new(wp_cpu_best_kernels(), 1);
-    g_autofree char *info = wp_engine_describe(engine);
+    g_autofree char *info = wp_devices_describe(devices);
     g_print("%s", info);
-    machine.gpu = wp_engine_gpu(engine, 0, NULL);
+    machine.gpu = wp_devices_gpu(devices, 0, NULL);
     machine.one_thread = one_thread;
-    machine.all_threads = wp_engine_cpu(engine);
+    machine.all_threads = wp_devices_cpu(devices);
     if (machine.gpu)
         machine.peers = load_peers(folder);
     else if (g_getenv("WARPAINT_REQUIRE_GPU"))

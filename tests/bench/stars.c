@@ -1,6 +1,6 @@
 /* Finding stars, without the marks. */
 #include "bench.h"
-#include "fields.h"
+#include "tests/support/fields.h"
 
 enum { WIDTH = 6000, HEIGHT = 4000, SPACING = 160 };
 

@@ -19,7 +19,7 @@ void start_gegl(const char *module_folder)
     g_setenv("XDG_DATA_HOME", home, TRUE); /* before GLib first reads it */
     g_autofree char *module = g_build_filename(module_folder, "libwarpaint-cuda.so", NULL);
     copy_home(module);
-    copy_home("core/warpaint-engine");
+    copy_home("plugins/engine/warpaint-engine");
     copy_home("plugins/gegl/libwarpaint-gegl.so");
 
     g_autofree char *folder = g_build_filename(home, "gegl-0.4/plug-ins", NULL);

@@ -3,7 +3,7 @@
 
 #include <gegl.h>
 
-#include "devices.h"
+#include "tests/support/devices.h"
 
 /* `module_folder` is the build's folder with the CUDA module to use. */
 void start_gegl(const char *module_folder);

@@ -1,9 +1,9 @@
 /* The GEGL operations. The first argument is the device: cpu, cuda or mock. */
 #include <glib/gstdio.h>
 
-#include "faults.h"
 #include "graphs.h"
-#include "mock.h"
+#include "tests/support/faults.h"
+#include "tests/support/mock.h"
 
 static const char *device;
 

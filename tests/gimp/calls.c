@@ -3,7 +3,7 @@
 
 #include "calls.h"
 
-#include "mazes.h"
+#include "tests/support/mazes.h"
 
 enum { OWN_SAMPLES = 3, PATCH = 100 };
 

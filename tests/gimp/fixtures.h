@@ -4,7 +4,7 @@
 
 #include <libgimp/gimp.h>
 
-#include "devices.h"
+#include "tests/support/devices.h"
 
 /* "cpu" or "cuda": added to the options of every call that names no device. */
 extern const char *test_device;

@@ -1,7 +1,7 @@
 /* The benchmark of the dialogs: from a step of the first slider to the pixels on the screen. */
 #include "calls.h"
 #include "driver.h"
-#include "fields.h"
+#include "tests/support/fields.h"
 
 enum { STEPS = 9, STARS = 3000 };
 

@@ -2,8 +2,8 @@
 #include <glib/gstdio.h>
 #include <locale.h>
 
-#include "drawings.h"
 #include "driver.h"
+#include "tests/support/drawings.h"
 
 enum { WIDTH = 520, HEIGHT = 400 }; /* which shows at 100% */
 

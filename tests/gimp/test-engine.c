@@ -1,8 +1,8 @@
 /* The resident engine under GIMP: with it, through its faults, and without it. */
-#include "faults.h"
 #include "fixtures.h"
-#include "mock.h"
 #include "processes.h"
+#include "tests/support/faults.h"
+#include "tests/support/mock.h"
 
 enum { POLL_MICROSECONDS = 20000, MAX_POLLS = 500 };
 

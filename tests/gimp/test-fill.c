@@ -1,6 +1,6 @@
 /* The procedure `fill`, with GIMP's own fill as the oracle. */
 #include "fixtures.h"
-#include "mazes.h"
+#include "tests/support/mazes.h"
 
 static const struct {
     const char *word;

@@ -1,6 +1,6 @@
 /* The procedures `canny` and `hough`: their layers, paths, picture and return values. */
-#include "drawings.h"
 #include "fixtures.h"
+#include "tests/support/drawings.h"
 
 enum { WIDTH = 260, HEIGHT = 180, LEFT = -7, TOP = 13 };
 

@@ -1,6 +1,6 @@
 /* The procedure `stars`: its list, and its layer of marks. */
-#include "fields.h"
 #include "fixtures.h"
+#include "tests/support/fields.h"
 
 enum { X = 30, Y = 20, RING = 6 };
 

@@ -1,8 +1,8 @@
 /* Stands in for the CUDA module, in the resident engine and in the plug-in. */
 #include <glib/gstdio.h>
 
-#include "faults.h"
-#include "mock.h"
+#include "tests/support/faults.h"
+#include "tests/support/mock.h"
 
 static void *(*trapped_alloc)(WpBackend *self, size_t bytes);
 

@@ -1,6 +1,6 @@
 #include "devices.h"
 
-#include "cpu/cpu.h"
+#include "core/backend/cpu/cpu.h"
 #include "mock.h"
 
 #define USUAL_PHOTO "/usr/lib/python3/dist-packages/skimage/data/astronaut.png"
@@ -44,8 +44,8 @@ const char *photo_path(void)
 
 WpBackend *backend_of(Device *device)
 {
-    return g_str_equal(device->kind, "cpu") ? wp_engine_cpu(device->engine)
-                                            : wp_engine_gpu(device->engine, 0, NULL);
+    return g_str_equal(device->kind, "cpu") ? wp_devices_cpu(device->devices)
+                                            : wp_devices_gpu(device->devices, 0, NULL);
 }
 
 static void *(*real_alloc)(WpBackend *self, size_t bytes);
@@ -68,13 +68,13 @@ static void run_entry(const void *data)
 {
     const Entry *entry = data;
     g_autofree char *folder = built_path("cuda");
-    g_autoptr(WpEngine) engine = wp_engine_new(folder);
+    g_autoptr(WpDevices) devices = wp_devices_new(folder);
     g_autoptr(GError) error = NULL;
-    Device device = {engine, "cuda", "NVIDIA"};
+    Device device = {devices, "cuda", "NVIDIA"};
     WpBackend *backend = NULL;
 
     if (entry->kernel_rank == GPU) {
-        backend = wp_engine_gpu(engine, 0, &error);
+        backend = wp_devices_gpu(devices, 0, &error);
         if (error) {
             skip_without_gpu(error->message);
             return;
@@ -82,8 +82,8 @@ static void run_entry(const void *data)
     } else {
         const WpCpuKernels *kernels = wp_cpu_kernels(entry->kernel_rank);
         backend = wp_cpu_new(kernels, TEST_THREADS);
-        wp_engine_set_cpu(engine, backend);
-        device = (Device){engine, "cpu", kernels->name};
+        wp_devices_set_cpu(devices, backend);
+        device = (Device){devices, "cpu", kernels->name};
     }
     real_alloc = backend->alloc;
     backend->alloc = poisoned_alloc;
@@ -103,9 +103,9 @@ void add_test_on_gpu(const char *name, DeviceTest *test)
 
 static void run_on_mock(const void *entry)
 {
-    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
-    wp_engine_set_gpu(engine, 0, mock_gpu_new());
-    ((const Entry *)entry)->test(&(Device){engine, "cuda", "mock"});
+    g_autoptr(WpDevices) devices = wp_devices_new("/nonexistent");
+    wp_devices_set_gpu(devices, 0, mock_gpu_new());
+    ((const Entry *)entry)->test(&(Device){devices, "cuda", "mock"});
 }
 
 void add_test_on_each_gpu(const char *name, DeviceTest *test)
@@ -131,7 +131,7 @@ WpResult *run_input(Device *device, const char *steps, WpInput input)
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, &error);
     g_assert_no_error(error);
-    WpResult *result = wp_run(device->engine, recipe, &input, NULL, &error);
+    WpResult *result = wp_run(device->devices, recipe, &input, NULL, &error);
     g_assert_no_error(error);
     g_assert_cmpstr(result->device, ==, device->kind);
     g_assert_nonnull(strstr(result->device_name, device->name));
@@ -143,17 +143,18 @@ WpResult *run_plainly(const char *steps, WpInput input)
     int rank = 0;
     while (wp_cpu_kernels(rank + 1))
         rank++;
-    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
-    wp_engine_set_cpu(engine, wp_cpu_new(wp_cpu_kernels(rank), 1));
-    return run_input(&(Device){engine, "cpu", wp_cpu_kernels(rank)->name}, steps, input);
+    g_autoptr(WpDevices) devices = wp_devices_new("/nonexistent");
+    wp_devices_set_cpu(devices, wp_cpu_new(wp_cpu_kernels(rank), 1));
+    return run_input(&(Device){devices, "cpu", wp_cpu_kernels(rank)->name}, steps, input);
 }
 
 void assert_steps_fail(const char *steps, const WpImage *image, const char *pattern)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(WpEngine) engine = wp_engine_new("/nonexistent");
+    g_autoptr(WpDevices) devices = wp_devices_new("/nonexistent");
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, &error);
-    g_assert_null(recipe ? wp_run(engine, recipe, &(WpInput){.image = image}, NULL, &error) : NULL);
+    g_assert_null(recipe ? wp_run(devices, recipe, &(WpInput){.image = image}, NULL, &error)
+                         : NULL);
     g_assert_error(error, WP_ERROR, WP_ERROR_INPUT);
     if (!g_pattern_match_simple(pattern, error->message))
         g_error("%s: \"%s\" is not \"%s\"", steps, error->message, pattern);

@@ -1,11 +1,11 @@
 /* Running a test on every back end. */
 #pragma once
 
+#include "core/run/runner.h"
 #include "reference.h"
-#include "runner.h"
 
 typedef struct {
-    WpEngine *engine;
+    WpDevices *devices;
     const char *kind; /* "cpu" or "cuda" */
     const char *name; /* part of what the back end calls itself */
 } Device;

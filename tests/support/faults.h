@@ -1,7 +1,7 @@
 /* Faults in a GPU, real or mock, planted through its table. */
 #pragma once
 
-#include "backend.h"
+#include "core/backend/backend.h"
 
 typedef enum {
     FAULT_PASSING, /* one call fails */

@@ -1,6 +1,6 @@
 #include "mock.h"
 
-#include "cpu/cpu.h"
+#include "core/backend/cpu/cpu.h"
 
 /* The kernels' own rows count as the mock's memory too. */
 enum { SCRATCH_BYTES = 512 << 10, SPEED_UP = 50 };

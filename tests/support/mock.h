@@ -1,7 +1,7 @@
 /* A stand-in for a GPU, so that everything around the kernels is tested on any machine. */
 #pragma once
 
-#include "backend.h"
+#include "core/backend/backend.h"
 
 /* The CPU's kernels with memory of their own, which `memory_limit` bounds. */
 WpBackend *mock_gpu_new(void);

@@ -1,7 +1,7 @@
 /* Making test images and reading them in float64, with none of the core's conversions. */
 #pragma once
 
-#include "image.h"
+#include "core/image/image.h"
 
 typedef struct {
     double v[4]; /* straight RGBA; grey fills all three colours */

@@ -1,7 +1,7 @@
 /* What a back end holds, seen through its table. */
 #pragma once
 
-#include "backend.h"
+#include "core/backend/backend.h"
 
 typedef struct {
     size_t used, peak; /* bytes */

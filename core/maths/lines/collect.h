@@ -4,7 +4,7 @@
 #include "gather.h"
 #include "track.h"
 
-enum { WP_SEGMENT_BATCH = 4096 }; /* steps that are looked at before the leader joins them up */
+enum { WP_SEGMENT_STEPS = 4096 }; /* steps that are looked at before the leader joins them up */
 
 typedef struct {
     int64_t votes, hits, owned;
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     WpSupport support;
-    uint32_t steps[WP_SEGMENT_BATCH]; /* as wp_look_at() gives them */
+    uint32_t steps[WP_SEGMENT_STEPS]; /* as wp_look_at() gives them */
 } WpCollectScratch;
 
 enum { WP_STEP_HIT = 1, WP_STEP_OWNED = 2, WP_STEP_FLAGS = 2 };
@@ -76,8 +76,8 @@ WP_INLINE void wp_join_segments(const WpLineSearch *search, WpCandidate line, in
     int toll = wp_lesser(10 * (int)line.clutter, WP_FINE * 2 / 5 + (int)line.clutter / 2);
     int max_gap = wp_steps_in(line.track, search->max_gap);
     WpSegment segment = {0, 0, 0, 0, 0, {0, 0, 0}, {0, 0, 0}};
-    for (int first = 0; first < length; first += WP_SEGMENT_BATCH) {
-        int count = wp_lesser(WP_SEGMENT_BATCH, length - first);
+    for (int first = 0; first < length; first += WP_SEGMENT_STEPS) {
+        int count = wp_lesser(WP_SEGMENT_STEPS, length - first);
         wp_team_wait();
         WP_TEAM_FOR (i, 0, count)
             steps[i] = wp_look_at(search, line, first + i);

@@ -22,9 +22,9 @@ WP_INLINE void wp_list_voters(const WpLineSearch *search, uint32_t word, int col
     search->first_voters[wp_mask_index(search->shape, column, y)] = place;
     for (; word && place < search->voter_room; word &= word - 1, place++) {
         int x = column * WP_WORD_BITS + wp_lowest_bit(word);
-        WpRidge pixel = wp_edge_pixel(search, x, y);
+        WpEdgeCandidate pixel = wp_edge_pixel(search, x, y);
         WpVoter voter = wp_voter(x, y, pixel.direction, pixel.strength);
-        if (search->ridges) {
+        if (search->edge_candidates) {
             search->owners[place] = (uint64_t)voter.y_and_more << 32 | voter.x_and_more;
             wp_team_add(&facing[pixel.direction], 1);
         } else {
@@ -48,7 +48,7 @@ WP_INLINE void wp_gather(const WpLineSearch *search, int team, WpGatherScratch *
     int across = wp_divide_up(shape.pitch, WP_GATHER_COLUMNS);
     int left = team % across * WP_GATHER_COLUMNS, top = team / across * WP_WORD_BITS;
     wp_team_clear(&scratch->count,
-                  sizeof scratch->count + (search->ridges ? sizeof scratch->facing : 0));
+                  sizeof scratch->count + (search->edge_candidates ? sizeof scratch->facing : 0));
     WP_TEAM_FOR (i, 0, WP_GATHER_WORDS) {
         scratch->words[i] = wp_mask_word(shape, search->mask, left + i % WP_GATHER_COLUMNS,
                                          top + i / WP_GATHER_COLUMNS);
@@ -75,7 +75,7 @@ WP_INLINE void wp_gather(const WpLineSearch *search, int team, WpGatherScratch *
                            top + i / WP_GATHER_COLUMNS, scratch->first + scratch->places[i],
                            scratch->facing);
     wp_team_wait();
-    WP_TEAM_FOR (i, 0, search->ridges ? WP_HALF_TURN : 0)
+    WP_TEAM_FOR (i, 0, search->edge_candidates ? WP_HALF_TURN : 0)
         if (scratch->facing[i])
             wp_shared_add(&search->counts->facing[i], scratch->facing[i]);
 }
@@ -103,7 +103,7 @@ WP_INLINE WpVoter wp_waiting_voter(uint64_t bits)
 
 WP_INLINE int wp_sort_teams(const WpLineSearch *search)
 {
-    return search->ridges ? (int)((search->voter_room - 1) / WP_SORT_VOTERS + 1) : 0;
+    return search->edge_candidates ? (int)((search->voter_room - 1) / WP_SORT_VOTERS + 1) : 0;
 }
 
 WP_INLINE void wp_sort_voters(const WpLineSearch *search, int team, WpSortScratch *scratch)

@@ -1,7 +1,7 @@
 /* The Hough accumulator: a row for each angle, and in it a bin for each step of rho. */
 #pragma once
 
-#include "../masks.h"
+#include "core/maths/masks/mask.h"
 
 /* Angles are in 2^-64 of a turn. A row holds only the bins that the image can reach. */
 typedef struct {

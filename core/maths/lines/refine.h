@@ -1,9 +1,9 @@
 /* Fitting a candidate to the pixels along it. Every member of the team keeps the same track. */
 #pragma once
 
-#include "../sets.h"
+#include "core/maths/masks/sets.h"
+#include "cross-section.h"
 #include "gather.h"
-#include "profile.h"
 
 enum { WP_MAX_CHUNKS = 512, WP_LEAST_CHUNK = 16, WP_MOST_FITS = 8 };
 
@@ -18,7 +18,7 @@ typedef struct {
 } WpFitSums;
 
 typedef struct {
-    WpProfile profile;
+    WpCrossSection section;
     int64_t score;
     WpFitSums sums;
     WpChunk chunks[WP_MAX_CHUNKS];
@@ -197,10 +197,10 @@ WP_INLINE void wp_refine(const WpLineSearch *search, int index, WpRefineScratch 
     WpStroke stroke;
     for (int round = 0; round < 2; round++) {
         int reach =
-            round ? wp_lesser(track.half_width / WP_FINE + 1, WP_TRACK_REACH - WP_PROFILE_OUTER)
+            round ? wp_lesser(track.half_width / WP_FINE + 1, WP_TRACK_REACH - WP_SECTION_OUTER)
                   : search->bin_reach;
-        wp_profile_measure(search, track, stretch, &scratch->profile);
-        stroke = wp_profile_read(search, &scratch->profile, track, reach, round,
+        wp_section_measure(search, track, stretch, &scratch->section);
+        stroke = wp_section_read(search, &scratch->section, track, reach, round,
                                  stretch.end - stretch.first < length ? WP_STRETCH_SIGMAS
                                                                       : WP_LINE_SIGMAS);
         if (!stroke.stands_out)

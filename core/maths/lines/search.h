@@ -11,7 +11,7 @@
  * Lists come in no fixed order, but with the same items on every back end. */
 #pragma once
 
-#include "../census.h"
+#include "core/maths/edges/thresholds.h"
 #include "grid.h"
 
 /* Coordinates have 19 bits. The direction and the weight go above them. */
@@ -61,8 +61,8 @@ typedef struct {
 typedef struct WpLineSearch {
     WpMaskShape shape;
     const uint32_t *mask;
-    const WpRidge *ridges; /* a plane; NULL where the pixels are given */
-    WpLevels levels;       /* for the weights of given pixels */
+    const WpEdgeCandidate *edge_candidates; /* a plane; NULL where the pixels are given */
+    WpLevels levels;                        /* for the weights of given pixels */
     bool is_weighted;
     int weight_shift; /* which keeps a bin's sum in 32 bits */
     int tolerance;    /* between a pixel's direction and its line's */
@@ -122,12 +122,12 @@ WP_INLINE uint32_t wp_count_voters(const WpLineSearch *search)
     return search->counts->voters <= search->voter_room ? search->counts->voters : 0;
 }
 
-/* A pixel of the mask as a ridge, whose strength is its vote. */
-WP_INLINE WpRidge wp_edge_pixel(const WpLineSearch *search, int x, int y)
+/* A pixel of the mask as a edge candidate, whose strength is its vote. */
+WP_INLINE WpEdgeCandidate wp_edge_pixel(const WpLineSearch *search, int x, int y)
 {
-    WpRidge pixel = {1, 0, 0};
-    if (search->ridges)
-        pixel = search->ridges[wp_plane_index(search->shape, x, y)];
+    WpEdgeCandidate pixel = {1, 0, 0};
+    if (search->edge_candidates)
+        pixel = search->edge_candidates[wp_plane_index(search->shape, x, y)];
     else if (search->is_weighted)
         pixel.strength = (uint16_t)wp_level_over(
             wp_level_at(&search->levels, search->levels.image.format,

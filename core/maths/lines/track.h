@@ -84,16 +84,16 @@ WP_INLINE bool wp_sight(const WpLineSearch *search, WpTrack track, WpCrossing *c
         crossing->bits &= crossing->bits - 1;
         seen->place.x = track.is_flat ? crossing->u : v;
         seen->place.y = track.is_flat ? v : crossing->u;
-        WpRidge pixel = wp_edge_pixel(search, seen->place.x, seen->place.y);
+        WpEdgeCandidate pixel = wp_edge_pixel(search, seen->place.x, seen->place.y);
         if (!wp_directions_agree(pixel.direction, track.direction, search->tolerance))
             continue;
         seen->weight = pixel.strength;
         seen->distance = aside * WP_FINE - crossing->fraction;
-        if (search->ridges) {
-            WpPoint shift = wp_ridge_shift(pixel);
+        if (search->edge_candidates) {
+            WpPoint shift = wp_candidate_shift(pixel);
             int du = track.is_flat ? shift.x : shift.y, dv = track.is_flat ? shift.y : shift.x;
             seen->distance += (dv - ((du * (track.slope >> 8) + (1 << 15)) >> (WP_LINE_BITS - 8))) *
-                              (WP_FINE / (2 * WP_RIDGE_OFFSETS));
+                              (WP_FINE / (2 * WP_CANDIDATE_OFFSETS));
         }
         return true;
     }

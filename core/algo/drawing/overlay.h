@@ -1,0 +1,18 @@
+/* Painting a sheet. Each function fills all of it. A colour is 0xRRGGBBAA in sRGB, as a pattern is,
+ * and becomes its luminance on a grey sheet. `profile` is the sheet's, or NULL. */
+#pragma once
+
+#include "core/backend/buffer.h"
+#include "core/image/profile.h"
+#include "core/maths/drawing/shapes.h"
+
+/* `shapes` holds WpMarks. */
+void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,
+                     const GArray *shapes, double width);
+
+void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
+                      const WpProfile *profile, float opacity);
+
+/* `pattern` repeats from a corner that lies `origin` before the sheet's. */
+void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const WpImage *pattern,
+                        const WpProfile *profile, WpPoint origin, float opacity);

@@ -1,0 +1,131 @@
+#include "edges.h"
+
+#define REACH_SIGMAS 3.5
+
+/* Rounding each weight cannot take their sum past 16 bits. */
+#define WEIGHT_SUM 65000
+
+/* Fainter steps are the bands of an 8-bit sky, unless the user says otherwise. */
+#define FAINTEST_STEP (4.0 / UINT8_MAX)
+
+static const uint16_t *curve_to(WpSpace space)
+{
+    static uint16_t curves[2][WP_WHITE + 1];
+    static gsize ready[2];
+    if (g_once_init_enter(&ready[space])) {
+        for (int level = 0; level <= WP_WHITE; level++)
+            curves[space][level] =
+                wp_level_of_float(wp_change_space((float)level / WP_WHITE, !space, space));
+        g_once_init_leave(&ready[space], 1);
+    }
+    return curves[space];
+}
+
+WpLevels wp_levels_of(WpBackend *backend, WpView image, WpBuffer *curve)
+{
+    if (image.space != image.format.space)
+        *curve = wp_buffer_from_host(
+            backend, wp_view_of_floats((void *)curve_to(image.space), (WP_WHITE + 1) / 2, 1));
+    return (WpLevels){image, curve->view.pixels};
+}
+
+/* Returns the sum of the weights. It is left as rounding makes it: a remainder on the middle weight
+ * would let noise through. */
+static double set_weights(WpCannyNms *nms, double sigma)
+{
+    int radius = nms->radius = (int)ceil(REACH_SIGMAS * sigma);
+    double bell[G_N_ELEMENTS(nms->weights)] = {0}, area = 0, sum = 0;
+    for (int i = -radius; i <= radius; i++)
+        area += bell[radius + i] = i ? exp(-0.5 * i * i / (sigma * sigma)) : 1;
+    for (int i = 0; i <= 2 * radius; i++)
+        sum += nms->weights[i] = (uint16_t)lround(bell[i] / area * WEIGHT_SUM);
+    return sum;
+}
+
+double wp_edges_step_strength(double sigma)
+{
+    WpCannyNms nms = {0};
+    double sum = set_weights(&nms, sigma);
+    const uint16_t *middle = &nms.weights[nms.radius];
+    return (middle[0] + middle[1]) / sum * WP_FULL_STRENGTH;
+}
+
+/* The tolerance lets a reported threshold come back as the same strength. */
+static uint32_t to_strength(double threshold)
+{
+    return (uint32_t)MAX(1, ceil(threshold * WP_FULL_STRENGTH - 1e-6));
+}
+
+/* 0 for those that have to come from the image. */
+static WpThresholds given_thresholds(WpCanny canny)
+{
+    uint32_t high = isnan(canny.high) ? 0 : to_strength(canny.high);
+    return (WpThresholds){isnan(canny.low) ? (high + 1) / 2 : to_strength(canny.low), high};
+}
+
+/* `low` is 0 unless it was given. It also drops the candidates below the low one. */
+static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, double sigma, uint32_t low,
+                              const uint32_t *selected, WpThresholds *chosen)
+{
+    WpBackend *backend = canvas.backend;
+    uint32_t *mask = wp_words(&thin->mask);
+    const WpEdgeCandidate *candidates = thin->candidates.view.pixels;
+    g_auto(WpBuffer) histogram = wp_zeros_new(backend, sizeof(WpStrengthHistogram));
+    uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(sigma));
+    backend->search(backend,
+                    &(WpThresholdSearch){canvas.shape, mask, candidates, selected,
+                                         histogram.view.pixels, MAX(faintest, low), low, chosen});
+    wp_mask_op(canvas, (WpMaskOp){WP_MASK_STRONG, .in = mask, .candidates = candidates,
+                                  .least = &chosen->low, .out = mask});
+}
+
+/* Hysteresis: those candidates stay that connect to one above `high`. */
+static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresholds *thresholds)
+{
+    uint32_t *mask = wp_words(&edges->mask);
+    const WpEdgeCandidate *candidates = edges->candidates.view.pixels;
+    g_auto(WpBuffer) runs = wp_mask_label(canvas, &edges->mask, true);
+    g_auto(WpBuffer) roots = wp_mask_new_empty(canvas);
+    wp_mask_op(canvas, (WpMaskOp){WP_MASK_MARK_STRONG, .in = mask, .candidates = candidates,
+                                  .least = &thresholds->high, .runs = wp_words(&runs),
+                                  .out = wp_words(&roots)});
+    wp_mask_op(canvas, (WpMaskOp){WP_MASK_TAKE_RUNS, .in = mask, .runs = wp_words(&runs),
+                                  .other = wp_words(&roots), .out = mask});
+}
+
+WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
+                      const uint32_t *selected, WpThresholds *chosen)
+{
+    WpThresholds given = given_thresholds(canny);
+    WpCannyNms nms = {.levels = levels,
+                      .edge = canny.edge,
+                      .least = given.high ? (int)given.low : 1,
+                      .locates = locates};
+    double sum = set_weights(&nms, canny.sigma);
+    double full_step = 4 * ldexp(WP_WHITE * sum * sum, -WP_SMOOTH_SHIFT);
+    nms.to_strength = (float)(WP_FULL_STRENGTH / full_step);
+
+    WpEdges edges = {wp_canvas_alloc(canvas, 1), wp_canvas_alloc(canvas, WP_WORD_BITS)};
+    if (!wp_backend_ok(canvas.backend))
+        return edges;
+    canvas.backend->thin(canvas.backend, &nms, edges.candidates.view.pixels, wp_words(&edges.mask));
+    if (given.high)
+        wp_backend_write(canvas.backend, &given,
+                         (WpView[]){wp_view_of_floats(chosen, sizeof given / sizeof(float), 1)});
+    else
+        choose_thresholds(canvas, &edges, canny.sigma, given.low, selected, chosen);
+    keep_connected(canvas, &edges, chosen);
+    return edges;
+}
+
+void wp_edges_draw(WpBackend *backend, const WpBuffer *mask, WpView dst)
+{
+    WpView shape = wp_view_coverage(dst);
+    bool in_place = wp_format_bytes(dst.format) == 1;
+    g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
+    /* Without softness, the image that is compared does not matter. */
+    backend->cover(backend, &gray.view, (WpSimilarity){0}, wp_words(mask), false, &gray.view);
+    if (!in_place)
+        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &gray.view, 1,
+                         (WpView[]){wp_view_in(dst, dst.format.space)});
+}

@@ -1,0 +1,17 @@
+#include "convert.h"
+
+#include "cpu.h"
+
+WpImage *wp_image_convert(const WpImage *image, WpFormat format, const WpProfile *profile,
+                          GError **error)
+{
+    g_autoptr(WpImage) converted = wp_image_new(image->width, image->height, format, error);
+    if (!converted)
+        return NULL;
+    g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
+    WpView from = wp_image_view(image), to = wp_view_in(wp_image_view(converted), from.space);
+    cpu->combine(cpu,
+                 (WpPointwise){.kind = WP_POINTWISE_COPY, .curves = wp_profile_curves(profile)},
+                 &from, 1, &to);
+    return wp_backend_finish(cpu, error) ? g_steal_pointer(&converted) : NULL;
+}

@@ -1,0 +1,8 @@
+/* An image in another format. */
+#pragma once
+
+#include "core/image/profile.h"
+
+/* Where the space changes, it does so by the profile's curves. */
+WpImage *wp_image_convert(const WpImage *image, WpFormat format, const WpProfile *profile,
+                          GError **error);

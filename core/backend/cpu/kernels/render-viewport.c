@@ -1,0 +1,68 @@
+#include "core/backend/cpu/simd/isa.h"
+
+enum { RUN = 512, TILE_WIDTH = 256, TILE_HEIGHT = 16 };
+
+typedef struct {
+    const WpView *layers, *dst;
+    int count;
+    WpViewportGrid where;
+} Pass;
+
+typedef struct {
+    WpPixel layer[RUN], shown[RUN], down[RUN], sums[TILE_WIDTH];
+    WpFootprint across[TILE_WIDTH];
+} Rows;
+
+/* Sums a run of the layers' columns over the rows that one pixel covers. */
+static void sum_down(const Pass *pass, int x, int count, WpFootprint down, Rows *restrict rows)
+{
+    memset(rows->down, 0, count * sizeof(WpPixel));
+    for (int y = down.first; y < down.end; y++) {
+        memset(rows->shown, 0, count * sizeof(WpPixel));
+        for (int k = 0; k < pass->count; k++) {
+            wp_row_load(&pass->layers[k], 4, x, y, count, (float *)rows->layer);
+            for (int i = 0; i < count; i++)
+                rows->shown[i] = wp_viewport_over(rows->layer[i], rows->shown[i]);
+        }
+        float weight = wp_footprint_weight(down, y) / down.total;
+        for (int i = 0; i < count; i++)
+            rows->down[i] = wp_add_share(rows->down[i], rows->shown[i], weight);
+    }
+}
+
+static void render_tile(const void *data, WpRect tile, float *scratch)
+{
+    const Pass *pass = data;
+    Rows *rows = (Rows *)scratch;
+    int first = pass->layers->width, end = 0;
+    for (int i = 0; i < tile.width; i++) {
+        WpFootprint cover =
+            wp_footprint_of(pass->where.x, pass->where.width, tile.x + i, pass->layers->width);
+        rows->across[i] = cover;
+        first = cover.end ? MIN(first, cover.first) : first;
+        end = MAX(end, cover.end);
+    }
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        WpFootprint down =
+            wp_footprint_of(pass->where.y, pass->where.height, y, pass->layers->height);
+        memset(rows->sums, 0, sizeof rows->sums);
+        for (int x = first; x < end; x += RUN) {
+            sum_down(pass, x, MIN(RUN, end - x), down, rows);
+            for (int i = 0; i < tile.width; i++) {
+                WpFootprint cover = rows->across[i];
+                for (int at = MAX(cover.first, x); at < MIN(cover.end, x + RUN); at++)
+                    rows->sums[i] = wp_add_share(rows->sums[i], rows->down[at - x],
+                                                 wp_footprint_weight(cover, at) / cover.total);
+            }
+        }
+        wp_row_store(pass->dst, 4, tile.x, y, tile.width, (const float *)rows->sums);
+    }
+}
+
+void wp_cpu_glance(WpBackend *self, const WpView *layers, int count, WpViewportGrid where,
+                   const WpView *dst)
+{
+    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, TILE_WIDTH, TILE_HEIGHT,
+                                      sizeof(Rows) / sizeof(float), render_tile,
+                                      &(Pass){layers, dst, count, where}});
+}

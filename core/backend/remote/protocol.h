@@ -1,0 +1,164 @@
+/* What a client and the resident engine say to each other: a back end's table, call by call.
+ *
+ * Both are programs of one build and one user, so structures and pointers to the GPU's memory go as
+ * they are. Pixels pass through a window of shared memory. Failure is sticky on both sides, so most
+ * requests get no reply, and the next reply brings their error. */
+#pragma once
+
+#include <unistd.h>
+
+#include "core/backend/backend.h"
+#include "core/maths/drawing/shapes.h"
+#include "core/maths/lines/search.h"
+
+enum { WP_MAX_FFT_LENGTHS = 64, WP_MESSAGE_BYTES = 512 };
+
+/* The comments name what follows a request, and after the colon what its reply holds. */
+typedef enum {
+    WP_ASK_RELEASE,
+    WP_ASK_COMBINE,
+    WP_ASK_CORRELATE, /* the weights across, and those down */
+    WP_ASK_DENSE,     /* the weights */
+    WP_ASK_BOX,
+    WP_ASK_REDUCE,
+    WP_ASK_EXPAND,
+    WP_ASK_GRADIENT,
+    WP_ASK_MEASURE_SKY,
+    WP_ASK_CLEAN,
+    WP_ASK_MATCH,
+    WP_ASK_COVER,
+    WP_ASK_LABEL,
+    WP_ASK_SWEEP,
+    WP_ASK_LIGHT,
+    WP_ASK_THIN,
+    WP_ASK_CENSUS,
+    WP_ASK_FIND_LINES,
+    WP_ASK_GLANCE,
+    WP_ASK_MARK, /* the marks */
+    WP_ASK_SURVEY,
+
+    WP_ASK_ALLOC, /* : pointer */
+    WP_ASK_UPLOAD,
+    WP_ASK_DOWNLOAD,
+    WP_ASK_WAIT,
+    WP_ASK_TRIM,
+    WP_ASK_SPARE_MEMORY,     /* : number */
+    WP_ASK_CONVERSION_BYTES, /* : number */
+    WP_ASK_SECONDS,          /* : number */
+    WP_ASK_START_FFT,        /* : the error, which does not stick */
+    WP_ASK_FFT,              /* the weights: a flag for each frame */
+    WP_ASK_PEAKS,            /* : the peaks */
+
+    WP_FIRST_ANSWERED = WP_ASK_ALLOC,
+} WpVerb;
+
+/* The arguments have the names and the order of backend.h. */
+typedef struct {
+    WpVerb verb;
+    size_t attached; /* bytes that follow */
+    size_t memory_limit;
+
+    WpView src[WP_POINTWISE_MAX_INPUTS], dst;
+    const void *in;
+    void *out;
+    size_t bytes;
+    int count; /* of views, frames or marks; or a tile's side */
+    WpEdge edge;
+    bool flag;
+    double number;
+    union {
+        WpPointwise combine;
+        WpTaps taps[2];
+        struct {
+            WpTaps2d dense;
+            WpFftPlan plan;
+        };
+        WpPoint radius;
+        struct {
+            WpAxis axis;
+            WpGrid grids[2];
+        };
+        WpGradient gradient;
+        WpSky sky;
+        WpPeakSearch peak_search;
+        WpSimilarity match;
+        WpMaskShape shape;
+        WpMaskOp op;
+        struct {
+            WpCannyNms nms;
+            WpEdgeCandidate *candidates;
+        };
+        WpThresholdSearch search;
+        WpLineSearch line_search;
+        WpViewportGrid glance;
+        WpWorkload work;
+    };
+} WpRequest;
+
+typedef struct {
+    size_t attached;
+    void *pointer;
+    double number;
+    bool is_broken; /* the context: the engine retires */
+    WpErrorCode code;
+    char message[WP_MESSAGE_BYTES]; /* empty unless there is an error */
+} WpReply;
+
+/* A client's first words. Later releases must keep `build` first, since an engine can outlive the
+ * installation that started it. */
+typedef struct {
+    char build[64];
+    int index;
+    bool waits; /* for CUDA to start; else the engine starts it for a later client */
+} WpHello;
+
+/* Where `is_open` is set, the window's file descriptor follows. */
+typedef struct {
+    bool is_open;
+    bool is_early;   /* the supervisor's, while the engine starts; the engine's own follows */
+    WpReply refusal; /* without a message while CUDA starts */
+    char name[sizeof((WpBackend *)NULL)->name];
+    WpFftTraits fft_traits;
+    WpFftLength across[WP_MAX_FFT_LENGTHS], down[WP_MAX_FFT_LENGTHS];
+} WpWelcome;
+
+static inline WpHello wp_hello(int index, bool waits)
+{
+    WpHello hello = {.index = index, .waits = waits};
+    g_snprintf(hello.build, sizeof hello.build, "%s %zu %d %d", WP_VERSION, sizeof(WpRequest),
+               WP_FIRST_ANSWERED, WP_WINDOW_BYTES);
+    return hello;
+}
+
+static inline void wp_reply_take_error(WpReply *reply, GError **error)
+{
+    if (!*error)
+        return;
+    reply->code = (*error)->domain == WP_ERROR ? (WpErrorCode)(*error)->code : WP_ERROR_DEVICE;
+    g_strlcpy(reply->message, (*error)->message, sizeof reply->message);
+    g_clear_error(error);
+}
+
+/* Any user can reach an abstract address, or take one that is free. */
+static inline bool wp_peer_is_this_user(GSocket *socket)
+{
+    g_autoptr(GCredentials) peer = g_socket_get_credentials(socket, NULL);
+    return peer && g_credentials_get_unix_user(peer, NULL) == geteuid();
+}
+
+/* These say whether all the bytes went. */
+static inline bool wp_send(GSocketConnection *connection, const void *data, size_t bytes)
+{
+    return bytes == 0 ||
+           g_output_stream_write_all(g_io_stream_get_output_stream(G_IO_STREAM(connection)), data,
+                                     bytes, NULL, NULL, NULL);
+}
+
+static inline bool wp_receive(GSocketConnection *connection, void *data, size_t bytes)
+{
+    gsize got = 0;
+    if (bytes > 0)
+        g_input_stream_read_all(g_io_stream_get_input_stream(G_IO_STREAM(connection)), data, bytes,
+                                &got, NULL, NULL);
+    return got == bytes;
+}

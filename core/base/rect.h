@@ -1,0 +1,40 @@
+/* Points and rectangles of pixels. */
+#pragma once
+
+#include "portable.h"
+
+typedef struct {
+    int x, y;
+} WpPoint;
+
+typedef struct {
+    int x, y, width, height;
+} WpRect;
+
+/* It is all zeros where the two do not meet. */
+static inline WpRect wp_rect_intersect(WpRect a, WpRect b)
+{
+    int left = wp_greater(a.x, b.x), right = wp_lesser(a.x + a.width, b.x + b.width);
+    int top = wp_greater(a.y, b.y), bottom = wp_lesser(a.y + a.height, b.y + b.height);
+    return left < right && top < bottom ? (WpRect){left, top, right - left, bottom - top}
+                                        : (WpRect){0, 0, 0, 0};
+}
+
+static inline WpRect wp_rect_moved(WpRect area, int dx, int dy)
+{
+    return (WpRect){area.x + dx, area.y + dy, area.width, area.height};
+}
+
+/* The columns and rows of the square tiles that an area touches. It starts at 0 or later. */
+static inline WpRect wp_rect_tiles(WpRect area, int side)
+{
+    int left = area.x / side, top = area.y / side;
+    return (WpRect){left, top, wp_divide_up(area.x + area.width, side) - left,
+                    wp_divide_up(area.y + area.height, side) - top};
+}
+
+/* The pixels of those tiles. */
+static inline WpRect wp_rect_of_tiles(WpRect tiles, int side)
+{
+    return (WpRect){tiles.x * side, tiles.y * side, tiles.width * side, tiles.height * side};
+}

@@ -1,0 +1,136 @@
+/* Masks of one bit a pixel, and the mask ops that work on them a word at a time. */
+#pragma once
+
+#include "core/base/rect.h"
+
+enum { WP_WORD_BITS = 32 };
+
+/* A mask has whole words in each row, lowest bit first, and zeros after the last pixel. A plane has
+ * a value for each of a mask's bits. */
+typedef struct {
+    int width, height;
+    int pitch; /* in words */
+} WpMaskShape;
+
+typedef struct WpEdgeCandidate WpEdgeCandidate;
+
+/* The comments name the fields that a mask op reads, and after the colon those that it writes. */
+typedef enum {
+    WP_MASK_CLEAR,   /* : out */
+    WP_MASK_INVERT,  /* in: out */
+    WP_MASK_OR,      /* in, other: out */
+    WP_MASK_AND,     /* in, other: out */
+    WP_MASK_WITHOUT, /* in, other: out */
+    WP_MASK_COUNT,   /* in: total */
+
+    /* runs.h */
+    WP_MASK_MARK_RUNS,  /* points, in, runs: out, a mask of the roots that they lead to */
+    WP_MASK_TAKE_RUNS,  /* in, runs, other from MARK_RUNS: out */
+    WP_MASK_LABEL_RUNS, /* in, runs, other, which holds `in`: labels, edges */
+
+    /* hysteresis.h */
+    WP_MASK_STRONG,      /* in, candidates, least: out */
+    WP_MASK_MARK_STRONG, /* in, candidates, least, runs: out, as MARK_RUNS does */
+
+    /* nearest.h */
+    WP_MASK_LOOK_DOWN,   /* in, radius: nearest */
+    WP_MASK_LOOK_ACROSS, /* in as a plane from LOOK_DOWN, radius, framed: nearest */
+    WP_MASK_WITHIN,      /* nearest, limit: out */
+
+    /* regions.h */
+    WP_MASK_PICK_EDGES,  /* in, which has no core; labels, nearest, diagonal, unless_zero: edges */
+    WP_MASK_JOIN_EDGES,  /* in, edges, unless_zero: labels, edges, total */
+    WP_MASK_MARK_LABELS, /* points, labels: out */
+    WP_MASK_TAKE_LABELS, /* in, labels, other from MARK_LABELS: out */
+    WP_MASK_FIND_ROOTS,  /* in, labels: out, total */
+    WP_MASK_RANK_WORDS,  /* in: out, the bits before each word in its row; rows, those in each */
+    WP_MASK_RANK_ROWS,   /* rows: rows, the bits before each */
+    WP_MASK_COLOR,       /* labels, in, other and rows of the roots; nearest, limit, gray: out */
+
+    WP_MASK_KINDS
+} WpMaskOpKind;
+
+/* All pointers are to the back end's memory. */
+typedef struct {
+    WpMaskOpKind kind;
+    WpMaskShape shape;
+    const uint32_t *in, *other;
+    uint32_t *out;
+    uint32_t *runs;    /* the sets of a mask's runs */
+    uint32_t *labels;  /* a plane: the sets of pixels */
+    uint32_t *nearest; /* a plane */
+    uint64_t *edges;   /* a plane */
+    uint32_t *rows;
+    const WpEdgeCandidate *candidates; /* a plane */
+    const uint32_t *least;             /* strength */
+    const WpPoint *points;
+    int point_count;
+    int radius;
+    uint32_t limit; /* a squared distance */
+    bool diagonal, framed, gray;
+    const uint64_t *unless_zero; /* if given and 0, the mask op is left out */
+    uint64_t *total;             /* if given, what the mask op counts is added to it */
+} WpMaskOp;
+
+WP_INLINE int wp_count_bits(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(word);
+#else
+    return __builtin_popcount(word);
+#endif
+}
+
+/* `word` is not 0. */
+WP_INLINE int wp_lowest_bit(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return __ffs((int)word) - 1;
+#else
+    return __builtin_ctz(word);
+#endif
+}
+
+WP_INLINE int wp_highest_bit(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return WP_WORD_BITS - 1 - __clz((int)word);
+#else
+    return WP_WORD_BITS - 1 - __builtin_clz(word);
+#endif
+}
+
+WP_INLINE WpMaskShape wp_mask_shape(int width, int height)
+{
+    WpMaskShape shape = {width, height, wp_divide_up(width, WP_WORD_BITS)};
+    return shape;
+}
+
+WP_INLINE size_t wp_mask_index(WpMaskShape shape, int column, int y)
+{
+    return (size_t)y * (size_t)shape.pitch + (size_t)column;
+}
+
+/* 0 outside the mask. */
+WP_INLINE uint32_t wp_mask_word(WpMaskShape shape, const uint32_t *mask, int column, int y)
+{
+    bool inside = (unsigned)column < (unsigned)shape.pitch && (unsigned)y < (unsigned)shape.height;
+    return inside ? mask[wp_mask_index(shape, column, y)] : 0;
+}
+
+/* The bits of a column of words that stand for pixels. */
+WP_INLINE uint32_t wp_mask_pixels(WpMaskShape shape, int column)
+{
+    int count = shape.width - column * WP_WORD_BITS;
+    return count < WP_WORD_BITS ? (1U << count) - 1 : UINT32_MAX;
+}
+
+WP_INLINE size_t wp_plane_index(WpMaskShape shape, int x, int y)
+{
+    return wp_mask_index(shape, 0, y) * WP_WORD_BITS + (size_t)x;
+}
+
+WP_INLINE bool wp_mask_has(const uint32_t *mask, size_t plane_index)
+{
+    return mask[plane_index / WP_WORD_BITS] >> plane_index % WP_WORD_BITS & 1;
+}

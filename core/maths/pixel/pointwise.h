@@ -1,0 +1,151 @@
+/* Operations that make a pixel from the pixels at the same place in up to four images. */
+#pragma once
+
+#include "curve-table.h"
+
+enum { WP_POINTWISE_MAX_INPUTS = 4 };
+
+/* The comments list the inputs. */
+typedef enum {
+    WP_POINTWISE_COPY,           /* image */
+    WP_POINTWISE_LUMINANCE,      /* image in linear light */
+    WP_POINTWISE_KEEP,           /* result, original */
+    WP_POINTWISE_WEIGH,          /* image, selection */
+    WP_POINTWISE_UNWEIGH,        /* weighed image, selection, sum of weights, original */
+    WP_POINTWISE_SELECT,         /* result, selection, original */
+    WP_POINTWISE_ADD,            /* sums, sums */
+    WP_POINTWISE_FIND_UNBOUNDED, /* image: gives NaN where a lane is unbounded, and else 0 */
+    WP_POINTWISE_OFFSET,         /* sums of straight colours, original */
+    WP_POINTWISE_UNBLEND,        /* sums of premultiplied colours, whose alpha may pass 1 */
+    WP_POINTWISE_MEASURE,        /* image: gives its luminance, or NaN where it is transparent */
+    WP_POINTWISE_PAINT,          /* coverage */
+    WP_POINTWISE_MASK,           /* sheet, selection */
+    WP_POINTWISE_FADE,           /* sheet */
+    WP_POINTWISE_UNITE,          /* coverage, coverage */
+    WP_POINTWISE_OVER,           /* sheet, sheet below */
+    WP_POINTWISE_MERGE,          /* sheet, original */
+} WpPointwiseKind;
+
+typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
+
+typedef struct {
+    WpPointwiseKind kind;
+    unsigned locked; /* for KEEP and SELECT: the WpChannels that keep the original's values */
+    float offset;    /* for OFFSET and UNBLEND */
+    float opacity;   /* for FADE */
+    WpPixel color;   /* for PAINT */
+    /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
+     * which then have straight alpha. */
+    const WpCurves *curves;
+} WpPointwise;
+
+/* The weights are those of GIMP's built-in sRGB profile. */
+WP_INLINE float wp_luminance(WpPixel p)
+{
+    return p.g + 0.22248840f * (p.r - p.g) + 0.06060791f * (p.b - p.g);
+}
+
+WP_INLINE WpPixel wp_scale(WpPixel p, float factor)
+{
+    return wp_pixel(p.r * factor, p.g * factor, p.b * factor, p.a * factor);
+}
+
+/* A premultiplied mix of straight pixels, which is how GIMP applies a soft selection. */
+WP_INLINE WpPixel wp_mix(WpPixel from, WpPixel to, float share)
+{
+    if (share >= 1.0f)
+        return to;
+    float alpha = from.a + (to.a - from.a) * share;
+    float pull = alpha != 0.0f ? share * to.a / alpha : share;
+    return wp_pixel(from.r + (to.r - from.r) * pull, from.g + (to.g - from.g) * pull,
+                    from.b + (to.b - from.b) * pull, alpha);
+}
+
+WP_INLINE WpPixel wp_keep_channels(WpPixel p, WpPixel original, unsigned channels)
+{
+    return wp_pixel(channels & WP_RED ? original.r : p.r, channels & WP_GREEN ? original.g : p.g,
+                    channels & WP_BLUE ? original.b : p.b, channels & WP_ALPHA ? original.a : p.a);
+}
+
+WP_INLINE WpPixel wp_offset(WpPixel p, float offset, float alpha)
+{
+    return wp_pixel(p.r + offset, p.g + offset, p.b + offset, alpha);
+}
+
+/* Alpha is clamped first, so that a kernel which sums to 2 doubles opaque colours. */
+WP_INLINE WpPixel wp_unblend(WpPixel sums, float offset)
+{
+    sums.a = sums.a > 1.0f ? 1.0f : sums.a;
+    WpPixel p = wp_unpremultiply(sums);
+    return p.a == 0.0f ? p : wp_offset(p, offset, p.a);
+}
+
+WP_INLINE float wp_nan_if_unbounded(float value)
+{
+    return wp_is_unbounded(value) ? NAN : 0.0f;
+}
+
+WP_INLINE WpPixel wp_fade(WpPixel p, float share)
+{
+    return p.a * share > 0.0f ? wp_pixel(p.r, p.g, p.b, p.a * share) : wp_pixel(0, 0, 0, 0);
+}
+
+WP_INLINE WpPixel wp_over(WpPixel above, WpPixel below)
+{
+    return above.a > 0.0f ? wp_mix(below, wp_pixel(above.r, above.g, above.b, 1.0f), above.a)
+                          : below;
+}
+
+WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel in[WP_POINTWISE_MAX_INPUTS])
+{
+    switch (how.kind) {
+    case WP_POINTWISE_LUMINANCE: {
+        float y = wp_luminance(in[0]);
+        return wp_pixel(y, y, y, in[0].a);
+    }
+    case WP_POINTWISE_KEEP:
+        return wp_keep_channels(in[0], in[1], how.locked);
+    case WP_POINTWISE_WEIGH:
+        return in[1].r > 0.0f ? wp_scale(in[0], in[1].r) : wp_pixel(0, 0, 0, 0);
+    case WP_POINTWISE_UNWEIGH:
+        return in[1].r > 0.0f && in[2].r > 1e-30f ? wp_scale(in[0], 1.0f / in[2].r) : in[3];
+    case WP_POINTWISE_SELECT:
+        return wp_keep_channels(wp_mix(in[2], in[0], in[1].r), in[2], how.locked);
+    case WP_POINTWISE_ADD:
+        return wp_pixel(in[0].r + in[1].r, in[0].g + in[1].g, in[0].b + in[1].b, in[0].a + in[1].a);
+    case WP_POINTWISE_FIND_UNBOUNDED:
+        return wp_pixel(wp_nan_if_unbounded(in[0].r), wp_nan_if_unbounded(in[0].g),
+                        wp_nan_if_unbounded(in[0].b), wp_nan_if_unbounded(in[0].a));
+    case WP_POINTWISE_OFFSET:
+        return wp_offset(in[0], how.offset, in[1].a);
+    case WP_POINTWISE_UNBLEND:
+        return wp_unblend(in[0], how.offset);
+    case WP_POINTWISE_MEASURE: {
+        float y = in[0].a > 0.0f ? wp_luminance(in[0]) : NAN;
+        return wp_pixel(y, y, y, 1.0f);
+    }
+    case WP_POINTWISE_PAINT:
+        return wp_fade(how.color, in[0].r);
+    case WP_POINTWISE_MASK:
+        return wp_fade(in[0], in[1].r);
+    case WP_POINTWISE_FADE:
+        return wp_fade(in[0], how.opacity);
+    case WP_POINTWISE_UNITE: {
+        float most = fminf(fmaxf(0.0f, fmaxf(in[0].r, in[1].r)), 1.0f);
+        return wp_pixel(most, most, most, 1.0f);
+    }
+    case WP_POINTWISE_OVER:
+    case WP_POINTWISE_MERGE:
+        return wp_over(in[0], in[1]);
+    default:
+        return in[0];
+    }
+}
+
+/* Whether the back end must copy the last input's bytes instead: a trip through floats would
+ * round the untouched pixels of 32-bit and double images. */
+WP_INLINE bool wp_pointwise_keeps_bytes(WpPointwise how, const WpPixel in[WP_POINTWISE_MAX_INPUTS])
+{
+    return (how.kind == WP_POINTWISE_SELECT && !(in[1].r > 0.0f)) ||
+           (how.kind == WP_POINTWISE_MERGE && !(in[0].a > 0.0f));
+}

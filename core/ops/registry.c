@@ -1,0 +1,31 @@
+#include "core/recipe/op.h"
+
+extern const WpOp wp_op_blur, wp_op_box_blur, wp_op_canny, wp_op_convolve, wp_op_fill,
+    wp_op_flatten, wp_op_hough, wp_op_sobel, wp_op_stars;
+
+const WpOp *const wp_ops[] = {
+    &wp_op_blur,    &wp_op_box_blur, &wp_op_canny, &wp_op_convolve, &wp_op_fill,
+    &wp_op_flatten, &wp_op_hough,    &wp_op_sobel, &wp_op_stars,    NULL};
+
+const WpChoice wp_edge_choices[] = {
+    [WP_EDGE_CLAMP] = {"clamp", N_("Extend")},
+    [WP_EDGE_MIRROR] = {"mirror", N_("Mirror")},
+    [WP_EDGE_WRAP] = {"wrap", N_("Wrap around")},
+    [WP_EDGE_ZERO] = {"zero", N_("Transparent black")},
+    {0},
+};
+
+const WpChoice wp_space_choices[] = {
+    [WP_LINEAR] = {"linear", N_("Linear light")},
+    [WP_PERCEPTUAL] = {"perceptual", N_("Perceptual (sRGB)")},
+    [WP_SPACE_STORED] = {"stored", N_("Values as stored")},
+    {0},
+};
+
+const WpOp *wp_op_find(const char *name)
+{
+    for (const WpOp *const *op = wp_ops; *op; op++)
+        if (g_str_equal((*op)->name, name))
+            return *op;
+    return NULL;
+}

@@ -1,0 +1,115 @@
+/* An operation: one step of a recipe. Each lives in ops/ and is listed in registry.c. */
+#pragma once
+
+#include <glib/gi18n-lib.h>
+
+#include "core/backend/buffer.h"
+#include "core/image/profile.h"
+#include "param.h"
+
+/* What an operation gets to work on. Both views have straight alpha and the step's space. */
+typedef struct {
+    WpBackend *backend;
+    WpOptions *options; /* the operation resolves any `auto` */
+    WpView input;
+    /* For a drawing step it is the sheet, or plain grey for a selection, and has no pixels where
+     * only the report is wanted. */
+    WpView output;
+    WpView sheet;            /* for WP_ROLE_FLATTENS */
+    const WpView *selection; /* NULL where everything is selected */
+    int frames;              /* in each view; 1 unless the operation takes stacks */
+    double start_share;      /* these frames' share of the user's whole call */
+
+    WpComponent precision;        /* of the pixels that the recipe began with */
+    WpPoint origin;               /* of the input, in the coordinates that options use */
+    const WpImage *original;      /* the input in host memory, until a step has changed it */
+    WpComponentsFunc *components; /* may be NULL */
+    const WpProfile *profile;     /* for a drawing step's colours; may be NULL */
+    const WpCurves *curves;       /* for WP_ROLE_FLATTENS, as a WpPointwise takes them */
+
+    const char *method; /* for the report: set by an operation that has several */
+    double *numbers;    /* what it counts or measures; they start as NaN, which is left out */
+    GArray *list;       /* of doubles: the operation appends what it finds, row by row */
+    WpImage *
+        *picture; /* takes the picture that it makes in place of an output, if that is wanted */
+} WpCall;
+
+typedef enum {
+    WP_ROLE_FILTERS, /* it makes a new image from the last one, or from the sheet if there is one */
+    WP_ROLE_DRAWS,   /* it looks at the image, and draws on a transparent sheet */
+    WP_ROLE_FLATTENS, /* it makes one image of the two */
+} WpRole;
+
+enum { WP_MAX_NUMBERS = 2 };
+
+/* How far, in pixels, an input pixel can affect the output. */
+typedef struct {
+    int x, y;
+    bool wraps; /* also around the border, to the far side */
+} WpReach;
+
+typedef struct {
+    const char *name;
+    const char *label;
+    const char *help;
+    const WpParam *params;
+    const char *const
+        *arguments;         /* what its procedure takes before `options`; NULL for no procedure */
+    const char *menu_label; /* with its mnemonic; NULL without a procedure */
+    const char *const *featured; /* the options that its dialog shows first, in this order */
+    const char *starter;         /* options for a new dialog, where the defaults would not run */
+    WpRole role;
+    bool selects; /* its result can be a selection */
+    bool traces;  /* its list can be paths: it has the columns x1, y1, x2 and y2, in a row */
+    bool takes_stacks;
+    bool needs_original; /* it gets WpCall's only with this */
+    const char
+        *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
+    const char *list;             /* the name of what it finds, if anything */
+    const char *number_labels[WP_MAX_NUMBERS], *list_label;
+    const char *const *columns; /* of that list */
+
+    /* For device=auto: a rough cost a pixel on one thread, or else an estimate for any back end. */
+    double cpu_nanoseconds;
+    double (*seconds)(const WpCall *call);
+
+    double scratch_bytes; /* a pixel, at the least, beside its input and output */
+    /* What its options may add to that on the CPU, for the whole image. It may be NULL. */
+    double (*extra_bytes)(const WpOptions *options, WpView input);
+
+    /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
+    bool (*check)(const WpOptions *options, GError **error);
+    bool (*fits)(const WpOptions *options, WpRect input, GError **error);
+    WpReach (*reach)(const WpOptions *options);
+    bool (*makes_picture)(const WpOptions *options); /* of a size of its own, for a new image */
+    void (*apply)(WpCall *call);
+} WpOp;
+
+/* Ends with NULL. */
+extern const WpOp *const wp_ops[];
+
+const WpOp *wp_op_find(const char *name);
+
+static inline guint wp_op_count_columns(const WpOp *op)
+{
+    return g_strv_length((char **)op->columns);
+}
+
+/* The choices of `space`: the two WpSpaces, and this one. */
+enum { WP_SPACE_STORED = WP_PERCEPTUAL + 1 };
+
+extern const WpChoice wp_edge_choices[];
+extern const WpChoice wp_space_choices[];
+
+#define WP_EDGE_PARAM                                                                              \
+    {                                                                                              \
+        .name = "edge", .label = N_("Border"), .help = N_("What lies beyond the border"),          \
+        .type = WP_PARAM_CHOICE, .fallback = "clamp", .choices = wp_edge_choices                   \
+    }
+
+#define WP_SPACE_PARAM(default_word)                                                               \
+    {                                                                                              \
+        .name = "space", .label = N_("Work in"),                                                   \
+        .help = N_("The values to filter; masks and channels default to stored"),                  \
+        .type = WP_PARAM_CHOICE, .fallback = (default_word), .choices = wp_space_choices           \
+    }

@@ -1,0 +1,118 @@
+/* Parameter tables: the one declaration from which parsing, help and reports follow. */
+#pragma once
+
+#include "core/maths/masks/mask.h"
+#include "kernel-load.h"
+
+typedef enum {
+    WP_PARAM_FLOAT,
+    WP_PARAM_INT,
+    WP_PARAM_BOOL,
+    WP_PARAM_CHOICE,
+    WP_PARAM_TEXT,
+    WP_PARAM_DEVICE,  /* auto, cpu, cuda or cuda:N */
+    WP_PARAM_COLOR,   /* the number is 0xRRGGBBAA, in sRGB */
+    WP_PARAM_KERNEL,  /* text, until wp_options_load() has run */
+    WP_PARAM_PATTERN, /* the same */
+    WP_PARAM_POINTS,  /* text: X,Y;X,Y */
+} WpParamType;
+
+typedef struct {
+    const char *word;
+    const char *label;
+} WpChoice;
+
+/* A table ends with an entry that has no name. Labels and help are translated where shown. */
+typedef struct {
+    const char *name;
+    const char *label;
+    const char *help;
+    WpParamType type;
+    const char *fallback; /* the default, spelt as in a recipe */
+    const char *follows;  /* or: an earlier parameter whose value is the default */
+    double min, max;
+    double slider_min, slider_max;
+    const char *unit;
+    bool allows_auto;
+    const char *needs;       /* key=value: in a dialog, the choice without which it has no effect */
+    const WpChoice *choices; /* ends with an entry that has no word */
+} WpParam;
+
+/* The number of a WP_PARAM_DEVICE is a GPU's index, or this. */
+enum { WP_DEVICE_CPU = -1 };
+
+typedef struct {
+    double number; /* also a boolean, or the index of a choice */
+    char *text;    /* of the types that are text; NULL where there is none */
+    WpKernel *kernel;
+    WpImage *pattern; /* in a GAtomicRcBox */
+    bool is_auto;
+    bool given;
+} WpValue;
+
+/* A table, and a value for each of its entries. */
+typedef struct {
+    const WpParam *params;
+    WpValue *values;
+} WpOptions;
+
+void wp_options_init(WpOptions *options, const WpParam *params);
+void wp_options_clear(WpOptions *options);
+
+/* Both have the same table. */
+void wp_options_copy(const WpOptions *from, WpOptions *to);
+
+/* Returns the entry's index, or -1. */
+int wp_params_find(const WpParam *params, const char *name);
+
+bool wp_options_set(WpOptions *options, int index, const char *text, GError **error);
+
+/* The same for a value that may be given already. NULL brings back the default. */
+bool wp_options_change(WpOptions *options, int index, const char *text, GError **error);
+
+/* Fetches the kernels, patterns and colours that the options name. `front_end` may be NULL. */
+bool wp_options_load(WpOptions *options, const WpFrontEnd *front_end, GError **error);
+
+/* Turns `auto` into the value that it came to, for the report. */
+static inline void wp_options_resolve(WpOptions *options, int index, double number)
+{
+    if (options->values[index].is_auto)
+        options->values[index] = (WpValue){.number = number};
+}
+
+static inline double wp_options_number(const WpOptions *options, int index)
+{
+    return options->values[index].number;
+}
+
+static inline int wp_options_int(const WpOptions *options, int index)
+{
+    return (int)options->values[index].number;
+}
+
+/* The value as a recipe spells it, before quoting. */
+char *wp_value_to_text(const WpParam *param, const WpValue *value);
+
+/* The same cut short, since a kernel can run to millions of numbers. */
+char *wp_value_to_short_text(const WpParam *param, const WpValue *value, int characters);
+
+/* For a number's slider: its decimals, and its small step. */
+int wp_param_digits(const WpParam *param);
+double wp_param_step(const WpParam *param);
+
+enum { WP_MAX_COORDINATE = 1000000000 };
+
+/* An array of WpPoint, which is empty for NULL; or NULL for text of another form. */
+GArray *wp_points_parse(const char *text);
+
+/* What a parameter allows, such as "a number from 0 to 1500". */
+char *wp_param_describe_values(const WpParam *param);
+
+/* "sigma, sigma-y, ..." */
+char *wp_params_list_names(const WpParam *params);
+
+/* Its help, allowed values and default. */
+char *wp_param_explain(const WpParam *param);
+
+/* A line of that for each parameter, after its name. */
+void wp_params_append_help(const WpParam *params, GString *help);

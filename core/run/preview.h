@@ -1,0 +1,30 @@
+/* A source that stays on its device, with the result of the last recipe beside it. The whole image
+ * is computed, so every zoom shows what the recipe will give. For one thread at a time. */
+#pragma once
+
+#include "runner.h"
+
+typedef struct WpPreview WpPreview;
+
+/* A window on the source. */
+typedef struct {
+    double x, y; /* the source's point at its corner, counted from the first pixel's corner */
+    double zoom;
+    int width, height;
+} WpViewport;
+
+/* `engine` and the input's images are borrowed. */
+WpPreview *wp_preview_new(WpDevices *devices, WpInput input);
+void wp_preview_free(WpPreview *preview);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPreview, wp_preview_free)
+
+/* Starts the recipe's device and sends it the source, which an update would else have to do. */
+void wp_preview_start(WpPreview *preview, const WpRecipe *recipe);
+
+/* Runs a prepared recipe; device=auto takes the GPU for as long as that works. The result has an
+ * image only where it is a picture. After an error or a NULL recipe, looks show the source. */
+WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancellable *cancellable,
+                            GError **error);
+
+/* As 8-bit sRGB with alpha. A picture fills the window, wherever that looks. */
+WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error);

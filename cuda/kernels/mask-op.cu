@@ -1,0 +1,73 @@
+// Mask ops over masks, with a thread for each word.
+#include "core/maths/masks/mask-op.h"
+#include "cuda/runtime/gpu.cuh"
+
+namespace wp
+{
+namespace
+{
+
+constexpr int THREADS = 256;
+
+// Blocks take the steps in reading order, whatever the length of a row.
+Launch over_steps(WpPoint extent, int effort)
+{
+    const size_t steps = static_cast<size_t>(extent.x) * extent.y;
+    return {static_cast<int>((steps + THREADS - 1) / THREADS), 1, THREADS,
+            THREADS * WP_WORD_BITS * effort};
+}
+
+__device__ __forceinline__ bool find_step(Tiles tiles, WpPoint extent, WpPoint &step)
+{
+    const unsigned index = (tiles.first + blockIdx.x) * THREADS + threadIdx.x;
+    step = {static_cast<int>(index % extent.x), static_cast<int>(index / extent.x)};
+    return step.y < extent.y;
+}
+
+__device__ __forceinline__ void add_up(unsigned count, uint64_t *total)
+{
+    __shared__ unsigned sum;
+    if (threadIdx.x == 0)
+        sum = 0;
+    __syncthreads();
+    for (int distance = 16; distance > 0; distance /= 2)
+        count += __shfl_down_sync(~0U, count, distance);
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(&sum, count);
+    __syncthreads();
+    if (threadIdx.x == 0 && sum)
+        atomicAdd(reinterpret_cast<unsigned long long *>(total), sum);
+}
+
+template <WpMaskOpKind KIND>
+__global__ void __launch_bounds__(THREADS) visit_words(Tiles tiles, WpMaskOp op, WpPoint extent)
+{
+    if (op.unless_zero && *op.unless_zero == 0)
+        return;
+    WpPoint step;
+    const uint32_t bits =
+        find_step(tiles, extent, step) ? wp_mask_op_step(KIND, &op, step.x, step.y) : 0;
+    if (op.total)
+        add_up(__popc(bits), op.total);
+}
+
+template <int KIND>
+void launch_kind(Gpu &gpu, const WpMaskOp &op)
+{
+    if constexpr (KIND + 1 < WP_MASK_KINDS) {
+        if (op.kind > KIND)
+            return launch_kind<KIND + 1>(gpu, op);
+    }
+    const WpPoint extent = wp_mask_op_extent(&op);
+    launch(gpu, visit_words<static_cast<WpMaskOpKind>(KIND)>, over_steps(extent, 1 + op.radius / 2),
+           op, extent);
+}
+
+} // namespace
+
+void op(WpBackend *self, WpMaskOp op)
+{
+    launch_kind<0>(gpu_of(self), op);
+}
+
+} // namespace wp

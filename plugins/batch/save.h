@@ -1,9 +1,0 @@
-/* Saving a batch's result: in a format that holds it, and whole or not at all. */
-#pragma once
-
-#include "files.h"
-#include "work.h"
-
-/* Returns the path of the new file. */
-char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char *input,
-                    const char *folder, WpGuard *guard, GError **error);

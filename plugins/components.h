@@ -1,6 +1,0 @@
-/* The colour models of GIMP's fill, with babl's own rounding, which decides ties. */
-#pragma once
-
-#include "front-end.h"
-
-WpComponentsFunc wp_gimp_components;

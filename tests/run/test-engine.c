@@ -1,0 +1,335 @@
+/* The resident engine, and recovery from faults with and without it. */
+#include <glib/gstdio.h>
+
+#include "core/backend/cpu/cpu.h"
+#include "core/backend/remote/supervisor.h"
+#include "core/run/preview.h"
+#include "tests/support/devices.h"
+#include "tests/support/faults.h"
+#include "tests/support/mock.h"
+
+/* Enough work for an open GPU to win, however many cores there are, but not for one that is cold.
+ */
+#define LONG_RECIPE "sobel sobel sobel sobel sobel sobel sobel sobel sobel sobel sobel blur"
+
+enum { POLL_MICROSECONDS = 10000, MAX_POLLS = 2000 };
+
+/* A supervisor, with a thread for its main loop. */
+typedef struct {
+    GMainLoop *loop;
+    GThread *thread;
+    WpSupervisor *supervisor;
+} Resident;
+
+static void *run_loop(void *loop)
+{
+    g_main_loop_run(loop);
+    return NULL;
+}
+
+static Resident resident_start(const char *module_folder, int seconds_to_stay)
+{
+    g_autofree char *program = built_path("plugins/engine/warpaint-engine"),
+                    *folder = built_path(module_folder);
+    Resident resident = {g_main_loop_new(NULL, FALSE),
+                         .supervisor = wp_supervisor_new(program, folder, seconds_to_stay, NULL)};
+    resident.thread = g_thread_new("keeper", run_loop, resident.loop);
+    return resident;
+}
+
+static gboolean quit_loop(void *loop)
+{
+    g_main_loop_quit(loop);
+    return G_SOURCE_REMOVE;
+}
+
+static void resident_clear(Resident *resident)
+{
+    g_idle_add(quit_loop, resident->loop);
+    g_thread_join(resident->thread);
+    wp_supervisor_free(resident->supervisor);
+    while (g_main_context_iteration(NULL, FALSE))
+        continue;
+    g_main_loop_unref(resident->loop);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resident, resident_clear)
+
+static const char *module_of(const Device *device)
+{
+    return g_str_equal(device->name, "mock") ? "tests/mock" : "cuda";
+}
+
+/* It has no module of its own to fall back on. */
+static WpDevices *new_client(const Resident *resident)
+{
+    WpDevices *devices = wp_devices_new("/nonexistent");
+    wp_devices_use_engine(devices, wp_supervisor_address(resident->supervisor));
+    return devices;
+}
+
+static WpResult *run(WpDevices *devices, const char *text, const WpImage *image, GError **error)
+{
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
+    return wp_run(devices, recipe, &(WpInput){.image = image}, NULL, error);
+}
+
+/* As a plug-in's process does it. */
+static WpResult *call(const Resident *resident, const char *text, const WpImage *image)
+{
+    g_autoptr(WpDevices) devices = new_client(resident);
+    g_autoptr(GError) error = NULL;
+    WpResult *result = run(devices, text, image, &error);
+    g_assert_no_error(error);
+    return result;
+}
+
+static void await_gpu(const Resident *resident, const WpImage *image)
+{
+    for (int i = 0; i < MAX_POLLS; i++, g_usleep(POLL_MICROSECONDS)) {
+        g_autoptr(WpResult) result = call(resident, LONG_RECIPE, image);
+        if (result->is_resident && g_str_equal(result->device, "cuda") && !result->notice)
+            return;
+    }
+    g_error("auto never takes the GPU");
+}
+
+static WpImage *new_photo(void)
+{
+    return image_noise(500, 400, srgb8(4), 1);
+}
+
+static void test_every_primitive_comes_through(Device *device)
+{
+    static const char *const recipes[] = {
+        "blur sigma=2 sigma-y=1 blur sigma=9 box-blur radius=20 radius-y=2 sobel",
+        "convolve kernel=motion:120,9 method=direct convolve kernel=disc:5 method=fft",
+        "fill seeds=1,1;200,300 grow=2 fill regions=all close-gaps=3 flatten",
+        "canny space=linear hough detect=given",
+        "stars snr=1",
+        "blur sigma=30 canny memory=2",
+    };
+    g_auto(Resident) resident = resident_start(module_of(device), 60);
+    g_autoptr(WpImage) image = image_noise(700, 400, floats(4), 1); /* more than the window */
+    sample_set(image, 600, 300, (Color){{NAN, 0, 0, 1}});
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
+        g_autofree char *text = g_strconcat(recipes[i], " device=cuda", NULL);
+        g_autoptr(WpResult) wanted = run(device->devices, text, image, NULL);
+        g_autoptr(WpResult) got = call(&resident, text, image);
+        g_assert_true(got->is_resident && !wanted->is_resident);
+        g_assert_cmpstr(got->device_name, ==, wanted->device_name);
+        assert_same_pixels(got->image, wanted->image);
+    }
+
+    g_autoptr(WpDevices) client = new_client(&resident);
+    WpDevices *engines[] = {device->devices, client};
+    WpImage *views[2];
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse("sobel device=cuda", NULL);
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(WpPreview) preview = wp_preview_new(engines[i], (WpInput){.image = image});
+        wp_result_free(wp_preview_update(preview, recipe, NULL, NULL));
+        views[i] = wp_preview_look(preview, (WpViewport){0, 0, 0.5, 300, 200}, true, NULL);
+    }
+    assert_same_pixels(views[0], views[1]);
+    wp_image_free(views[0]);
+    wp_image_free(views[1]);
+}
+
+static void test_auto_starts_cuda_for_later(Device *device)
+{
+    g_auto(Resident) resident = resident_start(module_of(device), 1);
+    g_autoptr(WpImage) image = new_photo();
+    for (int round = 0; round < 2; round++) {
+        g_autoptr(WpResult) first = call(&resident, LONG_RECIPE, image);
+        g_assert_cmpstr(first->device, ==, "cpu");
+        g_assert_nonnull(strstr(first->notice, "starting in the background"));
+        await_gpu(&resident, image);
+        if (round == 0)
+            g_usleep((gulong)2 * G_USEC_PER_SEC); /* by when the engine has ended */
+    }
+}
+
+/* A dialog may stay open while a script runs. */
+static void test_clients_share_an_engine(Device *device)
+{
+    g_auto(Resident) resident = resident_start(module_of(device), 60);
+    g_autoptr(WpImage) image = new_photo(), back = new_photo();
+    g_autoptr(WpDevices) staying = new_client(&resident);
+    WpBackend *gpu = wp_devices_gpu(staying, 0, NULL);
+    g_auto(WpBuffer) kept = wp_buffer_from_host(gpu, wp_image_view(image));
+    g_autoptr(WpResult) result = call(&resident, "sobel device=cuda", image);
+    assert_matches_reference((Problem){image, NULL, "sobel"}, result->image);
+    memset(back->pixels, 0, wp_image_bytes(back));
+    wp_backend_read(gpu, &kept.view, back->pixels);
+    g_assert_true(wp_backend_finish(gpu, NULL));
+    assert_same_pixels(back, image);
+}
+
+static void test_a_client_leaves_no_buffers(Device *device)
+{
+    g_auto(Resident) resident = resident_start(module_of(device), 60);
+    for (int i = 0; i < 3; i++) {
+        g_autoptr(WpDevices) client = new_client(&resident);
+        WpBackend *gpu = wp_devices_gpu(client, 0, NULL);
+        gpu->memory_limit = 3 << 20;
+        g_assert_nonnull(gpu->alloc(gpu, 2 << 20));
+        g_assert_null(gpu->alloc(gpu, 2 << 20));
+        g_clear_pointer(&client, wp_devices_free);
+        g_usleep(G_USEC_PER_SEC / 5);
+    }
+}
+
+static void give_orders(const char *orders)
+{
+    g_assert_true(g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL));
+}
+
+static void test_engine_recovers(void)
+{
+    g_auto(Resident) resident = resident_start("tests/mock", 60);
+    g_autoptr(WpImage) image = new_photo();
+    g_autoptr(WpResult) wanted = call(&resident, LONG_RECIPE " device=cpu", image);
+    for (int i = 0; i < 3 * 3; i++) {
+        static const FaultKind kinds[] = {FAULT_PASSING, FAULT_BROKEN, FAULT_KILLED};
+        await_gpu(&resident, image);
+        g_autofree char *orders = g_strdup_printf("%d %d", kinds[i / 3], i % 3 * 17);
+        give_orders(orders);
+        g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
+        g_assert_cmpstr(result->device, ==, "cpu");
+        g_assert_true(result->is_recovery);
+        g_assert_nonnull(
+            strstr(result->notice, kinds[i / 3] == FAULT_KILLED ? "has ended" : FAULT_MESSAGE));
+        assert_same_pixels(result->image, wanted->image);
+        wp_result_free(call(&resident, "blur device=cuda", image));
+    }
+}
+
+static void await_notice(const Resident *resident, const WpImage *image, const char *pattern)
+{
+    for (int i = 0; i < MAX_POLLS; i++, g_usleep(POLL_MICROSECONDS)) {
+        g_autoptr(WpResult) result = call(resident, LONG_RECIPE, image);
+        g_assert_cmpstr(result->device, ==, "cpu");
+        if (g_pattern_match_simple(pattern, result->notice))
+            return;
+    }
+    g_error("No notice is like \"%s\"", pattern);
+}
+
+static void test_refusal_is_named_until_it_ends(void)
+{
+    g_auto(Resident) resident = resident_start("tests/mock", 60);
+    g_autoptr(WpImage) image = new_photo();
+    give_orders("The driver is too old");
+    g_autoptr(WpDevices) client = new_client(&resident);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(run(client, "blur device=cuda", image, &error));
+    g_assert_cmpstr(error->message, ==, "The driver is too old");
+    await_notice(&resident, image, "The driver is too old");
+    g_unlink(g_getenv(MOCK_ORDERS_VARIABLE));
+    await_gpu(&resident, image);
+}
+
+/* With the real module: there is no driver, or it is shown no card. */
+static void test_no_gpu_is_named(void)
+{
+    g_autofree char *cards = g_strdup(g_getenv("CUDA_VISIBLE_DEVICES"));
+    g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
+    g_auto(Resident) resident = resident_start("cuda", 60);
+    g_autoptr(WpImage) image = new_photo();
+    g_autoptr(WpResult) wanted = call(&resident, LONG_RECIPE " device=cpu", image);
+    await_notice(&resident, image, "*CUDA*: *");
+    g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
+    assert_same_pixels(result->image, wanted->image);
+    if (cards)
+        g_setenv("CUDA_VISIBLE_DEVICES", cards, TRUE);
+    else
+        g_unsetenv("CUDA_VISIBLE_DEVICES");
+}
+
+static void test_works_without_an_engine(void)
+{
+    g_autofree char *folder = built_path("tests/mock");
+    g_autoptr(WpDevices) devices = wp_devices_new(folder);
+    wp_devices_use_engine(devices, "warpaint-nobody");
+    g_autoptr(WpImage) image = new_photo();
+    g_autoptr(WpResult) result = run(devices, "blur device=cuda", image, NULL);
+    g_assert_cmpstr(result->device, ==, "cuda");
+    g_assert_false(result->is_resident);
+}
+
+static void check_every_call(Device *device, const char *steps, FaultKind kind)
+{
+    g_autoptr(WpImage) image = image_noise(300, 200, srgb8(4), 1);
+    g_autofree char *plain = g_strconcat(steps, " device=cpu", NULL);
+    g_autoptr(WpResult) wanted = run(device->devices, plain, image, NULL);
+    for (int calls = 0;; calls++) {
+        fault_plant(kind, calls);
+        g_autoptr(WpResult) result = run(device->devices, steps, image, NULL);
+        if (!result->notice) {
+            g_assert_cmpstr(result->device, ==, "cuda");
+            g_assert_cmpint(calls, >, 20);
+            return;
+        }
+        g_assert_cmpstr(result->device, ==, "cpu");
+        g_assert_cmpstr(result->notice, ==, FAULT_MESSAGE);
+        assert_same_pixels(result->image, wanted->image);
+    }
+}
+
+static void test_any_call_may_fail(Device *device)
+{
+    wp_devices_set_cpu(device->devices, wp_cpu_new(wp_cpu_best_kernels(), 1));
+    WpBackend *gpu = backend_of(device);
+    g_assert_true(gpu->start_fft(gpu, NULL)); /* or `auto` would rather not wait for that */
+    fault_install(gpu);
+    for (FaultKind kind = FAULT_PASSING; kind < FAULT_KILLED; kind++)
+        check_every_call(
+            device, "convolve kernel=disc:3 method=fft hough fill x=1 y=1 stars flatten", kind);
+    fault_plant(FAULT_PASSING, -1);
+}
+
+/* Another user of the card leaves too little for anything. */
+static void test_memory_is_taken(Device *device)
+{
+    g_autofree char *folder = built_path("cuda");
+    g_autoptr(WpDevices) other = wp_devices_new(folder);
+    WpBackend *hog = wp_devices_gpu(other, 0, NULL);
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(WpBuffer));
+    g_array_set_clear_func(taken, (GDestroyNotify)wp_buffer_clear);
+    for (int rows = 1 << 18; rows >= 1 << 9; rows /= 8) {
+        while (wp_backend_ok(hog))
+            g_array_append_vals(taken, (WpBuffer[]){wp_buffer_new_floats(hog, 1024, rows)}, 1);
+        wp_backend_finish(hog, NULL);
+    }
+    g_autoptr(WpImage) image = image_noise(3000, 2000, floats(4), 1);
+    g_autoptr(WpResult) starved = run(device->devices, LONG_RECIPE, image, NULL);
+    g_autoptr(WpResult) wanted = run(device->devices, LONG_RECIPE " device=cpu", image, NULL);
+    g_assert_cmpstr(starved->device, ==, "cpu");
+    g_assert_nonnull(strstr(starved->notice, "out of memory"));
+    assert_same_pixels(starved->image, wanted->image);
+
+    g_array_set_size(taken, 0);
+    hog->trim(hog);
+    check_problem(device, (Problem){image, NULL, "sobel"}, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_autofree char *folder = g_dir_make_tmp("warpaint-XXXXXX", NULL);
+    g_autofree char *orders = g_build_filename(folder, "orders", NULL);
+    g_setenv(MOCK_ORDERS_VARIABLE, orders, TRUE);
+    add_test_on_each_gpu("every-primitive", test_every_primitive_comes_through);
+    add_test_on_each_gpu("auto-starts-cuda", test_auto_starts_cuda_for_later);
+    add_test_on_each_gpu("two-clients", test_clients_share_an_engine);
+    add_test_on_each_gpu("no-buffers-stay", test_a_client_leaves_no_buffers);
+    add_test_on_each_gpu("any-call-may-fail", test_any_call_may_fail);
+    g_test_add_func("/mock/engine-recovers", test_engine_recovers);
+    g_test_add_func("/mock/refusal", test_refusal_is_named_until_it_ends);
+    g_test_add_func("/mock/no-engine", test_works_without_an_engine);
+    g_test_add_func("/real/no-gpu", test_no_gpu_is_named);
+    if (g_test_slow()) /* which would starve any other user of the card */
+        add_test_on_gpu("memory-is-taken", test_memory_is_taken);
+    int status = g_test_run();
+    g_rmdir(folder);
+    return status;
+}

@@ -1,0 +1,214 @@
+#include "renderer.h"
+
+/* A quick render ends and shows, or a moving slider would see none. A slower one is dropped. */
+#define PATIENCE_MILLISECONDS 100.0
+
+typedef struct {
+    WpRenderer *renderer;
+    const WpInput *input;
+    WpRecipe *recipe;
+    bool wants_before;
+    WpShot shot;
+} Job;
+
+struct WpRenderer {
+    WpDevices *devices;
+    WpFrontEnd front_end;
+    WpShotFunc *receive;
+    void *data;
+
+    /* The UI thread's. */
+    const WpInput *input;
+    WpRecipe *recipe;
+    WpViewport viewport;
+    bool wants_before, needs_update, needs_before;
+    gint64 asked; /* 0 where nothing waits */
+    guint idle;
+    GCancellable *running;
+    gint64 started;
+    double last_milliseconds;
+
+    /* The job's. */
+    WpPreview *preview;
+    const WpInput *previewed;
+};
+
+/* Only the UI thread may talk to GIMP. */
+typedef struct {
+    WpImageFinder *find;
+    const char *name;
+    void *data;
+    GError **error;
+    WpImage *found;
+    GAsyncQueue *done;
+} Errand;
+
+static gboolean run_errand(void *data)
+{
+    Errand *errand = data;
+    errand->found = errand->find(errand->name, errand->data, errand->error);
+    g_async_queue_push(errand->done, errand);
+    return G_SOURCE_REMOVE;
+}
+
+static WpImage *send_errand(WpImageFinder *find, const char *name, void *data, GError **error)
+{
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    Errand errand = {find, name, data, error, NULL, done};
+    g_idle_add_full(G_PRIORITY_DEFAULT, run_errand, &errand, NULL);
+    g_async_queue_pop(done);
+    return errand.found;
+}
+
+static WpImage *find_layer(const char *name, void *data, GError **error)
+{
+    const WpFrontEnd *front_end = data;
+    return send_errand(front_end->find_layer, name, front_end->data, error);
+}
+
+static WpImage *find_pattern(const char *name, void *data, GError **error)
+{
+    const WpFrontEnd *front_end = data;
+    return send_errand(front_end->find_pattern, name, front_end->data, error);
+}
+
+static void update(Job *job, GCancellable *cancellable)
+{
+    WpRenderer *renderer = job->renderer;
+    WpShot *shot = &job->shot;
+    if (renderer->previewed != job->input) {
+        wp_preview_free(renderer->preview);
+        renderer->preview = wp_preview_new(renderer->devices, *job->input);
+        renderer->previewed = job->input;
+    }
+    WpFrontEnd proxy = {find_layer, find_pattern, &renderer->front_end,
+                        renderer->front_end.foreground};
+    bool runs = job->recipe && wp_recipe_prepare(job->recipe, &proxy, &shot->error);
+    if (runs)
+        wp_preview_start(renderer->preview, job->recipe);
+    gint64 start = g_get_monotonic_time();
+    shot->result = wp_preview_update(renderer->preview, runs ? job->recipe : NULL, cancellable,
+                                     runs ? &shot->error : NULL);
+    shot->milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
+}
+
+static void work(GTask *task, G_GNUC_UNUSED void *source, void *data, GCancellable *cancellable)
+{
+    Job *job = data;
+    WpShot *shot = &job->shot;
+    if (shot->is_update)
+        update(job, cancellable);
+    if (!g_cancellable_is_cancelled(cancellable))
+        shot->after = wp_preview_look(job->renderer->preview, shot->viewport, true,
+                                      shot->error ? NULL : &shot->error);
+    if (shot->after && job->wants_before)
+        shot->before = wp_preview_look(job->renderer->preview, shot->viewport, false, NULL);
+    g_task_return_boolean(task, TRUE);
+}
+
+static void free_job(void *data)
+{
+    Job *job = data;
+    wp_recipe_free(job->recipe);
+    wp_image_free(job->shot.before);
+    wp_image_free(job->shot.after);
+    wp_result_free(job->shot.result);
+    g_clear_error(&job->shot.error);
+    g_free(job);
+}
+
+static void finish(GObject *source, GAsyncResult *task, void *data);
+
+static gboolean start(void *data)
+{
+    WpRenderer *renderer = data;
+    renderer->idle = 0;
+    if (renderer->running || !renderer->asked || !renderer->input || renderer->viewport.width <= 0)
+        return G_SOURCE_REMOVE;
+    Job *job = g_new(Job, 1);
+    *job =
+        (Job){renderer,
+              renderer->input,
+              renderer->recipe && renderer->needs_update ? wp_recipe_copy(renderer->recipe) : NULL,
+              renderer->wants_before && renderer->needs_before,
+              {renderer->viewport, .is_update = renderer->needs_update, .asked = renderer->asked}};
+    renderer->needs_before &= !job->wants_before;
+    renderer->needs_update = false;
+    renderer->asked = 0;
+    renderer->started = g_get_monotonic_time();
+    renderer->running = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, renderer->running, finish, job);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, work);
+    return G_SOURCE_REMOVE;
+}
+
+static void finish(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *task, void *data)
+{
+    Job *job = data;
+    WpRenderer *renderer = job->renderer;
+    bool is_dropped = g_cancellable_is_cancelled(renderer->running);
+    g_clear_object(&renderer->running);
+    renderer->needs_update |= is_dropped;
+    renderer->needs_before |= job->wants_before && (is_dropped || !job->shot.before);
+    if (!is_dropped && job->shot.is_update)
+        renderer->last_milliseconds = job->shot.milliseconds;
+    if (!renderer->idle)
+        start(renderer);
+    if (!is_dropped)
+        renderer->receive(&job->shot, renderer->data);
+    free_job(job);
+}
+
+static void ask(WpRenderer *renderer)
+{
+    renderer->asked = g_get_monotonic_time();
+    if (!renderer->idle)
+        renderer->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, start, renderer, NULL);
+}
+
+WpRenderer *wp_renderer_new(WpDevices *devices, WpFrontEnd front_end, WpShotFunc *receive,
+                            void *data)
+{
+    WpRenderer *renderer = g_new(WpRenderer, 1);
+    *renderer = (WpRenderer){devices, front_end, receive, .data = data};
+    return renderer;
+}
+
+void wp_renderer_free(WpRenderer *renderer)
+{
+    renderer->asked = 0;
+    g_clear_handle_id(&renderer->idle, g_source_remove);
+    g_cancellable_cancel(renderer->running);
+    while (renderer->running)
+        g_main_context_iteration(NULL, TRUE);
+    wp_preview_free(renderer->preview);
+    wp_recipe_free(renderer->recipe);
+    g_free(renderer);
+}
+
+void wp_renderer_set_recipe(WpRenderer *renderer, const WpInput *input, WpRecipe *recipe)
+{
+    double running = (double)(g_get_monotonic_time() - renderer->started) / 1000;
+    if (MAX(running, renderer->last_milliseconds) > PATIENCE_MILLISECONDS)
+        g_cancellable_cancel(renderer->running);
+    wp_recipe_free(renderer->recipe);
+    renderer->recipe = recipe;
+    renderer->needs_before |= input != renderer->input;
+    renderer->input = input;
+    renderer->needs_update = true;
+    ask(renderer);
+}
+
+void wp_renderer_set_view(WpRenderer *renderer, WpViewport viewport, bool wants_before)
+{
+    renderer->viewport = viewport;
+    renderer->wants_before = wants_before;
+    renderer->needs_before = true;
+    ask(renderer);
+}
+
+bool wp_renderer_is_busy(const WpRenderer *renderer)
+{
+    return renderer->running || renderer->asked;
+}
