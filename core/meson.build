@@ -7,6 +7,21 @@ core_dependencies = [
   cc.find_library('m'),
 ]
 
+lists = configuration_data()
+foreach key, names : {'OPS': steps, 'PRIMITIVES': primitives}
+  lists.set(key, 'X(@0@)'.format(') X('.join(names).replace('-', '_')))
+endforeach
+configure_file(input: 'base/lists.h.in', output: 'lists.h', configuration: lists)
+
+kernels = []
+foreach primitive : primitives
+  kernels += files('backend/cpu/kernels' / primitive + '.c')
+endforeach
+ops = []
+foreach step : steps
+  ops += files('ops' / step + '.c')
+endforeach
+
 core_headers = declare_dependency(include_directories: root, dependencies: core_dependencies)
 
 instruction_sets = {'baseline': []}
@@ -22,15 +37,8 @@ kernel_libraries = []
 foreach isa, flags : instruction_sets
   kernel_libraries += static_library(
     'kernels-' + isa,
+    kernels,
     files(
-      'backend/cpu/kernels/box-mean.c', 'backend/cpu/kernels/canny-nms.c',
-      'backend/cpu/kernels/correlate-2d.c', 'backend/cpu/kernels/correlate-fft.c',
-      'backend/cpu/kernels/correlate-separable.c', 'backend/cpu/kernels/draw-shapes.c',
-      'backend/cpu/kernels/find-lines.c', 'backend/cpu/kernels/find-uniform-tiles.c',
-      'backend/cpu/kernels/gradient.c', 'backend/cpu/kernels/mask-op.c',
-      'backend/cpu/kernels/measure-sky.c', 'backend/cpu/kernels/pointwise.c',
-      'backend/cpu/kernels/render-viewport.c', 'backend/cpu/kernels/similarity-mask.c',
-      'backend/cpu/kernels/spline-down.c',
       'backend/cpu/simd/alpha.c', 'backend/cpu/simd/components.c', 'backend/cpu/simd/costs.c',
       'backend/cpu/simd/fft.c', 'backend/cpu/simd/rows.c', 'backend/cpu/simd/table.c',
     ),
@@ -42,6 +50,7 @@ endforeach
 
 core_library = static_library(
   'warpaint-core',
+  ops,
   files(
     'algo/convolve/convolution.c', 'algo/convolve/fft-plan.c', 'algo/convolve/gaussian.c',
     'algo/convolve/taps.c',
@@ -56,14 +65,12 @@ core_library = static_library(
     'backend/cpu/convert.c', 'backend/cpu/cpu.c', 'backend/cpu/kernels.c', 'backend/cpu/row-sync.c',
     'backend/cuda-loader.c',
     'backend/remote/client.c', 'backend/remote/dispatch.c', 'backend/remote/server.c',
-    'backend/remote/stubs.c', 'backend/remote/supervisor.c',
-    'backend/tiled/cut.c', 'backend/tiled/filters.c', 'backend/tiled/pixels.c',
-    'backend/tiled/resample.c', 'backend/tiled/tiled.c',
+    'backend/remote/supervisor.c',
+    'backend/tiled/copy.c', 'backend/tiled/size.c', 'backend/tiled/tile.c', 'backend/tiled/tiled.c',
     'base/install-dir.c', 'base/memory-budget.c',
     'files/atomic-file.c', 'files/overwrite-guard.c', 'files/report-file.c',
     'image/image.c', 'image/profile.c', 'image/row-stream.c',
-    'ops/blur.c', 'ops/box-blur.c', 'ops/canny.c', 'ops/convolve.c', 'ops/fill.c', 'ops/flatten.c',
-    'ops/hough.c', 'ops/registry.c', 'ops/sobel.c', 'ops/stars.c',
+    'ops/registry.c',
     'recipe/job.c', 'recipe/kernel-load.c', 'recipe/kernel-shapes.c', 'recipe/param-load.c',
     'recipe/param.c', 'recipe/recipe.c', 'recipe/rules.c', 'recipe/words.c',
     'report/report.c',

@@ -8,13 +8,13 @@ if not nvcc.found()
   subdir_done()
 endif
 
-fs = import('fs')
 toolkit = fs.parent(fs.parent(nvcc.full_path()))
 architectures = get_option('gpu_architectures')
 nvcc_flags = defines + [
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra',
+  '-Xcompiler=-Wno-missing-field-initializers', # unlike C, it wants every designated field
   '-ftz=true', '-prec-div=false', '-prec-sqrt=false', '-Xfatbin=-compress-all',
-  '-I' + meson.project_source_root(),
+  '-I' + meson.project_source_root(), '-I' + meson.project_build_root(),
   '-include', meson.current_source_dir() / 'runtime/prelude.cuh',
   '-isystem', glib.get_variable('includedir') / 'glib-2.0',
   '-isystem', glib.get_variable('libdir') / 'glib-2.0/include',
@@ -34,14 +34,13 @@ nvcc_link = [
   '-L' + glib.get_variable('libdir'), '-lgio-2.0', '-lglib-2.0',
 ]
 
+kernels = []
+foreach primitive : primitives
+  kernels += 'kernels' / primitive
+endforeach
+
 cuda_objects = []
-foreach name : [
-  'kernels/box-mean', 'kernels/canny-nms', 'kernels/correlate-2d',
-  'kernels/correlate-fft', 'kernels/correlate-separable', 'kernels/draw-shapes',
-  'kernels/find-lines', 'kernels/find-uniform-tiles', 'kernels/gradient',
-  'kernels/label-components', 'kernels/mask-op', 'kernels/measure-sky',
-  'kernels/pointwise', 'kernels/render-viewport', 'kernels/similarity-mask',
-  'kernels/spline-down',
+foreach name : kernels + [
   'kernels/stages/correlate-bytes', 'kernels/stages/correlate-fused',
   'kernels/stages/fft-columns', 'kernels/stages/vote',
   'runtime/costs', 'runtime/cufft', 'runtime/memory', 'runtime/module',

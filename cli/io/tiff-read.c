@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/backend/cpu/cpu.h"
+#include "core/backend/primitives/pointwise.h"
 #include "tiff-codec.h"
 
 /* A strip or a tile, of all samples or of one. */
@@ -181,7 +182,7 @@ static bool unpremultiply(const WpImage *room, GError **error)
 {
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     WpView view = wp_image_view(room);
-    cpu->combine(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY}, &view, 1,
+    wp_pointwise(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY}, &view, 1,
                  (WpView[]){wp_view_premultiplied(view)});
     return wp_backend_finish(cpu, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend.h"
+#include "core/maths/pixel/curve-table.h"
 
 /* A view that owns its pixels, unless `owner` is NULL. */
 typedef struct {

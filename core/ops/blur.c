@@ -1,4 +1,5 @@
 #include "core/algo/convolve/gaussian.h"
+#include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
 enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE };
@@ -15,16 +16,16 @@ static const char *smooth_inside(const WpCall *call, const WpView *src, const Wp
 {
     WpBackend *backend = call->backend;
     g_auto(WpBuffer) weighed = wp_buffer_new(backend, wp_view_lanes(*src));
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_WEIGH},
-                     (WpView[]){*src, *call->selection}, 2, &weighed.view);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_WEIGH},
+                 (WpView[]){*src, *call->selection}, 2, &weighed.view);
     g_auto(WpBuffer) sums = wp_buffer_new(backend, weighed.view);
     const char *method = smooth(call, &weighed.view, &sums.view);
     wp_buffer_clear(&weighed);
 
     g_auto(WpBuffer) weights = wp_buffer_new(backend, wp_view_lanes(*call->selection));
     smooth(call, call->selection, &weights.view);
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_UNWEIGH},
-                     (WpView[]){sums.view, *call->selection, weights.view, *src}, 4, dst);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_UNWEIGH},
+                 (WpView[]){sums.view, *call->selection, weights.view, *src}, 4, dst);
     return method;
 }
 

@@ -1,3 +1,5 @@
+#include "core/backend/primitives/box-mean.h"
+#include "core/backend/primitives/correlate-separable.h"
 #include "core/recipe/op.h"
 
 enum { RADIUS, RADIUS_Y, EDGE, SPACE };
@@ -23,13 +25,13 @@ static void apply(WpCall *call)
 
     if (MAX(radius_x, radius_y) > MAX_DIRECT_RADIUS) {
         call->method = "sums";
-        backend->box(backend, &src, &dst, radius_x, radius_y, edge);
+        wp_box_mean(backend, &src, &dst, radius_x, radius_y, edge);
         return;
     }
     call->method = "direct";
     float weights_x[MAX_DIRECT_TAPS], weights_y[MAX_DIRECT_TAPS];
     WpTaps x = even_taps(radius_x, weights_x), y = even_taps(radius_y, weights_y);
-    backend->correlate(backend, &src, &dst, &x, &y, edge);
+    wp_correlate_separable(backend, &src, &dst, &x, &y, edge);
 }
 
 static WpReach reach(const WpOptions *options)

@@ -1,4 +1,5 @@
 #include "core/algo/convolve/convolution.h"
+#include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
 enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE };
@@ -55,8 +56,8 @@ static void apply(WpCall *call)
     call->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
     WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
                           .offset = offset};
-    backend->combine(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
-                     &call->output);
+    wp_pointwise(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
+                 &call->output);
 }
 
 static double seconds(const WpCall *call)

@@ -2,6 +2,8 @@
 
 #include "core/algo/convolve/gaussian.h"
 #include "core/algo/drawing/overlay.h"
+#include "core/backend/primitives/pointwise.h"
+#include "core/backend/primitives/region-coverage.h"
 
 enum {
     X,
@@ -122,8 +124,8 @@ static void paint(const WpCall *call, WpBuffer *coverage)
     if (coverage->view.pixels == call->output.pixels)
         return;
     if (makes_selection(call))
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &coverage->view, 1,
-                         (WpView[]){wp_view_in(call->output, WP_LINEAR)});
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &coverage->view, 1,
+                     (WpView[]){wp_view_in(call->output, WP_LINEAR)});
     else if (pattern)
         wp_overlay_pattern(backend, call->output, coverage->view, pattern, call->profile,
                            call->origin, opacity(call));
@@ -150,14 +152,14 @@ static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpSimilaritySource sourc
         return filled;
     if (makes_selection(call)) {
         g_auto(WpBuffer) coverage = new_coverage(call);
-        call->backend->cover(call->backend, &call->input, (WpSimilarity){0}, wp_words(&filled),
-                             false, &coverage.view);
+        wp_region_coverage(call->backend, &call->input, (WpSimilarity){0}, wp_words(&filled), false,
+                           &coverage.view);
         paint(call, &coverage);
     } else {
         feather(call, &colors);
-        call->backend->combine(
-            call->backend, (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity(call)},
-            &colors.view, 1, (WpView[]){wp_view_in(call->output, WP_PERCEPTUAL)});
+        wp_pointwise(call->backend,
+                     (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity(call)},
+                     &colors.view, 1, (WpView[]){wp_view_in(call->output, WP_PERCEPTUAL)});
     }
     return filled;
 }

@@ -1,15 +1,15 @@
+#include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
 /* Layers mix light, as in GIMP. */
 static void apply(WpCall *call)
 {
     bool keeps_bytes = wp_format_equals(call->input.format, call->output.format);
-    call->backend->combine(
-        call->backend,
-        (WpPointwise){.kind = keeps_bytes ? WP_POINTWISE_MERGE : WP_POINTWISE_OVER,
-                      .curves = call->curves},
-        (WpView[]){wp_view_in(call->sheet, WP_LINEAR), wp_view_in(call->input, WP_LINEAR)}, 2,
-        (WpView[]){wp_view_in(call->output, WP_LINEAR)});
+    wp_pointwise(call->backend,
+                 (WpPointwise){.kind = keeps_bytes ? WP_POINTWISE_MERGE : WP_POINTWISE_OVER,
+                               .curves = call->curves},
+                 (WpView[]){wp_view_in(call->sheet, WP_LINEAR), wp_view_in(call->input, WP_LINEAR)},
+                 2, (WpView[]){wp_view_in(call->output, WP_LINEAR)});
 }
 
 static const WpParam params[] = {{0}};

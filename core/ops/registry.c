@@ -1,11 +1,10 @@
 #include "core/recipe/op.h"
 
-extern const WpOp wp_op_blur, wp_op_box_blur, wp_op_canny, wp_op_convolve, wp_op_fill,
-    wp_op_flatten, wp_op_hough, wp_op_sobel, wp_op_stars;
+#define DECLARE(name) extern const WpOp wp_op_##name;
+WP_EACH_OP(DECLARE)
 
-const WpOp *const wp_ops[] = {
-    &wp_op_blur,    &wp_op_box_blur, &wp_op_canny, &wp_op_convolve, &wp_op_fill,
-    &wp_op_flatten, &wp_op_hough,    &wp_op_sobel, &wp_op_stars,    NULL};
+#define LIST(name) &wp_op_##name,
+const WpOp *const wp_ops[] = {WP_EACH_OP(LIST) NULL};
 
 const WpChoice wp_edge_choices[] = {
     [WP_EDGE_CLAMP] = {"clamp", N_("Extend")},

@@ -1,4 +1,6 @@
 #include "core/algo/convolve/gaussian.h"
+#include "core/backend/primitives/gradient.h"
+#include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
 enum { OPERATOR, SHOW, CHANNELS, GAIN, SIGMA, EDGE, SPACE };
@@ -20,7 +22,7 @@ static void take_luminance(WpBackend *backend, WpBuffer *image)
     shape.format.colors = 1;
     WpBuffer gray = wp_buffer_new(backend, shape);
     WpView src = wp_view_in(image->view, WP_LINEAR), dst = wp_view_in(gray.view, WP_LINEAR);
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &src, 1, &dst);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &src, 1, &dst);
     wp_buffer_replace(image, gray);
 }
 
@@ -40,7 +42,7 @@ static void apply(WpCall *call)
     double sigma = wp_options_number(call->options, SIGMA);
     bool gray = wp_options_int(call->options, CHANNELS) == GRAY && call->input.format.colors > 1;
     if (!gray && sigma == 0) {
-        backend->gradient(backend, &call->input, &call->output, gradient, edge);
+        wp_gradient(backend, &call->input, &call->output, gradient, edge);
         return;
     }
 
@@ -50,9 +52,9 @@ static void apply(WpCall *call)
     if (sigma > 0)
         smooth(backend, &image, sigma, edge);
     g_auto(WpBuffer) edges = wp_buffer_new(backend, image.view);
-    backend->gradient(backend, &image.view, &edges.view, gradient, edge);
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_KEEP, .locked = WP_ALPHA},
-                     (WpView[]){edges.view, call->input}, 2, &call->output);
+    wp_gradient(backend, &image.view, &edges.view, gradient, edge);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_KEEP, .locked = WP_ALPHA},
+                 (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 
 static double extra_bytes(const WpOptions *options, WpView input)

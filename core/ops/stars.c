@@ -1,5 +1,6 @@
 #include "core/algo/stars/stars.h"
 #include "core/algo/drawing/overlay.h"
+#include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
 enum { FWHM, KERNEL, SNR, MAX_STARS, MIN_SEPARATION, SHOW, COLOR, SPACE };
@@ -57,8 +58,8 @@ static void apply(WpCall *call)
     if (!call->output.pixels)
         return;
     if (wp_options_int(options, SHOW) == RESPONSE)
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &response.view, 1,
-                         &call->output);
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &response.view, 1,
+                     &call->output);
     else
         mark(call, stars, fwhm);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/backend/cpu/cpu.h"
+#include "core/backend/primitives/pointwise.h"
 
 static WpKernel *load_file(const char *path, GError **error)
 {
@@ -29,7 +30,7 @@ static WpKernel *from_image(const WpImage *image, GError **error)
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     WpView pixels = wp_view_premultiplied(wp_image_view(image));
     g_auto(WpBuffer) gray = wp_buffer_new(cpu, wp_view_gray(pixels));
-    cpu->combine(cpu, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &pixels, 1, &gray.view);
+    wp_pointwise(cpu, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &pixels, 1, &gray.view);
     if (!wp_backend_finish(cpu, error))
         return NULL;
 

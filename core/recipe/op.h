@@ -1,4 +1,4 @@
-/* An operation: one step of a recipe. Each lives in ops/ and is listed in registry.c. */
+/* An operation: one step of a recipe. Each lives in ops/ and is named in the top meson.build. */
 #pragma once
 
 #include <glib/gi18n-lib.h>

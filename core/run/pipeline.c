@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include "core/backend/cpu/cpu.h"
+#include "core/backend/primitives/pointwise.h"
 #include "transfer.h"
 
 /* Every buffer holds the whole stack. */
@@ -72,7 +73,7 @@ static void bring_in(Run *run)
 
     for (int i = 0; i < run->stack.count; i++)
         wp_row_stream_start_over(run->stack.frames[i].input.stream);
-    if (backend->uses_host_memory && !backend->helper && run->input->stream &&
+    if (backend->uses_host_memory && !backend->gpu && run->input->stream &&
         wp_recipe_is_local(run->stack.frames->recipe)) {
         /* Applying a selection mends pixels after it has stored them. */
         run->sync = wp_row_sync_new(run->input->stream, run->input->image, !run->selects);
@@ -177,11 +178,10 @@ static WpBuffer room_in(const Run *run, const WpBuffer *buffer, WpSpace space)
 static void copy_through_curves(const Run *run, const WpBuffer *src, const WpBuffer *dst)
 {
     if (src->view.pixels != dst->view.pixels)
-        run->backend->combine(
-            run->backend,
-            (WpPointwise){.kind = WP_POINTWISE_COPY, .curves = run->curves.view.pixels},
-            (WpView[]){wp_view_in(src->view, WP_LINEAR)}, 1,
-            (WpView[]){wp_view_in(dst->view, WP_LINEAR)});
+        wp_pointwise(run->backend,
+                     (WpPointwise){.kind = WP_POINTWISE_COPY, .curves = run->curves.view.pixels},
+                     (WpView[]){wp_view_in(src->view, WP_LINEAR)}, 1,
+                     (WpView[]){wp_view_in(dst->view, WP_LINEAR)});
 }
 
 /* The filters' kernels know only the sRGB curve, so a profile's own take a pass each way. */
@@ -210,9 +210,8 @@ static WpPointwise blending(const Run *run, WpPointwiseKind kind)
 static void mix(const Run *run, WpPointwiseKind kind, WpView first, WpView second, WpView dst)
 {
     dst.space = WP_LINEAR;
-    run->backend->combine(run->backend, blending(run, kind),
-                          (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)},
-                          2, &dst);
+    wp_pointwise(run->backend, blending(run, kind),
+                 (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)}, 2, &dst);
 }
 
 static bool makes_selection(const Run *run)
@@ -311,8 +310,8 @@ static void finish_filter(const Run *run)
                        wp_view_in(source, space)};
     WpPointwise how = blending(run, soft ? WP_POINTWISE_SELECT : WP_POINTWISE_KEEP);
     how.locked = run->input->locked;
-    run->backend->combine(run->backend, how, inputs, soft ? 3 : 2,
-                          (WpView[]){wp_view_in(run->output.view, space)});
+    wp_pointwise(run->backend, how, inputs, soft ? 3 : 2,
+                 (WpView[]){wp_view_in(run->output.view, space)});
 }
 
 static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)

@@ -1,6 +1,8 @@
 #include "preview.h"
 
 #include "core/algo/drawing/overlay.h"
+#include "core/backend/primitives/pointwise.h"
+#include "core/backend/primitives/render-viewport.h"
 
 /* What is selected shows as GIMP's quick mask would show the rest. */
 #define SELECTION_TINT 0xff000080
@@ -133,8 +135,7 @@ static bool update_earlier(WpPreview *preview, WpRecipe *steps, GCancellable *ca
     if (preview->earlier.owner) {
         WpView sheets[] = {wp_view_in(preview->result.view, WP_LINEAR),
                            wp_view_in(preview->earlier.view, WP_LINEAR)};
-        preview->backend->combine(preview->backend, (WpPointwise){.kind = WP_POINTWISE_OVER},
-                                  sheets, 2, sheets);
+        wp_pointwise(preview->backend, (WpPointwise){.kind = WP_POINTWISE_OVER}, sheets, 2, sheets);
     }
     wp_buffer_replace(&preview->earlier, preview->result);
     preview->result = (WpBuffer){0};
@@ -290,8 +291,8 @@ WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result
     WpBackend *backend = preview->backend;
     backend->memory_limit = 0;
     WpBuffer shown = wp_buffer_new(backend, wp_image_view(image));
-    backend->glance(backend, layers, count, where,
-                    (WpView[]){wp_view_premultiplied(wp_view_in(shown.view, WP_LINEAR))});
+    wp_render_viewport(backend, layers, count, where,
+                       (WpView[]){wp_view_premultiplied(wp_view_in(shown.view, WP_LINEAR))});
     wp_backend_read(backend, &shown.view, image->pixels);
     wp_buffer_clear(&shown);
     if (wp_backend_finish(backend, error))

@@ -68,7 +68,7 @@ static void sign_result(WpResult *result, const WpInput *input, const WpBackend 
     WpStep *last = wp_recipe_last_step(result->recipe);
     if (last->picture)
         result->image = g_steal_pointer(&last->picture);
-    bool is_mixed = backend->helper && !wp_recipe_is_local(result->recipe);
+    bool is_mixed = backend->has_used_cpu;
     result->device = is_mixed ? "mixed" : backend->kind;
     result->device_name = g_strdup(backend->name);
     result->is_resident = backend->is_resident;

@@ -1,5 +1,7 @@
 #include "transfer.h"
 
+#include "core/backend/primitives/find-uniform-tiles.h"
+
 /* The first band's way down, and the last one's way up, are all that a caller waits for. */
 enum { BAND_BYTES = 4 << 20 };
 
@@ -63,7 +65,7 @@ static void survey(WpBackend *backend, WpView output, WpRowStream *stream)
                     .height = wp_divide_up(output.height, stream->tile_side),
                     .format = {WP_U8, WP_LINEAR, 1, false}};
     g_auto(WpBuffer) records = wp_buffer_new(backend, shape);
-    backend->survey(backend, &output, stream->tile_side, records.view.pixels);
+    wp_find_uniform_tiles(backend, &output, stream->tile_side, &records.view);
     wp_backend_read(backend, &records.view, stream->survey);
 }
 

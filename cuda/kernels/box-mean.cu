@@ -4,6 +4,7 @@
 // start, a middle that they share, and the start of the chunk where they end. The middle comes from
 // sums of chunks and sums of those. The result is written transposed, so that the same kernel then
 // does the other axis.
+#include "core/backend/primitives/box-mean.h"
 #include "cuda/pixel/codec.cuh"
 
 namespace wp
@@ -210,10 +211,11 @@ void launch_box(Gpu &gpu, In src, const WpView &chunks, Out dst, const WpView &n
 
 } // namespace
 
-void box(WpBackend *self, const WpView *src, const WpView *dst, int radius_x, int radius_y,
-         WpEdge edge)
+void box_mean(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpView *src = task->in, *dst = &task->out;
+    const WpEdge edge = task->edge;
+    const int radius_x = -task->window.x, radius_y = -task->window.y;
     Scratch turned(gpu, lanes_of_size(*src, src->height, src->width));
     Scratch turned_chunks(gpu, chunks_of(turned.view));
     reading(gpu, *src, [&](auto from) {

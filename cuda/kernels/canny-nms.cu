@@ -1,6 +1,6 @@
-// Canny's smoothing and thinning in two passes, and its count of the candidates.
-#include "core/maths/edges/thresholds.h"
-#include "cuda/runtime/gpu.cuh"
+// Canny's smoothing and suppression in two passes.
+#include "core/backend/primitives/canny-nms.h"
+#include "cuda/pixel/constant-format.cuh"
 
 namespace wp
 {
@@ -9,20 +9,6 @@ namespace
 
 constexpr int THREADS = 256;
 constexpr int OUTPUTS = 4; // a thread sums this many neighbours, and loads their inputs once
-
-// Calls `body` with 8-bit formats as constants, which takes the branches out of their loads.
-template <class Body>
-__device__ __forceinline__ void with_format(WpFormat format, Body body)
-{
-    if (format.component != WP_U8 || wp_format_channels(format) == 2)
-        body(format);
-    else if (format.colors == 1)
-        body(WpFormat{WP_U8, format.space, 1, false});
-    else if (format.has_alpha)
-        body(WpFormat{WP_U8, format.space, 3, true});
-    else
-        body(WpFormat{WP_U8, format.space, 3, false});
-}
 
 // Sums OUTPUTS neighbouring windows. `load` gives the inputs in turn.
 template <class Sum, class Load>
@@ -124,80 +110,21 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
-constexpr int ROWS_A_THREAD = 8;
-
-__global__ void __launch_bounds__(THREADS)
-    nonzero_words(Tiles tiles, WpLevels levels, uint32_t *mask)
-{
-    const WpMaskShape shape = wp_mask_shape(levels.image.width, levels.image.height);
-    const int x = tiles.column() * THREADS + threadIdx.x, top = tiles.row() * ROWS_A_THREAD;
-    bool lit[ROWS_A_THREAD];
-    levels.curve = nullptr;
-    with_format(levels.image.format, [&](WpFormat format) {
-#pragma unroll
-        for (int i = 0; i < ROWS_A_THREAD; i++) {
-            const size_t row = static_cast<size_t>(min(top + i, shape.height - 1)) * shape.width;
-            lit[i] =
-                wp_level_is_nonzero(wp_level_at(&levels, format, row + min(x, shape.width - 1)));
-        }
-    });
-#pragma unroll
-    for (int i = 0; i < ROWS_A_THREAD; i++) {
-        const uint32_t word = __ballot_sync(~0U, lit[i] && x < shape.width);
-        if (x % WP_WORD_BITS == 0 && x < shape.width && top + i < shape.height)
-            mask[wp_mask_index(shape, x / WP_WORD_BITS, top + i)] = word;
-    }
-}
-
-__global__ void __launch_bounds__(THREADS) count_candidates(Tiles tiles, WpThresholdSearch search)
-{
-    __shared__ WpStrengthHistogram histogram;
-    wp_thresholds_count(&search, tiles.column(), &histogram);
-}
-
-__global__ void __launch_bounds__(THREADS) choose_thresholds(Tiles, WpThresholdSearch search)
-{
-    __shared__ WpStrengthHistogram histogram;
-    WP_TEAM_FOR (i, 0, WP_STRENGTH_CLASSES)
-        histogram.candidates[i] = search.histogram->candidates[i];
-    __syncthreads();
-    if (wp_team_leads()) {
-        histogram.pixels = search.histogram->pixels;
-        wp_thresholds_choose(&search, &histogram);
-    }
-}
-
 } // namespace
 
-void thin(WpBackend *self, const WpCannyNms *how, WpEdgeCandidate *candidates, uint32_t *mask)
+void canny_nms(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
-    const int columns = wp_divide_up(how->levels.image.width, WIDTH);
-    const int rows = wp_divide_up(how->levels.image.height, HEIGHT), effort = 1 + how->radius / 8;
+    const WpCannyNms how = wp_canny_nms_of(task);
+    const int columns = wp_divide_up(how.levels.image.width, WIDTH);
+    const int rows = wp_divide_up(how.levels.image.height, HEIGHT), effort = 1 + how.radius / 8;
     Scratch sums(gpu, columns * WIDTH + 2 * WP_CANDIDATE_MARGIN,
-                 rows * HEIGHT + 2 * (how->radius + WP_CANDIDATE_MARGIN));
+                 rows * HEIGHT + 2 * (how.radius + WP_CANDIDATE_MARGIN));
     const Across across = {sums.as<uint32_t>(), sums.view.width};
     launch(gpu, smooth_across,
            {wp_divide_up(across.pitch, ROW_PIXELS), sums.view.height, THREADS, ROW_PIXELS * effort},
-           *how, across);
-    launch(gpu, suppress_tile, {columns, rows, THREADS, WIDTH * HEIGHT * effort}, *how, across,
-           candidates, mask);
-}
-
-void light(WpBackend *self, const WpView *src, uint32_t *mask)
-{
-    launch(gpu_of(self), nonzero_words,
-           {wp_divide_up(src->width, THREADS), wp_divide_up(src->height, ROWS_A_THREAD), THREADS,
-            THREADS * ROWS_A_THREAD},
-           WpLevels{*src, nullptr}, mask);
-}
-
-void search(WpBackend *self, const WpThresholdSearch *search)
-{
-    launch(gpu_of(self), count_candidates,
-           {wp_thresholds_teams(search->shape), 1, THREADS, WP_THRESHOLD_WORDS * WP_WORD_BITS},
-           *search);
-    launch(gpu_of(self), choose_thresholds, {1, 1, THREADS, THREADS}, *search);
+           how, across);
+    launch(gpu, suppress_tile, {columns, rows, THREADS, WIDTH * HEIGHT * effort}, how, across,
+           static_cast<WpEdgeCandidate *>(task->out.pixels), task->mask_out);
 }
 
 } // namespace wp

@@ -4,6 +4,7 @@
 // time with the weights in registers, so that each value from shared memory serves up to STAGE
 // sums.
 #include "cuda/pixel/codec.cuh"
+#include "stages/correlate.cuh"
 
 namespace wp
 {
@@ -228,18 +229,31 @@ void launch_tiles(Gpu &gpu, Codec src, Codec dst, int frames, WpTaps2d taps, WpE
 
 } // namespace
 
+WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps)
+{
+    WpBuffer weights = wp_buffer_new_floats(&gpu, taps.width, taps.height);
+    const size_t row = taps.width * sizeof(float);
+    if (gpu.ready())
+        gpu.check(cudaMemcpy2DAsync(weights.view.pixels, row, taps.weights,
+                                    taps.pitch * sizeof(float), row, taps.height,
+                                    cudaMemcpyHostToDevice, gpu.stream),
+                  "copying");
+    taps.weights = static_cast<const float *>(weights.view.pixels);
+    taps.pitch = taps.width;
+    return weights;
+}
+
 int stages_2d(int width, int height)
 {
     return wp_divide_up(width, STAGE) * wp_divide_up(height, STAGE);
 }
 
-void dense(WpBackend *self, const WpView *src, const WpView *dst, int frames, WpTaps2d taps,
-           WpEdge edge)
+void correlate_2d(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    WpTaps2d taps = wp_taps_2d_of(task);
     Scratch weights(send_taps(gpu, taps));
-    reading_and_writing(gpu, *src, *dst, [&](auto from, auto to) {
-        launch_tiles(gpu, from, to, frames, taps, edge);
+    reading_and_writing(gpu, *task->in, task->out, [&](auto from, auto to) {
+        launch_tiles(gpu, from, to, WP_ARGS(WpCorrelation, task).plan.frames, taps, task->edge);
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "cuda/pixel/codec.cuh"
 #include "cuda/runtime/cufft.cuh"
+#include "stages/correlate.cuh"
 
 namespace wp
 {
@@ -192,15 +193,16 @@ void correlate_groups(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpTaps2d taps, 
 
 } // namespace
 
-void fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan, WpTaps2d taps,
-         WpEdge edge, bool *unbounded)
+void correlate_fft(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpView *src = task->in, *dst = &task->out;
+    const WpFftPlan plan = WP_ARGS(WpCorrelation, task).plan;
     Scratch flags(gpu, wp_divide_up(plan.frames, sizeof(float)), 1);
     flags.zero();
     reading(gpu, *src, [&](auto from) {
         writing(gpu, *dst, [&](auto to) {
-            correlate_groups(gpu, from, to, plan, taps, edge, flags.as<bool>());
+            correlate_groups(gpu, from, to, plan, wp_taps_2d_of(task), task->edge,
+                             flags.as<bool>());
         });
     });
 
@@ -208,7 +210,8 @@ void fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan, 
     if (src->format.component >= WP_HALF) // integers are never unbounded, so they need not wait
         gpu.download(&gpu, &flags.view, met_unbounded.data());
     for (int i = 0; i < plan.frames; i++)
-        unbounded[i] |= met_unbounded[i];
+        if (met_unbounded[i])
+            g_byte_array_append(task->reply, reinterpret_cast<const guint8 *>(&i), sizeof i);
 }
 
 } // namespace wp

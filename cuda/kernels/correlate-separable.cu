@@ -1,5 +1,6 @@
 // Separable kernels of any length, one axis a pass.
 #include "cuda/pixel/codec.cuh"
+#include "stages/correlate.cuh"
 
 namespace wp
 {
@@ -205,19 +206,20 @@ void launch_axis(Gpu &gpu, In src, Out dst, WpTaps taps, WpEdge edge)
 
 } // namespace
 
-void correlate(WpBackend *self, const WpView *src, const WpView *dst, const WpTaps *x,
-               const WpTaps *y, WpEdge edge)
+void correlate_separable(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
-    if (correlate_bytes(gpu, *src, *dst, *x, *y, edge) ||
-        correlate_fused(gpu, *src, *dst, *x, *y, edge))
+    const WpView *src = task->in, *dst = &task->out;
+    const WpEdge edge = task->edge;
+    const WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
+    if (correlate_bytes(gpu, *src, *dst, x, y, edge) ||
+        correlate_fused(gpu, *src, *dst, x, y, edge))
         return;
     Scratch between(gpu, wp_view_lanes(*src));
     reading(gpu, *src, [&](auto from) {
-        launch_axis<WP_AXIS_X>(gpu, from, LanesOf<decltype(from)>(between.view), *x, edge);
+        launch_axis<WP_AXIS_X>(gpu, from, LanesOf<decltype(from)>(between.view), x, edge);
     });
     writing(gpu, *dst, [&](auto to) {
-        launch_axis<WP_AXIS_Y>(gpu, LanesOf<decltype(to)>(between.view), to, *y, edge);
+        launch_axis<WP_AXIS_Y>(gpu, LanesOf<decltype(to)>(between.view), to, y, edge);
     });
 }
 

@@ -1,5 +1,5 @@
 // Lines and rings. A thread owns a piece of a row, so none needs an atomic.
-#include "core/maths/drawing/shapes.h"
+#include "core/backend/primitives/draw-shapes.h"
 #include "cuda/runtime/gpu.cuh"
 
 namespace wp
@@ -19,9 +19,12 @@ __global__ void __launch_bounds__(ROWS)
 
 } // namespace
 
-void shape(WpBackend *self, const WpShape *shapes, int count, double width, const WpView *dst)
+void draw_shapes(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpView *dst = &task->out;
+    const auto *shapes = static_cast<const WpShape *>(task->blobs->data);
+    const int count = static_cast<int>(task->blobs->size / sizeof(WpShape));
+    const double width = WP_ARGS(double, task);
     if (gpu.ready())
         gpu.check(cudaMemsetAsync(dst->pixels, 0, wp_view_bytes(dst), gpu.stream),
                   "clearing memory");
@@ -30,8 +33,7 @@ void shape(WpBackend *self, const WpShape *shapes, int count, double width, cons
     for (int first = 0; first < count && gpu.ready(); first += most) {
         const int some = std::min(most, count - first);
         Scratch sent(
-            wp_buffer_from_host(self, wp_view_of_floats(const_cast<WpShape *>(shapes + first),
-                                                        sizeof(WpShape) / sizeof(float), some)));
+            wp_buffer_from_host(&gpu, wp_view_of_bytes(shapes + first, sizeof(WpShape), some)));
         launch(
             gpu, draw_rows,
             {wp_divide_up(dst->width, WIDTH), wp_divide_up(dst->height, ROWS), ROWS, ROWS * WIDTH},

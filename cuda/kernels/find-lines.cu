@@ -1,8 +1,10 @@
 // The stages of a search for lines. None waits for the host: a stage is launched for as many items
 // as there is room for, and reads their number on the GPU.
+#include "core/backend/primitives/find-lines.h"
 #include "core/maths/lines/collect.h"
 #include "core/maths/lines/refine.h"
 #include "cuda/runtime/gpu.cuh"
+#include "stages/vote.cuh"
 
 namespace wp
 {
@@ -52,9 +54,9 @@ __global__ void __launch_bounds__(THREADS) collect(Tiles tiles, SEARCH)
 
 } // namespace
 
-void find_lines(WpBackend *self, const WpLineSearch *search)
+void find_lines(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpLineSearch *search = &WP_ARGS(WpLineSearch, task);
     const WpMaskShape shape = search->shape;
     launch(gpu, gather,
            {wp_gather_teams(shape), 1, WP_GATHER_WORDS, WP_GATHER_WORDS * WP_WORD_BITS}, *search);

@@ -1,4 +1,5 @@
 // Finding the tiles of one colour, which need not come down.
+#include "core/backend/primitives/find-uniform-tiles.h"
 #include "cuda/runtime/gpu.cuh"
 
 namespace wp
@@ -33,12 +34,14 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void survey(WpBackend *self, const WpView *src, int side, uint8_t *records)
+void find_uniform_tiles(Gpu &gpu, const WpTask *task)
 {
+    const WpView *src = task->in;
+    const int side = WP_ARGS(int, task);
     const bool has_words = wp_format_bytes(src->format) % sizeof(uint32_t) == 0;
-    launch(gpu_of(self), has_words ? check_tiles<uint32_t> : check_tiles<uint8_t>,
+    launch(gpu, has_words ? check_tiles<uint32_t> : check_tiles<uint8_t>,
            {wp_divide_up(src->width, side), wp_divide_up(src->height, side), THREADS, side * side},
-           *src, side, records);
+           *src, side, static_cast<uint8_t *>(task->out.pixels));
 }
 
 } // namespace wp

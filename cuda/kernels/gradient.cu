@@ -1,4 +1,5 @@
 // 3x3 gradients. A thread takes a few rows of one column; the cache serves its neighbours' pixels.
+#include "core/backend/primitives/gradient.h"
 #include "cuda/pixel/codec.cuh"
 
 namespace wp
@@ -13,15 +14,15 @@ constexpr int ROWS = 8;
 __device__ __forceinline__ float gradient_of(WpGradient how, const float *w, const float *c,
                                              const float *e)
 {
-    return wp_gradient(how, w[0], c[0], e[0], w[1], e[1], w[2], c[2], e[2]);
+    return wp_gradient_at(how, w[0], c[0], e[0], w[1], e[1], w[2], c[2], e[2]);
 }
 
 __device__ __forceinline__ WpPixel gradient_of(WpGradient how, const WpPixel *w, const WpPixel *c,
                                                const WpPixel *e)
 {
     auto channel = [&](float WpPixel::*v) {
-        return wp_gradient(how, w[0].*v, c[0].*v, e[0].*v, w[1].*v, e[1].*v, w[2].*v, c[2].*v,
-                           e[2].*v);
+        return wp_gradient_at(how, w[0].*v, c[0].*v, e[0].*v, w[1].*v, e[1].*v, w[2].*v, c[2].*v,
+                              e[2].*v);
     };
     return {channel(&WpPixel::r), channel(&WpPixel::g), channel(&WpPixel::b), c[1].a};
 }
@@ -58,9 +59,10 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void gradient(WpBackend *self, const WpView *src, const WpView *dst, WpGradient how, WpEdge edge)
+void gradient(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpView *src = task->in, *dst = &task->out;
+    const WpGradient how = WP_ARGS(WpGradient, task);
     Launch shape = {wp_divide_up(src->width, THREADS), wp_divide_up(src->height, ROWS), THREADS,
                     THREADS * ROWS};
     reading_and_writing(gpu, *src, *dst, [&](auto from, auto to) {
@@ -68,7 +70,7 @@ void gradient(WpBackend *self, const WpView *src, const WpView *dst, WpGradient 
         launch(gpu,
                how.show == WP_SHOW_MAGNITUDE ? gradient_rows<Codec, true>
                                              : gradient_rows<Codec, false>,
-               shape, from, to, how, edge);
+               shape, from, to, how, task->edge);
     });
 }
 

@@ -1,6 +1,6 @@
 // Connected components in three launches, whatever their shapes: each tile on its own in shared
 // memory, then the borders between tiles, then the paths that those joins have left.
-#include "core/maths/masks/runs.h"
+#include "core/backend/primitives/label-components.h"
 #include "cuda/runtime/gpu.cuh"
 
 namespace wp
@@ -102,14 +102,15 @@ __global__ void __launch_bounds__(BORDER_THREADS)
 
 } // namespace
 
-void label(WpBackend *self, WpMaskShape shape, const uint32_t *mask, bool diagonal, uint32_t *runs)
+void label_components(Gpu &gpu, const WpTask *task)
 {
+    const auto [shape, mask, diagonal, runs] = WP_ARGS(WpLabelling, task);
     Launch tiles = {wp_divide_up(shape.pitch, COLUMNS), wp_divide_up(shape.height, ROWS), THREADS,
                     THREADS * WP_WORD_BITS};
-    launch(gpu_of(self), label_tile, tiles, shape, mask, diagonal, runs);
+    launch(gpu, label_tile, tiles, shape, mask, diagonal, runs);
     tiles.threads = BORDER_THREADS;
     for (auto kernel : {visit_borders<true>, visit_borders<false>})
-        launch(gpu_of(self), kernel, tiles, shape, mask, diagonal, runs);
+        launch(gpu, kernel, tiles, shape, mask, diagonal, runs);
 }
 
 } // namespace wp

@@ -1,4 +1,5 @@
 // Mask ops over masks, with a thread for each word.
+#include "core/backend/primitives/mask-op.h"
 #include "core/maths/masks/mask-op.h"
 #include "cuda/runtime/gpu.cuh"
 
@@ -65,9 +66,9 @@ void launch_kind(Gpu &gpu, const WpMaskOp &op)
 
 } // namespace
 
-void op(WpBackend *self, WpMaskOp op)
+void mask_op(Gpu &gpu, const WpTask *task)
 {
-    launch_kind<0>(gpu_of(self), op);
+    launch_kind<0>(gpu, WP_ARGS(WpMaskOp, task));
 }
 
 } // namespace wp

@@ -9,7 +9,7 @@ namespace
 constexpr int THREADS = 256;
 
 struct Inputs {
-    WpView view[WP_POINTWISE_MAX_INPUTS];
+    WpView view[WP_MAX_INPUTS];
 };
 
 __device__ void copy_bytes(const WpView &src, const WpView &dst, size_t index)
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(THREADS)
         return;
     size_t index = static_cast<size_t>(tiles.row()) * dst.width + x;
 
-    WpPixel in[WP_POINTWISE_MAX_INPUTS] = {};
+    WpPixel in[WP_MAX_INPUTS] = {};
 #pragma unroll
     for (int k = 0; k < COUNT; k++)
         in[k] = read<CURVES>(how.curves, inputs.view[k], index);
@@ -60,17 +60,20 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 template <bool CURVES>
-constexpr decltype(&pointwise_pixels<1, CURVES>) KERNELS[WP_POINTWISE_MAX_INPUTS] = {
+constexpr decltype(&pointwise_pixels<1, CURVES>) KERNELS[WP_MAX_INPUTS] = {
     pointwise_pixels<1, CURVES>, pointwise_pixels<2, CURVES>, pointwise_pixels<3, CURVES>,
     pointwise_pixels<4, CURVES>};
 
 } // namespace
 
-void combine(WpBackend *self, WpPointwise how, const WpView *views, int count, const WpView *dst)
+void pointwise(Gpu &gpu, const WpTask *task)
 {
+    const WpPointwise how = wp_pointwise_of(task);
+    const WpView *dst = &task->out;
+    const int count = wp_task_count_inputs(task);
     Inputs inputs = {};
-    std::copy_n(views, count, inputs.view);
-    launch(gpu_of(self), (how.curves ? KERNELS<true> : KERNELS<false>)[count - 1],
+    std::copy_n(task->in, count, inputs.view);
+    launch(gpu, (how.curves ? KERNELS<true> : KERNELS<false>)[count - 1],
            {wp_divide_up(dst->width, THREADS), dst->height, THREADS, THREADS}, how, inputs, *dst);
 }
 

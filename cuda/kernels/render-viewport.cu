@@ -1,4 +1,5 @@
 // Layers as a screen shows them, with a thread for each of its pixels.
+#include "core/backend/primitives/render-viewport.h"
 #include "cuda/pixel/any-format.cuh"
 
 namespace wp
@@ -41,14 +42,15 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void glance(WpBackend *self, const WpView *views, int count, WpViewportGrid where,
-            const WpView *dst)
+void render_viewport(Gpu &gpu, const WpTask *task)
 {
-    Layers layers = {{}, count};
-    std::copy_n(views, count, layers.view);
+    const WpViewportGrid where = WP_ARGS(WpViewportGrid, task);
+    const WpView *dst = &task->out;
+    Layers layers = {{}, wp_task_count_inputs(task)};
+    std::copy_n(task->in, layers.count, layers.view);
     const int64_t covered =
         ((where.width >> WP_VIEWPORT_BITS) + 1) * ((where.height >> WP_VIEWPORT_BITS) + 1);
-    launch(gpu_of(self), render_pixels,
+    launch(gpu, render_pixels,
            {wp_divide_up(dst->width, THREADS), dst->height, THREADS,
             static_cast<int>(std::min<int64_t>(THREADS * covered, INT_MAX))},
            layers, where, *dst);

@@ -1,4 +1,4 @@
-// Reducing to a coarse grid and expanding from it.
+#include "core/backend/primitives/spline-down.h"
 #include "cuda/pixel/codec.cuh"
 
 namespace wp
@@ -9,7 +9,7 @@ namespace
 constexpr int THREADS = 128;
 constexpr int AT_ONCE = 8;
 constexpr int GATHERED_ROWS = 2, GATHERED_COLUMNS = 4;
-constexpr int MIN_REDUCED_ROWS = 96, MIN_REDUCED_SAMPLES = 12, EXPANDED_ROWS = 32;
+constexpr int MIN_REDUCED_ROWS = 96, MIN_REDUCED_SAMPLES = 12;
 
 // A thread walks down a column, adding each pixel to the four samples that it reaches.
 template <class In>
@@ -87,80 +87,14 @@ __global__ void __launch_bounds__(THREADS)
             dst.store(dst.index(sample, top + i), wp_grid_density(grid) * sums[i]);
 }
 
-// A coarse row's value at one fine column.
-template <class Lanes>
-struct Across {
-    Lanes src;
-    WpEdge edge;
-    bool resampled;
-    WpSpline spline;
-    int columns[4];
-
-    __device__ Across(Lanes coarse, WpGrid grid, WpEdge rule, int x)
-        : src(coarse), edge(rule), resampled(grid.coarse_length != 0),
-          spline(wp_spline_at(wp_grid_position(grid, x)))
-    {
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            columns[k] = resampled ? wp_edge_index(spline.first + k, src.width, edge) : x;
-    }
-
-    __device__ typename Lanes::Pixel at(int y) const
-    {
-        int row = wp_edge_index(y, src.height, edge);
-        if (!resampled)
-            return src.decode(fetch_or_zero(src, columns[0], row));
-        typename Lanes::Pixel sum = {};
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            sum += spline.weight[k] * src.decode(fetch_or_zero(src, columns[k], row));
-        return sum;
-    }
-};
-
-// A thread walks down a column, holding the four coarse rows around it.
-template <class Out>
-__global__ void __launch_bounds__(THREADS)
-    expand_both(Tiles tiles, LanesOf<Out> src, Out dst, WpGrid grid_x, WpGrid grid_y, WpEdge edge)
-{
-    const int x = tiles.column() * THREADS + threadIdx.x;
-    if (x >= dst.width)
-        return;
-    const int top = tiles.row() * EXPANDED_ROWS, bottom = min(top + EXPANDED_ROWS, dst.height);
-    const Across<LanesOf<Out>> across(src, grid_x, edge, x);
-    if (!grid_y.coarse_length) {
-        for (int y = top; y < bottom; y++)
-            dst.store(dst.index(x, y), across.at(y));
-        return;
-    }
-
-    int64_t position = wp_grid_position(grid_y, top);
-    int first = wp_spline_at(position).first;
-    typename Out::Pixel rows[4];
-#pragma unroll
-    for (int k = 0; k < 4; k++)
-        rows[k] = across.at(first + k);
-
-    size_t at = dst.index(x, top);
-    for (int y = top; y < bottom; y++, position += grid_y.step, at += dst.width) {
-        WpSpline spline = wp_spline_at(position);
-        if (spline.first != first) {
-            first++;
-#pragma unroll
-            for (int k = 0; k < 4; k++)
-                rows[k] = k < 3 ? rows[k + 1] : across.at(first + 3);
-        }
-        const float *w = spline.weight;
-        dst.store(at, w[0] * rows[0] + w[1] * rows[1] + w[2] * rows[2] + w[3] * rows[3]);
-    }
-}
-
 } // namespace
 
-void reduce(WpBackend *self, const WpView *src, const WpView *dst, WpAxis axis, WpGrid grid,
-            WpEdge edge)
+void spline_down(Gpu &gpu, const WpTask *task)
 {
-    Gpu &gpu = gpu_of(self);
+    const WpView *src = task->in, *dst = &task->out;
+    const WpEdge edge = task->edge;
+    const WpAxis axis = WP_ARGS(WpSplineDown, task).axis;
+    const WpGrid grid = WP_ARGS(WpSplineDown, task).grid;
     int stride = static_cast<int>(WP_GRID_ONE / grid.step);
     int columns = wp_divide_up(dst->width, THREADS);
     reading(gpu, *src, [&](auto from) {
@@ -175,17 +109,6 @@ void reduce(WpBackend *self, const WpView *src, const WpView *dst, WpAxis axis, 
         launch(gpu, reduce_down<In>,
                {columns, wp_divide_up(dst->height, samples), THREADS, THREADS * samples * stride},
                from, to, grid, edge, samples);
-    });
-}
-
-void expand(WpBackend *self, const WpView *src, const WpView *dst, WpGrid x, WpGrid y, WpEdge edge)
-{
-    Gpu &gpu = gpu_of(self);
-    Launch shape = {wp_divide_up(dst->width, THREADS), wp_divide_up(dst->height, EXPANDED_ROWS),
-                    THREADS, THREADS * EXPANDED_ROWS};
-    writing(gpu, *dst, [&](auto to) {
-        using Out = decltype(to);
-        launch(gpu, expand_both<Out>, shape, LanesOf<Out>(*src), to, x, y, edge);
     });
 }
 

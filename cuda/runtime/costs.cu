@@ -1,6 +1,7 @@
 // What a convolution costs. The figures are from `./run bench --only auto` on an H200 and an H100,
 // in units that carry over to other cards: the time of a multiply-add at the card's peak, and that
 // of a pass, in which a float is read and written.
+#include "cuda/kernels/stages/correlate.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cufft.cuh"
 

@@ -1,6 +1,7 @@
 // cuFFT, opened on first use, so that the module loads and works without it.
 #pragma once
 
+#include "core/maths/filters/fft.h"
 #include "gpu.cuh"
 
 namespace wp

@@ -5,6 +5,7 @@
 #include <cuda_runtime.h>
 
 #include "core/backend/buffer.h"
+#include "core/backend/primitives/pointwise.h"
 
 namespace wp
 {
@@ -41,48 +42,9 @@ inline Gpu &gpu_of(WpBackend *backend)
 void install_memory(Gpu &gpu);
 void install_costs(Gpu &gpu);
 
-WpCombineFunc combine;
-WpCorrelateFunc correlate;
-WpBoxFunc box;
-WpReduceFunc reduce;
-WpExpandFunc expand;
-WpGradientFunc gradient;
-WpDenseFunc dense;
-WpFftFunc fft;
-WpMeasureSkyFunc measure_sky;
-WpCleanFunc clean;
-WpPeaksFunc peaks;
-WpMatchFunc match;
-WpCoverFunc cover;
-WpLabelFunc label;
-WpSweepFunc op;
-WpLightFunc light;
-WpThinFunc thin;
-WpCensusFunc search;
-WpFindLinesFunc find_lines;
-WpGlanceFunc glance;
-WpMarkFunc mark;
-WpSurveyFunc survey;
-
-// Copies the weights to the GPU, and points `taps` at them.
-WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps);
-
-// Fills the accumulator.
-void vote(Gpu &gpu, const WpLineSearch &search);
-
-// How often the direct kernel loads a tile for this many taps.
-int stages_2d(int width, int height);
-
-// Whether centred taps of these counts take a single pass.
-bool fuses(int across, int down);
-
-// Correlates in one pass where the taps allow it, and says whether they did.
-bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
-                     const WpTaps &y, WpEdge edge);
-
-// The same on the matrix units, for 8-bit colour.
-bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
-                     const WpTaps &y, WpEdge edge);
+// The function of a primitive's file in kernels/.
+#define WP_DECLARE_KERNEL(name) void name(Gpu &gpu, const WpTask *task);
+WP_EACH_PRIMITIVE(WP_DECLARE_KERNEL)
 
 // A WpBuffer that is released with its scope.
 struct Scratch : WpBuffer {

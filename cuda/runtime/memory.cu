@@ -141,20 +141,6 @@ void download(WpBackend *self, const WpView *src, void *host)
 
 } // namespace
 
-WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps)
-{
-    WpBuffer weights = wp_buffer_new_floats(&gpu, taps.width, taps.height);
-    const size_t row = taps.width * sizeof(float);
-    if (gpu.ready())
-        gpu.check(cudaMemcpy2DAsync(weights.view.pixels, row, taps.weights,
-                                    taps.pitch * sizeof(float), row, taps.height,
-                                    cudaMemcpyHostToDevice, gpu.stream),
-                  "copying");
-    taps.weights = static_cast<const float *>(weights.view.pixels);
-    taps.pitch = taps.width;
-    return weights;
-}
-
 void install_memory(Gpu &gpu)
 {
     gpu.alloc = alloc;

@@ -51,6 +51,14 @@ int count_gpus(GError **error)
     return -1;
 }
 
+#define LIST_KERNEL(name) name,
+
+void run(WpBackend *self, const WpTask *task)
+{
+    static constexpr void (*kernels[])(Gpu &, const WpTask *) = {WP_EACH_PRIMITIVE(LIST_KERNEL)};
+    kernels[task->primitive](gpu_of(self), task);
+}
+
 void wait(WpBackend *self)
 {
     Gpu &gpu = gpu_of(self);
@@ -112,29 +120,8 @@ WpBackend *open(int index, GError **error)
     gpu->index = index;
     gpu->destroy = destroy;
     gpu->wait = wait;
-    gpu->combine = combine;
-    gpu->correlate = correlate;
-    gpu->box = box;
-    gpu->reduce = reduce;
-    gpu->expand = expand;
-    gpu->gradient = gradient;
-    gpu->dense = dense;
+    gpu->run = run;
     gpu->start_fft = start_fft;
-    gpu->fft = fft;
-    gpu->measure_sky = measure_sky;
-    gpu->clean = clean;
-    gpu->peaks = peaks;
-    gpu->match = match;
-    gpu->cover = cover;
-    gpu->label = label;
-    gpu->op = op;
-    gpu->light = light;
-    gpu->thin = thin;
-    gpu->search = search;
-    gpu->find_lines = find_lines;
-    gpu->glance = glance;
-    gpu->mark = mark;
-    gpu->survey = survey;
     g_snprintf(gpu->name, sizeof gpu->name, "cuda:%d", index);
 
     start(*gpu);

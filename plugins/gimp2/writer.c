@@ -1,6 +1,7 @@
 #include "writer.h"
 
 #include "core/backend/cpu/cpu.h"
+#include "core/backend/primitives/pointwise.h"
 #include "core/base/rect.h"
 
 /* Four doubles. */
@@ -61,7 +62,7 @@ static GimpRGB to_gimp_color(const guint8 *pixel, WpFormat format)
     memcpy(aligned, pixel, wp_format_bytes(format));
     WpPixel rgb = {0};
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
-    cpu->combine(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY},
+    wp_pointwise(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY},
                  &(WpView){aligned, 1, 1, format, WP_PERCEPTUAL, false}, 1,
                  &(WpView){&rgb, 1, 1, {WP_FLOAT, WP_PERCEPTUAL, 3, true}, WP_PERCEPTUAL, false});
     return (GimpRGB){rgb.r, rgb.g, rgb.b, rgb.a};

@@ -1,4 +1,5 @@
 /* Stacks of frames, and convolving in little memory. */
+#include "core/backend/primitives/correlate-fft.h"
 #include "tests/support/devices.h"
 #include "tests/support/fields.h"
 #include "tests/support/kernels.h"
@@ -7,26 +8,27 @@
 static MemoryWatch *memory;
 
 static struct {
-    WpFftFunc *fft;
+    void (*run)(WpBackend *self, const WpTask *task);
     int fft_calls;
     WpFftPlan plan;
 } watch;
 
-static void watched_fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan,
-                        WpTaps2d taps, WpEdge edge, bool *unbounded)
+static void watched_run(WpBackend *self, const WpTask *task)
 {
-    watch.fft_calls++;
-    watch.plan = plan;
-    watch.fft(self, src, dst, plan, taps, edge, unbounded);
+    if (task->primitive == WP_PRIMITIVE_correlate_fft) {
+        watch.fft_calls++;
+        watch.plan = WP_ARGS(WpCorrelation, task).plan;
+    }
+    watch.run(self, task);
 }
 
 static void start_watching(Device *device)
 {
     WpBackend *backend = backend_of(device);
     memory = watch_memory(backend);
-    watch.fft = backend->fft;
+    watch.run = backend->run;
     watch.fft_calls = 0;
-    backend->fft = watched_fft;
+    backend->run = watched_run;
 }
 
 static GPtrArray *run_batch(Device *device, const char *steps, const WpInput *inputs, int count)

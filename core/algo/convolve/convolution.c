@@ -1,5 +1,9 @@
 #include "convolution.h"
 
+#include "core/backend/primitives/correlate-2d.h"
+#include "core/backend/primitives/correlate-fft.h"
+#include "core/backend/primitives/correlate-separable.h"
+#include "core/backend/primitives/pointwise.h"
 #include "fft-plan.h"
 #include "taps.h"
 
@@ -41,7 +45,7 @@ static double plan_fft(Job *job)
         if (job->max_side <= SMALLEST_PART)
             return wp_fft_plan(backend->fft_traits, job->src, job->how.frames, width, height,
                                SIZE_MAX, &job->plan);
-        if (!backend->helper) /* where the totals stay on the host */
+        if (!backend->gpu) /* where the totals stay on the host */
             for_parts = BUFFERS_FOR_PARTS * wp_view_bytes(&lanes);
     }
 }
@@ -88,8 +92,8 @@ static Job choose(WpBackend *backend, const WpView *src, const WpView *dst, WpCo
 
 static void add(WpBackend *backend, WpView first, WpView second, const WpView *dst)
 {
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_ADD}, (WpView[]){first, second}, 2,
-                     dst);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_ADD}, (WpView[]){first, second}, 2,
+                 dst);
 }
 
 static WpTaps2d cut(WpTaps2d taps, bool into_bands, int start, int side)
@@ -113,9 +117,10 @@ static void apply_taps(const Job *job, WpTaps2d taps, const WpView *dst)
     WpBackend *backend = job->backend;
     if (taps.width <= job->max_side && taps.height <= job->max_side) {
         if (job->how.method == WP_METHOD_FFT)
-            backend->fft(backend, job->src, dst, job->plan, taps, job->how.edge, job->unbounded);
+            wp_correlate_fft(backend, job->src, dst, job->plan, taps, job->how.edge,
+                             job->unbounded);
         else
-            backend->dense(backend, job->src, dst, job->how.frames, taps, job->how.edge);
+            wp_correlate_2d(backend, job->src, dst, job->how.frames, taps, job->how.edge);
         return;
     }
 
@@ -140,11 +145,11 @@ static void spread_wild(const Job *job, WpView src, WpView dst)
     g_autofree float *zeros = g_new0(float, MAX(taps.width, taps.height));
     g_auto(WpBuffer) unbounded = wp_buffer_new(backend, wp_view_lanes(src));
     g_auto(WpBuffer) reached = wp_buffer_new(backend, unbounded.view);
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_FIND_UNBOUNDED}, &src, 1,
-                     &unbounded.view);
-    backend->correlate(backend, &unbounded.view, &reached.view,
-                       &(WpTaps){zeros, taps.width, taps.anchor_x},
-                       &(WpTaps){zeros, taps.height, taps.anchor_y}, job->how.edge);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_FIND_UNBOUNDED}, &src, 1,
+                 &unbounded.view);
+    wp_correlate_separable(backend, &unbounded.view, &reached.view,
+                           &(WpTaps){zeros, taps.width, taps.anchor_x},
+                           &(WpTaps){zeros, taps.height, taps.anchor_y}, job->how.edge);
     add(backend, dst, reached.view, &dst);
 }
 
@@ -172,7 +177,7 @@ static void apply_separable(Job job)
     WpTaps y = wp_taps_along(job.how, WP_AXIS_Y, dst->height / frames);
     for (int i = 0; i < frames; i++) {
         WpView from = wp_view_frame(*job.src, frames, i), to = wp_view_frame(*dst, frames, i);
-        job.backend->correlate(job.backend, &from, &to, &x, &y, job.how.edge);
+        wp_correlate_separable(job.backend, &from, &to, &x, &y, job.how.edge);
     }
     g_free(x.weights);
     g_free(y.weights);

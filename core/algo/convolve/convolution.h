@@ -3,6 +3,8 @@
 
 #include "core/algo/kernel/kernel.h"
 #include "core/backend/buffer.h"
+#include "core/backend/primitives/correlate-2d.h"
+#include "core/backend/primitives/correlate-separable.h"
 
 typedef struct {
     const WpKernel *kernel;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backend/backend.h"
+#include "core/backend/primitives/correlate-2d.h"
 
 /* The cheapest plan for a stack and a kernel that needs at most `memory` bytes. Returns its cost as
  * WpWorkload counts it, or infinity where none fits. */

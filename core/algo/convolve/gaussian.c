@@ -5,6 +5,10 @@
  * which bounds the error for any image, and none lies beyond 6 sigma. */
 #include "gaussian.h"
 
+#include "core/backend/primitives/correlate-separable.h"
+#include "core/backend/primitives/spline-down.h"
+#include "core/backend/primitives/spline-up.h"
+
 /* The share of the weight that may be cut off. Resampling has an error of its own to allow for. */
 #define DIRECT_TAIL 4e-5
 #define COARSE_TAIL 1e-5
@@ -108,7 +112,7 @@ static void reduce(WpBackend *backend, WpBuffer *image, WpAxis axis, WpGrid grid
     WpView shape = wp_view_lanes(image->view);
     *(axis == WP_AXIS_X ? &shape.width : &shape.height) = grid.coarse_length;
     WpBuffer reduced = wp_buffer_new(backend, shape);
-    backend->reduce(backend, &image->view, &reduced.view, axis, grid, edge);
+    wp_spline_down(backend, &image->view, &reduced.view, axis, grid, edge);
     wp_buffer_replace(image, reduced);
 }
 
@@ -118,7 +122,7 @@ const char *wp_gaussian(WpBackend *backend, const WpView *src, const WpView *dst
     g_auto(AxisPlan) x = plan_axis(sigma_x, src->width, edge);
     g_auto(AxisPlan) y = plan_axis(sigma_y, src->height, edge);
     if (!x.grid.coarse_length && !y.grid.coarse_length) {
-        backend->correlate(backend, src, dst, &x.taps, &y.taps, edge);
+        wp_correlate_separable(backend, src, dst, &x.taps, &y.taps, edge);
         return "direct";
     }
 
@@ -126,7 +130,7 @@ const char *wp_gaussian(WpBackend *backend, const WpView *src, const WpView *dst
     reduce(backend, &coarse, WP_AXIS_Y, y.grid, edge);
     reduce(backend, &coarse, WP_AXIS_X, x.grid, edge);
     g_auto(WpBuffer) blurred = wp_buffer_new(backend, coarse.view);
-    backend->correlate(backend, &coarse.view, &blurred.view, &x.taps, &y.taps, edge);
-    backend->expand(backend, &blurred.view, dst, x.grid, y.grid, edge);
+    wp_correlate_separable(backend, &coarse.view, &blurred.view, &x.taps, &y.taps, edge);
+    wp_spline_up(backend, &blurred.view, dst, x.grid, y.grid, edge);
     return "resampled";
 }

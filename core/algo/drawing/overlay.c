@@ -2,6 +2,8 @@
 
 #include "core/algo/masks/mask.h"
 #include "core/backend/cpu/convert.h"
+#include "core/backend/primitives/draw-shapes.h"
+#include "core/backend/primitives/pointwise.h"
 
 void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
                       const WpProfile *profile, float opacity)
@@ -14,7 +16,7 @@ void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32
     /* In the sheet's own space, so that no pixel needs the curve. */
     wp_profile_from_srgb(profile, sheet.format, &paint.color, 1);
     sheet.space = sheet.format.space;
-    backend->combine(backend, paint, &coverage, 1, &sheet);
+    wp_pointwise(backend, paint, &coverage, 1, &sheet);
 }
 
 /* With the values that the sheet stores for its colours. */
@@ -62,20 +64,19 @@ void wp_overlay_pattern(WpBackend *backend, WpView sheet, WpView coverage, const
     g_auto(WpBuffer) paint = wp_buffer_from_host(backend, wp_image_view(repeated));
     WpView colors = wp_view_in(paint.view, WP_LINEAR);
     if (!converted && sheet.format.colors < colors.format.colors)
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &colors, 1,
-                         &colors);
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_LUMINANCE}, &colors, 1, &colors);
     colors.space = sheet.space = sheet.format.space;
-    backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_MASK},
-                     (WpView[]){colors, coverage}, 2, &sheet);
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_MASK}, (WpView[]){colors, coverage}, 2,
+                 &sheet);
     if (opacity < 1)
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity},
-                         &sheet, 1, &sheet);
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity}, &sheet,
+                     1, &sheet);
 }
 
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,
                      const GArray *shapes, double width)
 {
     g_auto(WpBuffer) coverage = wp_buffer_new(backend, wp_view_coverage(sheet));
-    backend->mark(backend, (const WpShape *)shapes->data, (int)shapes->len, width, &coverage.view);
+    wp_draw_shapes(backend, (const WpShape *)shapes->data, (int)shapes->len, width, &coverage.view);
     wp_overlay_paint(backend, sheet, coverage.view, color, profile, 1);
 }

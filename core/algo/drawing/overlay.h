@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/backend/buffer.h"
+#include "core/backend/primitives/draw-shapes.h"
 #include "core/image/profile.h"
-#include "core/maths/drawing/shapes.h"
 
 /* `shapes` holds WpMarks. */
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,

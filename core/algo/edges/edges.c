@@ -1,5 +1,10 @@
 #include "edges.h"
 
+#include "core/backend/primitives/auto-thresholds.h"
+#include "core/backend/primitives/canny-nms.h"
+#include "core/backend/primitives/pointwise.h"
+#include "core/backend/primitives/region-coverage.h"
+
 #define REACH_SIGMAS 3.5
 
 /* Rounding each weight cannot take their sum past 16 bits. */
@@ -72,11 +77,11 @@ static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, double sigma
     const WpEdgeCandidate *candidates = thin->candidates.view.pixels;
     g_auto(WpBuffer) histogram = wp_zeros_new(backend, sizeof(WpStrengthHistogram));
     uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(sigma));
-    backend->search(backend,
-                    &(WpThresholdSearch){canvas.shape, mask, candidates, selected,
-                                         histogram.view.pixels, MAX(faintest, low), low, chosen});
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_STRONG, .in = mask, .candidates = candidates,
-                                  .least = &chosen->low, .out = mask});
+    wp_auto_thresholds(backend, &(WpThresholdSearch){canvas.shape, mask, candidates, selected,
+                                                     histogram.view.pixels, MAX(faintest, low), low,
+                                                     chosen});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_STRONG, .in = mask, .candidates = candidates,
+                                       .least = &chosen->low, .out = mask});
 }
 
 /* Hysteresis: those candidates stay that connect to one above `high`. */
@@ -86,11 +91,11 @@ static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresh
     const WpEdgeCandidate *candidates = edges->candidates.view.pixels;
     g_auto(WpBuffer) runs = wp_mask_label(canvas, &edges->mask, true);
     g_auto(WpBuffer) roots = wp_mask_new_empty(canvas);
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_MARK_STRONG, .in = mask, .candidates = candidates,
-                                  .least = &thresholds->high, .runs = wp_words(&runs),
-                                  .out = wp_words(&roots)});
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_TAKE_RUNS, .in = mask, .runs = wp_words(&runs),
-                                  .other = wp_words(&roots), .out = mask});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_MARK_STRONG, .in = mask, .candidates = candidates,
+                                       .least = &thresholds->high, .runs = wp_words(&runs),
+                                       .out = wp_words(&roots)});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_TAKE_RUNS, .in = mask, .runs = wp_words(&runs),
+                                       .other = wp_words(&roots), .out = mask});
 }
 
 WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
@@ -108,7 +113,7 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool loca
     WpEdges edges = {wp_canvas_alloc(canvas, 1), wp_canvas_alloc(canvas, WP_WORD_BITS)};
     if (!wp_backend_ok(canvas.backend))
         return edges;
-    canvas.backend->thin(canvas.backend, &nms, edges.candidates.view.pixels, wp_words(&edges.mask));
+    wp_canny_nms(canvas.backend, &nms, &edges.candidates.view, wp_words(&edges.mask));
     if (given.high)
         wp_backend_write(canvas.backend, &given,
                          (WpView[]){wp_view_of_floats(chosen, sizeof given / sizeof(float), 1)});
@@ -124,8 +129,8 @@ void wp_edges_draw(WpBackend *backend, const WpBuffer *mask, WpView dst)
     bool in_place = wp_format_bytes(dst.format) == 1;
     g_auto(WpBuffer) gray = in_place ? wp_buffer_borrow(shape) : wp_buffer_new(backend, shape);
     /* Without softness, the image that is compared does not matter. */
-    backend->cover(backend, &gray.view, (WpSimilarity){0}, wp_words(mask), false, &gray.view);
+    wp_region_coverage(backend, &gray.view, (WpSimilarity){0}, wp_words(mask), false, &gray.view);
     if (!in_place)
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &gray.view, 1,
-                         (WpView[]){wp_view_in(dst, dst.format.space)});
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &gray.view, 1,
+                     (WpView[]){wp_view_in(dst, dst.format.space)});
 }

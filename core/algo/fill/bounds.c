@@ -1,6 +1,7 @@
 #include "bounds.h"
 
 #include "core/backend/cpu/cpu.h"
+#include "core/backend/primitives/similarity-mask.h"
 #include "core/maths/masks/runs.h"
 
 /* Giving up wastes what has been read, so it comes early. */
@@ -68,7 +69,7 @@ static uint32_t enter(Bounds *bounds, Lead lead)
     if (!tile->open) {
         bounds->budget--;
         tile->open = g_new0(uint32_t, wp_mask_index(shape, 0, shape.height));
-        bounds->cpu->match(bounds->cpu, (WpView[]){wp_image_view(tile->pixels)}, bounds->match,
+        wp_similarity_mask(bounds->cpu, (WpView[]){wp_image_view(tile->pixels)}, bounds->match,
                            tile->open);
     }
     uint32_t *word = &tile->open[wp_mask_index(shape, x % side / WP_WORD_BITS, lead.y % side)];

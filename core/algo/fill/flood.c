@@ -1,5 +1,7 @@
 #include "flood.h"
 
+#include "core/backend/primitives/region-coverage.h"
+
 static int compare_colors(const void *first, const void *second, void *data)
 {
     const WpImage *image = data;
@@ -40,8 +42,8 @@ WpBuffer wp_flood_from_seeds(WpCanvas canvas, WpSimilaritySource source, WpFlood
         if (flood.rule.grow)
             wp_regions_grow(canvas, &open, flood.rule.grow, &region);
         if (coverage)
-            backend->cover(backend, &source.image, flood.match, wp_words(&region), done > 0,
-                           coverage);
+            wp_region_coverage(backend, &source.image, flood.match, wp_words(&region), done > 0,
+                               coverage);
         if (done > 0)
             wp_mask_logic(canvas, WP_MASK_OR, &region, &filled, &region);
         wp_buffer_replace(&filled, region);

@@ -9,9 +9,9 @@ static WpBuffer find_cores(WpCanvas canvas, const WpBuffer *open, int gap, WpBuf
     WpBuffer cores = wp_canvas_alloc(canvas, 1);
     wp_mask_logic(canvas, WP_MASK_INVERT, open, NULL, &cores);
     *depths = wp_mask_nearest(canvas, &cores, gap / 2 + 2, true);
-    wp_mask_op(canvas,
-               (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(depths), .out = wp_words(&cores),
-                          .limit = ((gap + 1) * (gap + 1) + 2) / 4});
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(depths), .out = wp_words(&cores),
+                               .limit = ((gap + 1) * (gap + 1) + 2) / 4});
     wp_mask_logic(canvas, WP_MASK_WITHOUT, open, &cores, &cores);
     return cores;
 }
@@ -27,10 +27,10 @@ static void share_out_rim(WpCanvas canvas, WpMaskOp op)
         op.unless_zero = round ? &joins[round - 1] : NULL;
         op.kind = WP_MASK_PICK_EDGES;
         op.total = NULL;
-        wp_mask_op(canvas, op);
+        wp_canvas_apply(canvas, op);
         op.kind = WP_MASK_JOIN_EDGES;
         op.total = &joins[round];
-        wp_mask_op(canvas, op);
+        wp_canvas_apply(canvas, op);
     }
 }
 
@@ -46,7 +46,7 @@ static WpBuffer label_pixels(WpCanvas canvas, const WpBuffer *open, WpRegionRule
                    .other = wp_words(open),     .runs = wp_words(&runs),
                    .labels = wp_words(&labels), .nearest = wp_words(&depths),
                    .edges = edges.view.pixels,  .diagonal = rule.diagonal};
-    wp_mask_op(canvas, op);
+    wp_canvas_apply(canvas, op);
     if (rule.gap) {
         wp_mask_logic(canvas, WP_MASK_WITHOUT, open, &cores, &cores); /* which makes it the rim */
         share_out_rim(canvas, op);
@@ -74,13 +74,13 @@ WpBuffer wp_regions_at(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule,
                    .labels = wp_words(&sets),
                    .points = seeds.view.pixels,
                    .point_count = count};
-    wp_mask_op(canvas, op);
+    wp_canvas_apply(canvas, op);
 
     WpBuffer region = wp_canvas_alloc(canvas, 1);
     op.kind = rule.gap ? WP_MASK_TAKE_LABELS : WP_MASK_TAKE_RUNS;
     op.other = wp_words(&marks);
     op.out = wp_words(&region);
-    wp_mask_op(canvas, op);
+    wp_canvas_apply(canvas, op);
     return region;
 }
 
@@ -88,8 +88,8 @@ void wp_regions_grow(WpCanvas canvas, const WpBuffer *open, int distance, const 
 {
     g_auto(WpBuffer) nearest = wp_mask_nearest(canvas, region, distance, false);
     g_auto(WpBuffer) near = wp_canvas_alloc(canvas, 1);
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
-                                  .out = wp_words(&near), .limit = distance * distance});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
+                                       .out = wp_words(&near), .limit = distance * distance});
     wp_mask_logic(canvas, WP_MASK_WITHOUT, &near, open, &near);
     wp_mask_logic(canvas, WP_MASK_OR, &near, region, region);
 }
@@ -104,9 +104,9 @@ WpBuffer wp_regions_color(WpCanvas canvas, const WpBuffer *open, WpRegionRule ru
     *count =
         wp_mask_op_total(canvas, (WpMaskOp){WP_MASK_FIND_ROOTS, .in = wp_words(open),
                                             .labels = wp_words(&labels), .out = wp_words(&roots)});
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_RANK_WORDS, .in = wp_words(&roots),
-                                  .out = wp_words(&ranks), .rows = wp_words(&rows)});
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_RANK_ROWS, .rows = wp_words(&rows)});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_RANK_WORDS, .in = wp_words(&roots),
+                                       .out = wp_words(&ranks), .rows = wp_words(&rows)});
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_RANK_ROWS, .rows = wp_words(&rows)});
 
     g_auto(WpBuffer) nearest =
         rule.grow ? wp_mask_nearest(canvas, open, rule.grow, false) : (WpBuffer){0};
@@ -116,12 +116,13 @@ WpBuffer wp_regions_color(WpCanvas canvas, const WpBuffer *open, WpRegionRule ru
                                                              {WP_U8, WP_PERCEPTUAL, 3, true},
                                                              WP_PERCEPTUAL,
                                                              false});
-    wp_mask_op(canvas, (WpMaskOp){WP_MASK_COLOR, .in = wp_words(&roots), .other = wp_words(&ranks),
-                                  .out = wp_words(&colors), .labels = wp_words(&labels),
-                                  .nearest = wp_words(&nearest), .rows = wp_words(&rows),
-                                  .limit = rule.grow * rule.grow, .gray = gray});
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_COLOR, .in = wp_words(&roots), .other = wp_words(&ranks),
+                               .out = wp_words(&colors), .labels = wp_words(&labels),
+                               .nearest = wp_words(&nearest), .rows = wp_words(&rows),
+                               .limit = rule.grow * rule.grow, .gray = gray});
     if (rule.grow)
-        wp_mask_op(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
-                                      .out = wp_words(open), .limit = rule.grow * rule.grow});
+        wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
+                                           .out = wp_words(open), .limit = rule.grow * rule.grow});
     return colors;
 }

@@ -2,6 +2,9 @@
 
 #include <float.h>
 
+#include "core/backend/primitives/pointwise.h"
+#include "core/backend/primitives/similarity-mask.h"
+
 enum { PAPER_SAMPLES_A_SIDE = 15 };
 #define PAPER_QUANTILE 0.65
 
@@ -34,7 +37,7 @@ static WpBuffer match_up_to(WpCanvas canvas, WpView image, WpSimilarity match, f
 {
     WpBuffer matches = wp_canvas_alloc(canvas, 1);
     match.limit = limit;
-    canvas.backend->match(canvas.backend, &image, match, wp_words(&matches));
+    wp_similarity_mask(canvas.backend, &image, match, wp_words(&matches));
     return matches;
 }
 
@@ -113,8 +116,8 @@ WpPoint wp_similarity_find_paper(WpBackend *backend, WpView image)
     g_auto(WpBuffer) rows = wp_buffer_new_floats(backend, image.width, SIDE);
     for (int j = 0; j < SIDE && wp_backend_ok(backend); j++) {
         row.pixels = wp_view_at(&image, 0, scatter(j, image.height));
-        backend->combine(backend, (WpPointwise){.kind = WP_POINTWISE_MEASURE}, &row, 1,
-                         (WpView[]){wp_view_frame(rows.view, SIDE, j)});
+        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_MEASURE}, &row, 1,
+                     (WpView[]){wp_view_frame(rows.view, SIDE, j)});
     }
     g_autofree float *values = g_new0(float, (size_t)image.width *SIDE);
     wp_backend_read(backend, &rows.view, values);

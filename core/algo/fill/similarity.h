@@ -3,6 +3,7 @@
 
 #include "core/algo/front-end.h"
 #include "core/algo/masks/mask.h"
+#include "core/maths/masks/similarity.h"
 
 /* Our curves and colour models agree with GIMP's to far better than this. */
 #define WP_SIMILARITY_DOUBT 2e-4f

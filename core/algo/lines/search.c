@@ -1,4 +1,5 @@
 /* Setting up a search for lines, and running it on a back end. */
+#include "core/backend/primitives/find-lines.h"
 #include "core/maths/lines/track.h"
 #include "lines.h"
 
@@ -112,7 +113,7 @@ static Findings *run(WpBackend *backend, WpLineSearch search, const WpBuffer *fi
         search.counts = &((Findings *)findings->view.pixels)->counts;
         search.traces = ((Findings *)findings->view.pixels)->traces;
         wp_zero(backend, search.counts, sizeof *search.counts);
-        backend->find_lines(backend, &search);
+        wp_find_lines(backend, &search);
     }
     Findings *found = g_malloc0(wp_view_bytes(&findings->view));
     wp_backend_read(backend, &findings->view, found);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backend/buffer.h"
+#include "core/backend/primitives/mask-op.h"
 
 /* Runs are numbered in 31 bits, and a mask has one for every two pixels. */
 #define WP_MAX_MASK_PIXELS 4.2e9
@@ -30,10 +31,10 @@ static inline uint32_t *wp_words(const WpBuffer *buffer)
     return buffer->view.pixels;
 }
 
-static inline void wp_mask_op(WpCanvas canvas, WpMaskOp op)
+static inline void wp_canvas_apply(WpCanvas canvas, WpMaskOp op)
 {
     op.shape = canvas.shape;
-    canvas.backend->op(canvas.backend, op);
+    wp_mask_op(canvas.backend, op);
 }
 
 WpBuffer wp_mask_new_empty(WpCanvas canvas);

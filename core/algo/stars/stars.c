@@ -1,10 +1,15 @@
 #include "stars.h"
 
+#include "core/backend/primitives/find-star-peaks.h"
+#include "core/backend/primitives/measure-sky.h"
+#include "core/backend/primitives/pointwise.h"
+#include "core/backend/primitives/subtract-background.h"
+
 /* A cell of the sky must be far wider than a star, and hold enough samples to know its noise. */
 enum { MIN_CELL = 64, CELL_WIDTHS = 16 };
 
 /* The first pass takes a gradient for noise, and so catches only the hottest pixels. */
-enum { CLEANING_PASSES = 2 };
+enum { BACKGROUND_PASSES = 2 };
 
 /* A star's neighbours hold a known share of a pixel. One is hot where they have well under that,
  * unless stars are themselves no wider than a pixel. */
@@ -63,23 +68,24 @@ static bool sky_is_above_black(WpBackend *backend, WpSky sky, const WpView *cell
     enum { SIGMAS = 3, ONE_IN = 4 };
     int count = sky.columns * sky.rows, above = 0;
     g_autofree WpSkyCell *measured = g_new0(WpSkyCell, count);
-    backend->measure_sky(backend, sky.data, sky);
+    wp_measure_sky(backend, sky.data, sky);
     wp_backend_read(backend, cells, measured);
     for (int i = 0; i < count; i++)
         above += measured[i].level > SIGMAS * MAX(measured[i].noise, sky.least_noise);
     return ONE_IN * above > count;
 }
 
-static WpBuffer clean(WpBackend *backend, WpView gray, WpSky sky, Profile profile)
+static WpBuffer subtract_background(WpBackend *backend, WpView gray, WpSky sky, Profile profile)
 {
     double neighbour = profile.kept * profile.kept;
     double support =
         neighbour < LEAST_NEIGHBOUR_SHARE ? 0 : MIN(MAX_SUPPORT, SUPPORT_MARGIN * neighbour);
     WpBuffer current = wp_buffer_borrow(gray);
-    for (int pass = 0; pass < CLEANING_PASSES; pass++) {
+    for (int pass = 0; pass < BACKGROUND_PASSES; pass++) {
         WpBuffer next = wp_buffer_new(backend, gray);
-        backend->measure_sky(backend, current.view.pixels, sky);
-        backend->clean(backend, current.view.pixels, sky, (float)support, next.view.pixels);
+        wp_measure_sky(backend, current.view.pixels, sky);
+        wp_subtract_background(backend, (WpSkySubtraction){current.view.pixels, sky, (float)support,
+                                                           next.view.pixels});
         wp_buffer_replace(&current, next);
     }
     return current;
@@ -137,7 +143,7 @@ static void keep_brightest(GArray *peaks, WpStarSearch search, Profile profile, 
 static WpBuffer to_plane(WpBackend *backend, WpPointwiseKind kind, WpView image)
 {
     WpBuffer plane = wp_buffer_new(backend, wp_view_gray(image));
-    backend->combine(backend, (WpPointwise){.kind = kind}, &image, 1, &plane.view);
+    wp_pointwise(backend, (WpPointwise){.kind = kind}, &image, 1, &plane.view);
     return plane;
 }
 
@@ -156,7 +162,7 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
     sky.cells = cells.view.pixels;
     sky.zero_is_missing = sky_is_above_black(backend, sky, &cells.view);
 
-    g_auto(WpBuffer) subtracted = clean(backend, gray.view, sky, profile);
+    g_auto(WpBuffer) subtracted = subtract_background(backend, gray.view, sky, profile);
     WpBuffer response = wp_buffer_new(backend, gray.view);
     wp_convolve(backend, &subtracted.view, &response.view,
                 (WpConvolution){.kernel = search.kernel,
@@ -169,18 +175,18 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
 
     /* Measured on the response, the noise is right also where pixels are not independent. */
     sky.least_noise *= (float)profile.noise_gain;
-    backend->measure_sky(backend, response.view.pixels, sky);
+    wp_measure_sky(backend, response.view.pixels, sky);
     g_auto(WpBuffer) selection =
         search.selection ? to_plane(backend, WP_POINTWISE_COPY, *search.selection) : (WpBuffer){0};
     g_autoptr(GArray) peaks = g_array_new(FALSE, FALSE, sizeof(WpPeak));
-    backend->peaks(backend,
-                   &(WpPeakSearch){.response = response.view.pixels,
-                                   .selection = selection.view.pixels,
-                                   .sky = sky,
-                                   .min_snr = (float)search.min_snr,
-                                   .drop = (float)(1 - profile.kept),
-                                   .max_radius = (int)cell},
-                   peaks);
+    wp_find_star_peaks(backend,
+                       &(WpPeakSearch){.response = response.view.pixels,
+                                       .selection = selection.view.pixels,
+                                       .sky = sky,
+                                       .min_snr = (float)search.min_snr,
+                                       .drop = (float)(1 - profile.kept),
+                                       .max_radius = (int)cell},
+                       peaks);
     keep_brightest(peaks, search, profile, stars);
     return response;
 }

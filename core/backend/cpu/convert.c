@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include "core/backend/primitives/pointwise.h"
 #include "cpu.h"
 
 WpImage *wp_image_convert(const WpImage *image, WpFormat format, const WpProfile *profile,
@@ -10,7 +11,7 @@ WpImage *wp_image_convert(const WpImage *image, WpFormat format, const WpProfile
         return NULL;
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     WpView from = wp_image_view(image), to = wp_view_in(wp_image_view(converted), from.space);
-    cpu->combine(cpu,
+    wp_pointwise(cpu,
                  (WpPointwise){.kind = WP_POINTWISE_COPY, .curves = wp_profile_curves(profile)},
                  &from, 1, &to);
     return wp_backend_finish(cpu, error) ? g_steal_pointer(&converted) : NULL;

@@ -14,6 +14,7 @@
 
 typedef struct {
     WpBackend base;
+    const WpCpuKernels *kernels;
     int threads;
     GThreadPool *helpers; /* NULL with one thread */
     GAsyncQueue *finished;
@@ -91,6 +92,11 @@ void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling)
     backend->release(backend, work.scratch, scratch_bytes);
 }
 
+void wp_cpu_run(WpBackend *self, const WpTask *task)
+{
+    ((Cpu *)self)->kernels->run[task->primitive](self, task);
+}
+
 static void *alloc(WpBackend *self, size_t bytes)
 {
     return wp_backend_ok(self) ? wp_pixels_alloc(bytes, &self->error) : NULL;
@@ -141,12 +147,15 @@ WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads)
     cpu->base = (WpBackend){.kind = "cpu",
                             .uses_host_memory = true,
                             .destroy = destroy,
+                            .run = wp_cpu_run,
                             .alloc = alloc,
                             .release = release,
                             .spare_memory = spare_memory,
                             .conversion_bytes = conversion_bytes,
-                            .start_fft = start_fft};
-    kernels->install(&cpu->base);
+                            .seconds = kernels->seconds,
+                            .start_fft = start_fft,
+                            .fft_traits = kernels->fft_traits};
+    cpu->kernels = kernels;
     cpu->finished = g_async_queue_new();
     if (threads > 1)
         cpu->helpers = g_thread_pool_new(help, cpu->finished, threads - 1, TRUE, NULL);

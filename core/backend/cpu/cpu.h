@@ -6,6 +6,8 @@
 
 WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads);
 
+void wp_cpu_run(WpBackend *self, const WpTask *task);
+
 /* How many threads' worth of work the back end does. */
 double wp_cpu_speedup(WpBackend *backend);
 

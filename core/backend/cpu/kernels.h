@@ -5,7 +5,9 @@
 
 typedef struct {
     const char *name;
-    void (*install)(WpBackend *backend); /* fills in the primitives */
+    void (*run[WP_PRIMITIVE_COUNT])(WpBackend *self, const WpTask *task);
+    double (*seconds)(WpBackend *self, WpWorkload work);
+    const WpFftTraits *fft_traits;
 } WpCpuKernels;
 
 /* Those that this processor can run, best first; NULL after the last. */

@@ -15,20 +15,30 @@ typedef struct {
     WpWelcome welcome;
 } Client;
 
+static bool send_request(GSocketConnection *connection, const WpRequest *request)
+{
+    const WpTask *task = &request->task;
+    GOutputVector parts[2 + WP_MAX_BLOBS] = {{request, sizeof *request},
+                                             {task->args.data, task->args.size}};
+    for (int i = 0; i < WP_MAX_BLOBS; i++)
+        parts[2 + i] = (GOutputVector){task->blobs[i].data, task->blobs[i].size};
+    return g_output_stream_writev_all(g_io_stream_get_output_stream(G_IO_STREAM(connection)), parts,
+                                      G_N_ELEMENTS(parts), NULL, NULL, NULL);
+}
+
 /* Also after an error. Where the engine is lost, it makes up the reply. */
-static WpReply exchange(WpBackend *self, WpRequest request, const void *attached,
-                        GByteArray *answer)
+static WpReply exchange(WpBackend *self, WpRequest request)
 {
     GSocketConnection *connection = ((Client *)self)->connection;
     WpReply reply = {0};
     request.memory_limit = self->memory_limit;
-    bool holds = !self->is_lost && wp_send(connection, &request, sizeof request) &&
-                 wp_send(connection, attached, request.attached);
-    if (holds && request.verb >= WP_FIRST_ANSWERED)
+    bool holds = !self->is_lost && send_request(connection, &request);
+    if (holds && wp_request_is_answered(&request))
         holds = wp_receive(connection, &reply, sizeof reply);
-    if (holds && answer) {
-        g_byte_array_set_size(answer, (guint)reply.attached);
-        holds = wp_receive(connection, answer->data, reply.attached);
+    if (holds && reply.attached) {
+        g_autofree guint8 *attached = g_malloc(reply.attached);
+        if ((holds = wp_receive(connection, attached, reply.attached)))
+            g_byte_array_append(request.task.reply, attached, (guint)reply.attached);
     }
     if (holds && reply.is_broken) /* it hangs up once it takes no more clients */
         wp_receive(connection, &(char){0}, 1);
@@ -48,32 +58,30 @@ static WpReply note_error(WpBackend *self, WpReply reply)
     return reply;
 }
 
-void wp_client_tell(WpBackend *self, WpRequest request, const void *attached)
+static WpReply ask(WpBackend *self, WpRequest request)
 {
-    if (wp_backend_ok(self))
-        exchange(self, request, attached, NULL);
+    return wp_backend_ok(self) ? note_error(self, exchange(self, request)) : (WpReply){0};
 }
 
-WpReply wp_client_ask(WpBackend *self, WpRequest request, const void *attached, GByteArray *answer)
+static void run(WpBackend *self, const WpTask *task)
 {
-    return wp_backend_ok(self) ? note_error(self, exchange(self, request, attached, answer))
-                               : (WpReply){0};
+    ask(self, (WpRequest){WP_ASK_RUN, .task = *task});
 }
 
 static void *alloc(WpBackend *self, size_t bytes)
 {
-    return wp_client_ask(self, (WpRequest){WP_ASK_ALLOC, .bytes = bytes}, NULL, NULL).pointer;
+    return ask(self, (WpRequest){WP_ASK_ALLOC, .bytes = bytes}).pointer;
 }
 
 static void release(WpBackend *self, void *pixels, size_t bytes)
 {
-    exchange(self, (WpRequest){WP_ASK_RELEASE, .out = pixels, .bytes = bytes}, NULL, NULL);
+    exchange(self, (WpRequest){WP_ASK_RELEASE, .view.pixels = pixels, .bytes = bytes});
 }
 
 static WpRequest transfer(WpVerb verb, const WpView *view, size_t done, bool is_copied)
 {
     size_t most = is_copied ? COPIED_BYTES : WP_WINDOW_BYTES;
-    return (WpRequest){verb, .out = (char *)view->pixels + done,
+    return (WpRequest){verb, .view.pixels = (char *)view->pixels + done,
                        .bytes = MIN(most, wp_view_bytes(view) - done)};
 }
 
@@ -84,7 +92,7 @@ static void upload(WpBackend *self, const void *host, const WpView *dst)
         WpRequest request = transfer(WP_ASK_UPLOAD, dst, done, is_copied);
         if (is_copied)
             memcpy(self->window, (const char *)host + done, request.bytes);
-        wp_client_ask(self, request, NULL, NULL);
+        ask(self, request);
         done += request.bytes;
     }
 }
@@ -94,7 +102,7 @@ static void download(WpBackend *self, const WpView *src, void *host)
     bool is_copied = host != self->window;
     for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);) {
         WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done, is_copied);
-        wp_client_ask(self, request, NULL, NULL);
+        ask(self, request);
         if (is_copied && !self->error)
             memcpy((char *)host + done, self->window, request.bytes);
         done += request.bytes;
@@ -104,33 +112,33 @@ static void download(WpBackend *self, const WpView *src, void *host)
 /* Also after an error, since the engine may hold one that the next job must not get. */
 static void wait_for_work(WpBackend *self)
 {
-    note_error(self, exchange(self, (WpRequest){.verb = WP_ASK_WAIT}, NULL, NULL));
+    note_error(self, exchange(self, (WpRequest){.verb = WP_ASK_WAIT}));
 }
 
 static void trim(WpBackend *self)
 {
-    wp_client_ask(self, (WpRequest){.verb = WP_ASK_TRIM}, NULL, NULL);
+    ask(self, (WpRequest){.verb = WP_ASK_TRIM});
 }
 
 static size_t spare_memory(WpBackend *self)
 {
-    return (size_t)wp_client_ask(self, (WpRequest){.verb = WP_ASK_SPARE_MEMORY}, NULL, NULL).number;
+    return (size_t)ask(self, (WpRequest){.verb = WP_ASK_SPARE_MEMORY}).number;
 }
 
 static size_t conversion_bytes(WpBackend *self, const WpView *view)
 {
-    WpRequest request = {WP_ASK_CONVERSION_BYTES, .dst = *view};
-    return (size_t)wp_client_ask(self, request, NULL, NULL).number;
+    WpRequest request = {WP_ASK_CONVERSION_BYTES, .view = *view};
+    return (size_t)ask(self, request).number;
 }
 
 static double seconds(WpBackend *self, WpWorkload work)
 {
-    return wp_client_ask(self, (WpRequest){WP_ASK_SECONDS, .work = work}, NULL, NULL).number;
+    return ask(self, (WpRequest){WP_ASK_SECONDS, .work = work}).number;
 }
 
 static bool start_fft(WpBackend *self, GError **error)
 {
-    WpReply reply = exchange(self, (WpRequest){.verb = WP_ASK_START_FFT}, NULL, NULL);
+    WpReply reply = exchange(self, (WpRequest){.verb = WP_ASK_START_FFT});
     if (*reply.message && !(error && *error))
         g_set_error_literal(error, WP_ERROR, (int)reply.code, reply.message);
     return !*reply.message;
@@ -180,6 +188,7 @@ WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_s
     client->base = (WpBackend){.kind = "cuda",
                                .is_resident = true,
                                .destroy = destroy,
+                               .run = run,
                                .alloc = alloc,
                                .release = release,
                                .upload = upload,
@@ -191,7 +200,6 @@ WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_s
                                .seconds = seconds,
                                .start_fft = start_fft,
                                .fft_traits = &welcome->fft_traits};
-    wp_client_install_primitives(&client->base);
 
     /* The first try can meet an engine that is just ending. */
     bool answers = false;

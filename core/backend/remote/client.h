@@ -8,9 +8,3 @@
  * `is_starting` tells these apart. */
 WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_starting,
                           GError **error);
-
-/* For stubs.c. They do nothing after an error. Where the reply has more bytes, `answer` gets them.
- */
-void wp_client_tell(WpBackend *self, WpRequest request, const void *attached);
-WpReply wp_client_ask(WpBackend *self, WpRequest request, const void *attached, GByteArray *answer);
-void wp_client_install_primitives(WpBackend *backend);

@@ -4,90 +4,24 @@ typedef struct {
     WpBackend *gpu;
     void *window;
     GHashTable *buffers; /* the client's, with their sizes */
-} Desk;
+} Session;
 
-static void run_primitive(WpBackend *gpu, WpRequest *r, void *attached)
+static WpReply answer_request(Session session, const WpRequest *request)
 {
-    switch (r->verb) {
-    case WP_ASK_COMBINE:
-        return gpu->combine(gpu, r->combine, r->src, r->count, &r->dst);
-    case WP_ASK_CORRELATE:
-        r->taps[WP_AXIS_X].weights = attached;
-        r->taps[WP_AXIS_Y].weights = (float *)attached + r->taps[WP_AXIS_X].count;
-        return gpu->correlate(gpu, r->src, &r->dst, &r->taps[WP_AXIS_X], &r->taps[WP_AXIS_Y],
-                              r->edge);
-    case WP_ASK_DENSE:
-        r->dense.weights = attached;
-        return gpu->dense(gpu, r->src, &r->dst, r->count, r->dense, r->edge);
-    case WP_ASK_BOX:
-        return gpu->box(gpu, r->src, &r->dst, r->radius.x, r->radius.y, r->edge);
-    case WP_ASK_REDUCE:
-        return gpu->reduce(gpu, r->src, &r->dst, r->axis, r->grids[r->axis], r->edge);
-    case WP_ASK_EXPAND:
-        return gpu->expand(gpu, r->src, &r->dst, r->grids[WP_AXIS_X], r->grids[WP_AXIS_Y], r->edge);
-    case WP_ASK_GRADIENT:
-        return gpu->gradient(gpu, r->src, &r->dst, r->gradient, r->edge);
-    case WP_ASK_MEASURE_SKY:
-        return gpu->measure_sky(gpu, r->in, r->sky);
-    case WP_ASK_CLEAN:
-        return gpu->clean(gpu, r->in, r->sky, (float)r->number, r->out);
-    case WP_ASK_MATCH:
-        return gpu->match(gpu, r->src, r->match, r->out);
-    case WP_ASK_COVER:
-        return gpu->cover(gpu, r->src, r->match, r->in, r->flag, &r->dst);
-    case WP_ASK_LABEL:
-        return gpu->label(gpu, r->shape, r->in, r->flag, r->out);
-    case WP_ASK_SWEEP:
-        return gpu->op(gpu, r->op);
-    case WP_ASK_LIGHT:
-        return gpu->light(gpu, r->src, r->out);
-    case WP_ASK_THIN:
-        return gpu->thin(gpu, &r->nms, r->candidates, r->out);
-    case WP_ASK_CENSUS:
-        return gpu->search(gpu, &r->search);
-    case WP_ASK_FIND_LINES:
-        return gpu->find_lines(gpu, &r->line_search);
-    case WP_ASK_GLANCE:
-        return gpu->glance(gpu, r->src, r->count, r->glance, &r->dst);
-    case WP_ASK_MARK:
-        return gpu->mark(gpu, attached, r->count, r->number, &r->dst);
-    default:
-        return gpu->survey(gpu, r->src, r->count, r->out);
-    }
-}
-
-static void find_peaks(WpBackend *gpu, const WpRequest *request, GByteArray *answer)
-{
-    g_autoptr(GArray) peaks = g_array_new(FALSE, FALSE, sizeof(WpPeak));
-    gpu->peaks(gpu, &request->peak_search, peaks);
-    g_byte_array_append(answer, (guint8 *)peaks->data, peaks->len * sizeof(WpPeak));
-}
-
-static void run_fft(WpBackend *gpu, WpRequest *r, const float *weights, GByteArray *answer)
-{
-    g_autofree bool *unbounded = g_new0(bool, r->plan.frames);
-    r->dense.weights = weights;
-    gpu->fft(gpu, r->src, &r->dst, r->plan, r->dense, r->edge, unbounded);
-    g_byte_array_append(answer, (guint8 *)unbounded, r->plan.frames);
-}
-
-static WpReply answer_request(Desk desk, WpRequest *request, void *attached, GByteArray *answer)
-{
-    WpBackend *gpu = desk.gpu;
-    WpView bytes = {request->out, (int)request->bytes, 1, {WP_U8, WP_LINEAR, 1, false}, WP_LINEAR,
-                    false};
+    WpBackend *gpu = session.gpu;
+    WpView bytes = wp_view_of_bytes(request->view.pixels, request->bytes, 1);
     WpReply reply = {0};
     GError *missing = NULL;
     switch (request->verb) {
     case WP_ASK_ALLOC:
         if ((reply.pointer = gpu->alloc(gpu, request->bytes)))
-            g_hash_table_insert(desk.buffers, reply.pointer, GSIZE_TO_POINTER(request->bytes));
+            g_hash_table_insert(session.buffers, reply.pointer, GSIZE_TO_POINTER(request->bytes));
         break;
     case WP_ASK_UPLOAD:
-        gpu->upload(gpu, desk.window, &bytes);
+        gpu->upload(gpu, session.window, &bytes);
         break;
     case WP_ASK_DOWNLOAD:
-        gpu->download(gpu, &bytes, desk.window);
+        gpu->download(gpu, &bytes, session.window);
         break;
     case WP_ASK_TRIM:
         gpu->trim(gpu);
@@ -96,7 +30,7 @@ static WpReply answer_request(Desk desk, WpRequest *request, void *attached, GBy
         reply.number = (double)gpu->spare_memory(gpu);
         break;
     case WP_ASK_CONVERSION_BYTES:
-        reply.number = (double)gpu->conversion_bytes(gpu, &request->dst);
+        reply.number = (double)gpu->conversion_bytes(gpu, &request->view);
         break;
     case WP_ASK_SECONDS:
         reply.number = gpu->seconds(gpu, request->work);
@@ -105,19 +39,16 @@ static WpReply answer_request(Desk desk, WpRequest *request, void *attached, GBy
         gpu->start_fft(gpu, &missing);
         wp_reply_take_error(&reply, &missing);
         return reply;
-    case WP_ASK_FFT:
-        run_fft(gpu, request, attached, answer);
-        break;
-    case WP_ASK_PEAKS:
-        find_peaks(gpu, request, answer);
-        break;
-    default:
+    case WP_ASK_WAIT:
         gpu->wait(gpu);
+        break;
+    case WP_ASK_RUN:
+    case WP_ASK_RELEASE:
+        break;
     }
     wp_reply_take_error(&reply, &gpu->error);
     /* A broken context fails at everything. */
     reply.is_broken = *reply.message && !wp_backend_finish(gpu, NULL);
-    reply.attached = answer->len;
     return reply;
 }
 
@@ -132,30 +63,51 @@ static bool has_gone(GSocketConnection *client)
     return g_socket_condition_check(g_socket_connection_get_socket(client), G_IO_HUP) & G_IO_HUP;
 }
 
+static bool receive_and_run(GSocketConnection *client, WpBackend *gpu, WpTask task,
+                            GByteArray *reply)
+{
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    for (int i = -1; i < WP_MAX_BLOBS; i++) {
+        WpBytes *part = i < 0 ? &task.args : &task.blobs[i];
+        void *copy = g_malloc(part->size);
+        g_ptr_array_add(copies, copy);
+        part->data = copy;
+        if (!wp_receive(client, copy, part->size))
+            return false;
+    }
+    task.reply = task.reply ? reply : NULL;
+    wp_backend_run(gpu, &task);
+    gpu->wait(gpu); /* or a queue of work would go on after a Cancel */
+    return true;
+}
+
+/* Returns whether further requests may follow. */
+static bool dispatch(GSocketConnection *client, Session session, const WpRequest *request)
+{
+    g_autoptr(GByteArray) attached = g_byte_array_new();
+    session.gpu->memory_limit = request->memory_limit;
+    if (request->verb == WP_ASK_RUN &&
+        !receive_and_run(client, session.gpu, request->task, attached))
+        return false;
+    if (request->verb == WP_ASK_RELEASE) {
+        g_hash_table_remove(session.buffers, request->view.pixels);
+        session.gpu->release(session.gpu, request->view.pixels, request->bytes);
+    }
+    if (!wp_request_is_answered(request))
+        return true;
+    WpReply reply = answer_request(session, request);
+    reply.attached = attached->len;
+    return wp_send(client, &reply, sizeof reply) &&
+           wp_send(client, attached->data, attached->len) && !reply.is_broken;
+}
+
 bool wp_dispatch_requests(GSocketConnection *client, WpBackend *gpu, void *window)
 {
     g_autoptr(GHashTable) buffers = g_hash_table_new(NULL, NULL);
     WpRequest request;
-    while (!has_gone(client) && wp_receive(client, &request, sizeof request)) {
-        g_autofree void *attached = g_malloc(request.attached);
-        if (!wp_receive(client, attached, request.attached))
+    while (!has_gone(client) && wp_receive(client, &request, sizeof request))
+        if (!dispatch(client, (Session){gpu, window, buffers}, &request))
             break;
-        gpu->memory_limit = request.memory_limit;
-        if (request.verb == WP_ASK_RELEASE) {
-            g_hash_table_remove(buffers, request.out);
-            gpu->release(gpu, request.out, request.bytes);
-        } else if (request.verb < WP_FIRST_ANSWERED) {
-            run_primitive(gpu, &request, attached);
-            gpu->wait(gpu); /* or a queue of work would go on after a Cancel */
-        } else {
-            g_autoptr(GByteArray) answer = g_byte_array_new();
-            WpReply reply =
-                answer_request((Desk){gpu, window, buffers}, &request, attached, answer);
-            if (!wp_send(client, &reply, sizeof reply) ||
-                !wp_send(client, answer->data, answer->len) || reply.is_broken)
-                break;
-        }
-    }
     g_hash_table_foreach(buffers, release, gpu);
     g_clear_error(&gpu->error);
     return wp_backend_finish(gpu, NULL);

@@ -8,92 +8,38 @@
 #include <unistd.h>
 
 #include "core/backend/backend.h"
-#include "core/maths/drawing/shapes.h"
-#include "core/maths/lines/search.h"
 
 enum { WP_MAX_FFT_LENGTHS = 64, WP_MESSAGE_BYTES = 512 };
 
-/* The comments name what follows a request, and after the colon what its reply holds. */
+/* The comments name what a reply holds. */
 typedef enum {
-    WP_ASK_RELEASE,
-    WP_ASK_COMBINE,
-    WP_ASK_CORRELATE, /* the weights across, and those down */
-    WP_ASK_DENSE,     /* the weights */
-    WP_ASK_BOX,
-    WP_ASK_REDUCE,
-    WP_ASK_EXPAND,
-    WP_ASK_GRADIENT,
-    WP_ASK_MEASURE_SKY,
-    WP_ASK_CLEAN,
-    WP_ASK_MATCH,
-    WP_ASK_COVER,
-    WP_ASK_LABEL,
-    WP_ASK_SWEEP,
-    WP_ASK_LIGHT,
-    WP_ASK_THIN,
-    WP_ASK_CENSUS,
-    WP_ASK_FIND_LINES,
-    WP_ASK_GLANCE,
-    WP_ASK_MARK, /* the marks */
-    WP_ASK_SURVEY,
-
-    WP_ASK_ALLOC, /* : pointer */
+    WP_ASK_RUN,     /* the task's reply; it gets none unless it wants that */
+    WP_ASK_RELEASE, /* it gets none */
+    WP_ASK_ALLOC,   /* pointer */
     WP_ASK_UPLOAD,
     WP_ASK_DOWNLOAD,
     WP_ASK_WAIT,
     WP_ASK_TRIM,
-    WP_ASK_SPARE_MEMORY,     /* : number */
-    WP_ASK_CONVERSION_BYTES, /* : number */
-    WP_ASK_SECONDS,          /* : number */
-    WP_ASK_START_FFT,        /* : the error, which does not stick */
-    WP_ASK_FFT,              /* the weights: a flag for each frame */
-    WP_ASK_PEAKS,            /* : the peaks */
-
-    WP_FIRST_ANSWERED = WP_ASK_ALLOC,
+    WP_ASK_SPARE_MEMORY,     /* number */
+    WP_ASK_CONVERSION_BYTES, /* number */
+    WP_ASK_SECONDS,          /* number */
+    WP_ASK_START_FFT,        /* the error, which does not stick */
 } WpVerb;
 
-/* The arguments have the names and the order of backend.h. */
 typedef struct {
     WpVerb verb;
-    size_t attached; /* bytes that follow */
     size_t memory_limit;
-
-    WpView src[WP_POINTWISE_MAX_INPUTS], dst;
-    const void *in;
-    void *out;
+    WpTask task; /* its arguments and its blobs follow */
+    WpView view;
     size_t bytes;
-    int count; /* of views, frames or marks; or a tile's side */
-    WpEdge edge;
-    bool flag;
-    double number;
-    union {
-        WpPointwise combine;
-        WpTaps taps[2];
-        struct {
-            WpTaps2d dense;
-            WpFftPlan plan;
-        };
-        WpPoint radius;
-        struct {
-            WpAxis axis;
-            WpGrid grids[2];
-        };
-        WpGradient gradient;
-        WpSky sky;
-        WpPeakSearch peak_search;
-        WpSimilarity match;
-        WpMaskShape shape;
-        WpMaskOp op;
-        struct {
-            WpCannyNms nms;
-            WpEdgeCandidate *candidates;
-        };
-        WpThresholdSearch search;
-        WpLineSearch line_search;
-        WpViewportGrid glance;
-        WpWorkload work;
-    };
+    WpWorkload work;
 } WpRequest;
+
+static inline bool wp_request_is_answered(const WpRequest *request)
+{
+    return request->verb == WP_ASK_RUN ? request->task.reply != NULL
+                                       : request->verb != WP_ASK_RELEASE;
+}
 
 typedef struct {
     size_t attached;
@@ -126,7 +72,7 @@ static inline WpHello wp_hello(int index, bool waits)
 {
     WpHello hello = {.index = index, .waits = waits};
     g_snprintf(hello.build, sizeof hello.build, "%s %zu %d %d", WP_VERSION, sizeof(WpRequest),
-               WP_FIRST_ANSWERED, WP_WINDOW_BYTES);
+               WP_PRIMITIVE_COUNT, WP_WINDOW_BYTES);
     return hello;
 }
 

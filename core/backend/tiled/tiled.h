@@ -1,7 +1,7 @@
 /* A back end for images that exceed the GPU's memory.
  *
  * Its buffers are in host memory. Each primitive that looks only nearby sends them through the GPU
- * in parts, so an operation makes the same plan as for a whole image and gets the same result.
+ * in tiles, so an operation makes the same plan as for a whole image and gets the same result.
  * Those that need all of an image at once, such as the labeller, run on the CPU. */
 #pragma once
 
@@ -9,8 +9,3 @@
 
 /* It borrows `gpu`. */
 WpBackend *wp_tiled_new(WpBackend *gpu);
-
-/* For wp_tiled_new(). */
-void wp_tiled_install_filters(WpBackend *parts);
-void wp_tiled_install_resampling(WpBackend *parts);
-void wp_tiled_install_pixels(WpBackend *parts);

@@ -15,7 +15,7 @@ enum {
     WP_CANDIDATE_OFFSETS = 64, /* from one pixel to the next */
 };
 
-typedef struct WpCannyNms {
+typedef struct {
     WpLevels levels;
     WpEdge edge;
     int radius;

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t candidates[WP_STRENGTH_CLASSES];
 } WpStrengthHistogram;
 
-typedef struct WpThresholdSearch {
+typedef struct {
     WpMaskShape shape;
     const uint32_t *mask;
     const WpEdgeCandidate *candidates; /* a plane */

@@ -58,7 +58,7 @@ typedef struct {
 } WpLineCounts;
 
 /* All pointers are to the back end's memory. */
-typedef struct WpLineSearch {
+typedef struct {
     WpMaskShape shape;
     const uint32_t *mask;
     const WpEdgeCandidate *edge_candidates; /* a plane; NULL where the pixels are given */

@@ -96,6 +96,13 @@ WP_INLINE WpView wp_view_of_floats(void *memory, int floats, int rows)
     return view;
 }
 
+WP_INLINE WpView wp_view_of_bytes(const void *memory, size_t bytes, int rows)
+{
+    WpView view = {(void *)memory, (int)bytes, rows, {WP_U8, WP_LINEAR, 1, false},
+                   WP_LINEAR,      false};
+    return view;
+}
+
 /* A stack is a view that holds `frames` images of one size, each below the one before. */
 WP_INLINE WpView wp_view_frame(WpView stack, int frames, int index)
 {

@@ -3,8 +3,6 @@
 
 #include "curve-table.h"
 
-enum { WP_POINTWISE_MAX_INPUTS = 4 };
-
 /* The comments list the inputs. */
 typedef enum {
     WP_POINTWISE_COPY,           /* image */
@@ -96,7 +94,7 @@ WP_INLINE WpPixel wp_over(WpPixel above, WpPixel below)
                           : below;
 }
 
-WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel in[WP_POINTWISE_MAX_INPUTS])
+WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 {
     switch (how.kind) {
     case WP_POINTWISE_LUMINANCE: {
@@ -144,7 +142,7 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel in[WP_POINTW
 
 /* Whether the back end must copy the last input's bytes instead: a trip through floats would
  * round the untouched pixels of 32-bit and double images. */
-WP_INLINE bool wp_pointwise_keeps_bytes(WpPointwise how, const WpPixel in[WP_POINTWISE_MAX_INPUTS])
+WP_INLINE bool wp_pointwise_keeps_bytes(WpPointwise how, const WpPixel *in)
 {
     return (how.kind == WP_POINTWISE_SELECT && !(in[1].r > 0.0f)) ||
            (how.kind == WP_POINTWISE_MERGE && !(in[0].a > 0.0f));

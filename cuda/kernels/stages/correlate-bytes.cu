@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cuda_fp16.h>
 
+#include "correlate.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cuda/runtime/bands.cuh"
 

@@ -3,6 +3,7 @@
 // A block walks down a strip with a thread on each column. The sums down the column stay in
 // registers; every AT_ONCE rows they meet in shared memory to be summed across. Each radius has its
 // own kernel, because a padding weight of zero would spread a NaN.
+#include "correlate.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cuda/runtime/bands.cuh"
 

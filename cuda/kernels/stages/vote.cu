@@ -2,6 +2,7 @@
 // reads the voters that face their way.
 #include "core/maths/lines/search.h"
 #include "cuda/runtime/gpu.cuh"
+#include "vote.cuh"
 
 namespace wp
 {

@@ -3,6 +3,7 @@
  *
  * Down the image the blocks are short chunks of rows, which fit the cache, and a window also takes
  * the sums of the whole chunks within it. So no image lies between the two directions. */
+#include "core/backend/primitives/box-mean.h"
 #include "core/backend/cpu/simd/isa.h"
 
 enum { CHUNK_ROWS = 32, MOST_CHUNKS_A_WINDOW = 64, STRIP_FLOATS = 1024 };
@@ -153,12 +154,18 @@ static void filter_chunk(const void *data, WpRect chunk, float *scratch)
     }
 }
 
-void wp_cpu_box(WpBackend *self, const WpView *src, const WpView *dst, int radius_x, int radius_y,
-                WpEdge edge)
+void WP_KERNEL(box_mean)(WpBackend *self, const WpTask *task)
 {
+    const WpView *src = task->in, *dst = &task->out;
     int width = src->width, height = src->height, lanes = wp_format_lanes(src->format);
-    int window = 2 * radius_y + 1;
-    Pass pass = {src, dst, radius_x, radius_y, lanes, edge, .row_floats = (size_t)width * lanes};
+    int window = task->window.height;
+    Pass pass = {src,
+                 dst,
+                 -task->window.x,
+                 -task->window.y,
+                 lanes,
+                 task->edge,
+                 .row_floats = (size_t)width * lanes};
     pass.chunks_a_window = MIN(wp_divide_up(window, CHUNK_ROWS), MOST_CHUNKS_A_WINDOW);
     pass.chunk_rows = window / pass.chunks_a_window;
 

@@ -1,6 +1,6 @@
-/* Canny's smoothing and thinning in one pass over each tile, and its count of the candidates. */
-#include "core/backend/cpu/simd/isa.h"
-#include "core/maths/edges/thresholds.h"
+/* Canny's smoothing and suppression  in one pass over each tile. */
+#include "core/backend/primitives/canny-nms.h"
+#include "core/backend/cpu/simd/levels.h"
 
 enum { TILE_WIDTH = 512, TILE_HEIGHT = 128, PITCH = TILE_WIDTH + 16 };
 
@@ -17,32 +17,6 @@ typedef struct {
     uint32_t across[]; /* rows after the first pass */
 } Rows;
 
-WP_INLINE void read_as(WpLevels levels, WpFormat format, bool lit, size_t first, int count,
-                       uint32_t *restrict out)
-{
-    for (int i = 0; i < count; i++) {
-        WpLevel level = wp_level_at(&levels, format, first + i);
-        out[i] = lit ? wp_level_is_nonzero(level) : wp_level_seen(level);
-    }
-}
-
-/* A loop vectorises only where the format is a constant. */
-WP_INLINE void read_row(WpLevels levels, bool lit, int x, int y, int count, uint32_t *out)
-{
-    WpFormat format = levels.image.format;
-    size_t first = (size_t)y * levels.image.width + x;
-    if (levels.curve || format.component > WP_U16) {
-        read_as(levels, format, lit, first, count, out);
-        return;
-    }
-#pragma GCC unroll 8
-    for (int kind = 0; kind < 8; kind++) {
-        WpFormat constant = {kind & 4 ? WP_U16 : WP_U8, format.space, kind & 2 ? 3 : 1, kind & 1};
-        if (wp_format_equals(format, constant))
-            read_as((WpLevels){levels.image, NULL}, constant, lit, first, count, out);
-    }
-}
-
 static void read_extended(const WpCannyNms *how, int x, int y, int count, uint32_t *out)
 {
     const WpView *image = &how->levels.image;
@@ -53,7 +27,7 @@ static void read_extended(const WpCannyNms *how, int x, int y, int count, uint32
         if (row == WP_OUTSIDE || column == WP_OUTSIDE)
             memset(out, 0, sizeof *out * run);
         else
-            read_row(how->levels, false, column, row, run, out);
+            wp_levels_read(how->levels, false, column, row, run, out);
     }
 }
 
@@ -143,54 +117,11 @@ static void suppress_tile(const void *data, WpRect tile, float *scratch)
         suppress_row(pass, rows, tile, y);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the write through the task */
-void wp_cpu_thin(WpBackend *self, const WpCannyNms *how, WpEdgeCandidate *candidates,
-                 uint32_t *mask)
+void WP_KERNEL(canny_nms)(WpBackend *self, const WpTask *task)
 {
-    size_t across = (size_t)(TILE_HEIGHT + 2 * (how->radius + WP_CANDIDATE_MARGIN)) * PITCH;
-    wp_cpu_run_tiles(self, (WpTiling){how->levels.image.width, how->levels.image.height, TILE_WIDTH,
-                                      TILE_HEIGHT, sizeof(Rows) / sizeof(float) + across,
-                                      suppress_tile, &(Pass){how, candidates, mask}});
-}
-
-typedef struct {
-    const WpView *src;
-    uint32_t *mask;
-} LightPass;
-
-static void nonzero_tile(const void *data, WpRect tile, float *scratch)
-{
-    const LightPass *pass = data;
-    WpMaskShape shape = wp_mask_shape(pass->src->width, pass->src->height);
-    uint32_t *lit = (uint32_t *)scratch;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
-        read_row((WpLevels){*pass->src, NULL}, true, tile.x, y, tile.width, lit);
-        for (int x = 0; x < tile.width; x += WP_WORD_BITS) {
-            int column = (tile.x + x) / WP_WORD_BITS;
-            uint32_t word = 0;
-            for (int bit = 0; bit < WP_WORD_BITS; bit++)
-                word |= lit[x + bit] << bit;
-            pass->mask[wp_mask_index(shape, column, y)] = word & wp_mask_pixels(shape, column);
-        }
-    }
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the write through the task */
-void wp_cpu_light(WpBackend *self, const WpView *src, uint32_t *mask)
-{
-    wp_cpu_run_tiles(self, (WpTiling){src->width, src->height, TILE_WIDTH, TILE_HEIGHT, TILE_WIDTH,
-                                      nonzero_tile, &(LightPass){src, mask}});
-}
-
-static void count_candidates(const void *search, WpRect team, float *scratch)
-{
-    wp_thresholds_count(search, team.x, (WpStrengthHistogram *)scratch);
-}
-
-void wp_cpu_census(WpBackend *self, const WpThresholdSearch *search)
-{
-    wp_cpu_run_teams(self, wp_thresholds_teams(search->shape), sizeof(WpStrengthHistogram),
-                     count_candidates, search);
-    if (wp_backend_ok(self))
-        wp_thresholds_choose(search, search->histogram);
+    WpCannyNms how = wp_canny_nms_of(task);
+    size_t across = (size_t)(TILE_HEIGHT + 2 * (how.radius + WP_CANDIDATE_MARGIN)) * PITCH;
+    wp_cpu_run_tiles(self, (WpTiling){task->in->width, task->in->height, TILE_WIDTH, TILE_HEIGHT,
+                                      sizeof(Rows) / sizeof(float) + across, suppress_tile,
+                                      &(Pass){&how, task->out.pixels, task->mask_out}});
 }

@@ -1,5 +1,6 @@
 /* Two-dimensional correlation. A block of sums stays in registers, and each load serves all of its
  * rows. */
+#include "core/backend/primitives/correlate-2d.h"
 #include "core/backend/cpu/simd/isa.h"
 
 /* AVX-512 has twice the registers. */
@@ -88,9 +89,11 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
     }
 }
 
-void wp_cpu_dense(WpBackend *self, const WpView *src, const WpView *dst, int frames, WpTaps2d taps,
-                  WpEdge edge)
+void WP_KERNEL(correlate_2d)(WpBackend *self, const WpTask *task)
 {
+    const WpView *src = task->in, *dst = &task->out;
+    WpTaps2d taps = wp_taps_2d_of(task);
+    int frames = WP_ARGS(WpCorrelation, task).plan.frames;
     int lanes = wp_format_lanes(src->format), tile_width = MIN(TILE_FLOATS / lanes, dst->width);
     int floats = wp_round_up(tile_width * lanes, BLOCK_FLOATS) + taps.width * lanes;
 
@@ -99,7 +102,7 @@ void wp_cpu_dense(WpBackend *self, const WpView *src, const WpView *dst, int fra
     size_t scratch = (size_t)(ROWS + TILE_HEIGHT + taps.height) * pitch;
     for (int i = 0; i < frames; i++) {
         WpView from = wp_view_frame(*src, frames, i), to = wp_view_frame(*dst, frames, i);
-        Pass pass = {&from, &to, taps, edge, lanes, pitch};
+        Pass pass = {&from, &to, taps, task->edge, lanes, pitch};
         wp_cpu_run_tiles(self, (WpTiling){to.width, to.height, tile_width, TILE_HEIGHT, scratch,
                                           correlate_tile, &pass});
     }

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "core/backend/cpu/simd/fft.h"
+#include "core/backend/primitives/correlate-fft.h"
 
 enum { SIDE = WP_VECTOR_FLOATS, COMPLEX_FLOATS = 2 * SIDE };
 
@@ -188,17 +189,19 @@ static void correlate(WpBackend *self, Pass *pass)
     }
 }
 
-void wp_cpu_fft(WpBackend *self, const WpView *src, const WpView *dst, WpFftPlan plan,
-                WpTaps2d taps, WpEdge edge, bool *unbounded)
+void WP_KERNEL(correlate_fft)(WpBackend *self, const WpTask *task)
 {
+    WpFftPlan plan = WP_ARGS(WpCorrelation, task).plan;
     g_auto(WpBuffer) across = wp_roots_new(self, plan.width);
     g_auto(WpBuffer) down = wp_roots_new(self, plan.height);
     g_auto(WpBuffer) spectrum = wp_buffer_new_floats(self, 2 * plan.width, plan.height);
     g_auto(WpBuffer) tiles =
         wp_buffer_new_floats(self, 2 * plan.width, plan.height * plan.planes * plan.group);
     g_autofree atomic_bool *met_unbounded = g_new0(atomic_bool, plan.frames);
-    correlate(self, &(Pass){src, dst, plan, taps, edge, wp_format_lanes(src->format), &across,
-                            &down, spectrum.view.pixels, tiles.view.pixels, 0, met_unbounded});
+    correlate(self, &(Pass){task->in, &task->out, plan, wp_taps_2d_of(task), task->edge,
+                            wp_format_lanes(task->in->format), &across, &down, spectrum.view.pixels,
+                            tiles.view.pixels, 0, met_unbounded});
     for (int i = 0; i < plan.frames; i++)
-        unbounded[i] |= met_unbounded[i];
+        if (met_unbounded[i])
+            g_byte_array_append(task->reply, (const guint8 *)&i, sizeof i);
 }

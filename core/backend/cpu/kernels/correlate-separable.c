@@ -1,5 +1,6 @@
 /* Separable correlation in one pass: each tile keeps a ring of rows that are filtered across, and
  * sums down the ring for a few output rows at a time. */
+#include "core/backend/primitives/correlate-separable.h"
 #include "core/backend/cpu/simd/isa.h"
 
 /* The shapes of the register blocks: both fill twelve vectors with sums. */
@@ -101,17 +102,18 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
     }
 }
 
-void wp_cpu_correlate(WpBackend *self, const WpView *src, const WpView *dst, const WpTaps *x,
-                      const WpTaps *y, WpEdge edge)
+void WP_KERNEL(correlate_separable)(WpBackend *self, const WpTask *task)
 {
+    const WpView *src = task->in, *dst = &task->out;
+    WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
     int lanes = wp_format_lanes(src->format);
     int tile_width = MIN(TILE_FLOATS / lanes, dst->width);
 
     /* The extra cache line keeps the ring's rows out of each other's cache sets. */
     int pitch = wp_round_up(tile_width * lanes, BLOCK_FLOATS) + 16;
-    Pass pass = {src, dst, x, y, edge, lanes, y->count + DOWN_ROWS - 1, pitch};
-    size_t scratch = (size_t)(DOWN_ROWS + pass.ring_rows + 1) * pitch + (size_t)x->count * lanes;
-    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, tile_width,
-                                      MAX(MIN_TILE_HEIGHT, 8 * y->count), scratch, correlate_tile,
-                                      &pass});
+    Pass pass = {src, dst, &x, &y, task->edge, lanes, y.count + DOWN_ROWS - 1, pitch};
+    size_t scratch = (size_t)(DOWN_ROWS + pass.ring_rows + 1) * pitch + (size_t)x.count * lanes;
+    wp_cpu_run_tiles(self,
+                     (WpTiling){dst->width, dst->height, tile_width,
+                                MAX(MIN_TILE_HEIGHT, 8 * y.count), scratch, correlate_tile, &pass});
 }

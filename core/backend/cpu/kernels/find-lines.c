@@ -1,4 +1,5 @@
 /* The stages of a search for lines. */
+#include "core/backend/primitives/find-lines.h"
 #include "core/backend/cpu/simd/isa.h"
 #include "core/maths/lines/collect.h"
 #include "core/maths/lines/refine.h"
@@ -75,8 +76,9 @@ static void collect(const void *data, WpRect team, float *scratch)
     wp_collect(&search, team.x, (WpCollectScratch *)scratch);
 }
 
-void wp_cpu_find_lines(WpBackend *self, const WpLineSearch *search)
+void WP_KERNEL(find_lines)(WpBackend *self, const WpTask *task)
 {
+    const WpLineSearch *search = task->args.data;
     int columns = wp_cell_columns(search), angles = search->grid.angles;
     wp_cpu_run_teams(self, wp_gather_teams(search->shape), sizeof(WpGatherScratch), gather, search);
     wp_cpu_run_teams(self, wp_sort_teams(search), sizeof(WpSortScratch), sort_voters, search);

@@ -1,29 +1,25 @@
+#include "core/backend/primitives/find-uniform-tiles.h"
 #include "core/backend/cpu/simd/isa.h"
-
-typedef struct {
-    const WpView *src;
-    int side;
-    uint8_t *records;
-} Pass;
 
 static void check_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
 {
-    const Pass *pass = data;
-    size_t pixel = wp_format_bytes(pass->src->format), row = tile.width * pixel;
-    const uint8_t *first = wp_view_at(pass->src, tile.x, tile.y);
+    const WpTask *task = data;
+    int side = WP_ARGS(int, task);
+    size_t pixel = wp_format_bytes(task->in->format), row = tile.width * pixel;
+    const uint8_t *first = wp_view_at(task->in, tile.x, tile.y);
     bool same = memcmp(first, first + pixel, row - pixel) == 0;
     for (int y = 1; same && y < tile.height; y++)
-        same = memcmp(first, wp_view_at(pass->src, tile.x, tile.y + y), row) == 0;
-    size_t columns = wp_divide_up(pass->src->width, pass->side);
+        same = memcmp(first, wp_view_at(task->in, tile.x, tile.y + y), row) == 0;
+    size_t columns = wp_divide_up(task->in->width, side);
     uint8_t *record =
-        pass->records + (tile.y / pass->side * columns + tile.x / pass->side) * (1 + pixel);
+        (uint8_t *)task->out.pixels + (tile.y / side * columns + tile.x / side) * (1 + pixel);
     *record = same;
     memcpy(record + 1, first, pixel);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the write through the task */
-void wp_cpu_survey(WpBackend *self, const WpView *src, int side, uint8_t *records)
+void WP_KERNEL(find_uniform_tiles)(WpBackend *self, const WpTask *task)
 {
-    wp_cpu_run_tiles(self, (WpTiling){src->width, src->height, side, side, 0, check_tile,
-                                      &(Pass){src, side, records}});
+    const WpView *src = task->in;
+    int side = WP_ARGS(int, task);
+    wp_cpu_run_tiles(self, (WpTiling){src->width, src->height, side, side, 0, check_tile, task});
 }

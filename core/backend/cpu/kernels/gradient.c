@@ -1,13 +1,7 @@
+#include "core/backend/primitives/gradient.h"
 #include "core/backend/cpu/simd/isa.h"
 
 enum { TILE_FLOATS = 2048, TILE_HEIGHT = 64, PITCH = TILE_FLOATS + 16 };
-
-typedef struct {
-    const WpView *src, *dst;
-    WpGradient how;
-    WpEdge edge;
-    int lanes;
-} Pass;
 
 /* The rows start one pixel left of the output. */
 WP_INLINE void gradient_row(WpGradient how, const float *const rows[3], int lanes, int floats,
@@ -19,7 +13,7 @@ WP_INLINE void gradient_row(WpGradient how, const float *const rows[3], int lane
         int c = w + lanes, e = c + lanes;
         float kept = mid[c];
         float value =
-            wp_gradient(how, up[w], up[c], up[e], mid[w], mid[e], down[w], down[c], down[e]);
+            wp_gradient_at(how, up[w], up[c], up[e], mid[w], mid[e], down[w], down[c], down[e]);
         out[w] = (w & 3) == alpha ? kept : value;
     }
 }
@@ -32,13 +26,13 @@ WP_INLINE WpGradient showing(WpGradient how, WpGradientShow show)
 
 static void gradient_tile(const void *data, WpRect tile, float *scratch)
 {
-    const Pass *pass = data;
-    WpGradient how = pass->how;
-    int lanes = pass->lanes, floats = tile.width * lanes;
+    const WpTask *task = data;
+    WpGradient how = WP_ARGS(WpGradient, task);
+    int lanes = wp_format_lanes(task->in->format), floats = tile.width * lanes;
     float *out = scratch + 3 * PITCH;
 
     for (int i = 0; i < tile.height + 2; i++) {
-        wp_row_load_extended(pass->src, pass->edge, tile.x - 1, tile.y + i - 1, tile.width + 2,
+        wp_row_load_extended(task->in, task->edge, tile.x - 1, tile.y + i - 1, tile.width + 2,
                              scratch + i % 3 * PITCH);
         if (i < 2)
             continue;
@@ -53,14 +47,13 @@ static void gradient_tile(const void *data, WpRect tile, float *scratch)
             gradient_row(showing(how, WP_SHOW_Y), rows, lanes, floats, out);
         else
             gradient_row(showing(how, WP_SHOW_DIRECTION), rows, lanes, floats, out);
-        wp_row_store(pass->dst, lanes, tile.x, tile.y + i - 2, tile.width, out);
+        wp_row_store(&task->out, lanes, tile.x, tile.y + i - 2, tile.width, out);
     }
 }
 
-void wp_cpu_gradient(WpBackend *self, const WpView *src, const WpView *dst, WpGradient how,
-                     WpEdge edge)
+void WP_KERNEL(gradient)(WpBackend *self, const WpTask *task)
 {
-    Pass pass = {src, dst, how, edge, wp_format_lanes(src->format)};
-    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, TILE_FLOATS / pass.lanes,
-                                      TILE_HEIGHT, (size_t)4 * PITCH, gradient_tile, &pass});
+    int tile_width = TILE_FLOATS / wp_format_lanes(task->in->format);
+    wp_cpu_run_tiles(self, (WpTiling){task->out.width, task->out.height, tile_width, TILE_HEIGHT,
+                                      (size_t)4 * PITCH, gradient_tile, task});
 }

@@ -1,14 +1,13 @@
+#include "core/backend/primitives/measure-sky.h"
 #include "core/backend/cpu/simd/isa.h"
 
-enum { TILE_WIDTH = 1024, TILE_HEIGHT = 32, CELLS_A_TILE = 8 };
+enum { CELLS_A_TILE = 8 };
 
 typedef struct {
     const float *values;
     WpSky sky;
     WpSkyCell *measured;
-    float support;
-    float *subtracted;
-} SkyPass;
+} Pass;
 
 /* Moves the values below `pivot`, or those that are not above it, to the front. It has no branch
  * for noise to mislead. */
@@ -44,7 +43,7 @@ static float select_rank(float *values, int count, int rank)
 
 static void measure_cells(const void *data, WpRect cells, float *samples)
 {
-    const SkyPass *pass = data;
+    const Pass *pass = data;
     for (int column = cells.x; column < cells.x + cells.width; column++) {
         int count = 0;
         for (int i = 0; i < WP_SKY_SAMPLES; i++) {
@@ -63,62 +62,14 @@ static void measure_cells(const void *data, WpRect cells, float *samples)
     }
 }
 
-void wp_cpu_measure_sky(WpBackend *self, const float *values, WpSky sky)
+void WP_KERNEL(measure_sky)(WpBackend *self, const WpTask *task)
 {
+    WpSky sky = WP_ARGS(WpSkyMeasurement, task).sky;
     g_auto(WpBuffer) measured = wp_buffer_new_floats(self, 2 * sky.columns, sky.rows);
-    SkyPass pass = {values, sky, .measured = measured.view.pixels};
+    Pass pass = {WP_ARGS(WpSkyMeasurement, task).values, sky, measured.view.pixels};
     wp_cpu_run_tiles(self, (WpTiling){sky.columns, sky.rows, CELLS_A_TILE, 1, WP_SKY_SAMPLES,
                                       measure_cells, &pass});
     for (int row = 0; row < sky.rows && wp_backend_ok(self); row++)
         for (int column = 0; column < sky.columns; column++)
             sky.cells[row * sky.columns + column] = wp_sky_smooth(sky, pass.measured, column, row);
-}
-
-static void subtract_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
-{
-    const SkyPass pass = *(const SkyPass *)data;
-    for (int y = tile.y; y < tile.y + tile.height; y++)
-        for (int x = tile.x; x < tile.x + tile.width; x++)
-            pass.subtracted[wp_sky_index(pass.sky, x, y)] =
-                wp_sky_subtract(pass.sky, pass.values, pass.support, x, y);
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the write through the task */
-void wp_cpu_clean(WpBackend *self, const float *values, WpSky sky, float support, float *subtracted)
-{
-    SkyPass pass = {values, sky, .support = support, .subtracted = subtracted};
-    wp_cpu_run_tiles(
-        self, (WpTiling){sky.width, sky.height, TILE_WIDTH, TILE_HEIGHT, 0, subtract_tile, &pass});
-}
-
-typedef struct {
-    const WpPeakSearch *search;
-    GArray *peaks;
-    GMutex *lock;
-} PeakPass;
-
-static void search_tile(const void *data, WpRect tile, G_GNUC_UNUSED float *scratch)
-{
-    const PeakPass *pass = data;
-    const WpPeakSearch search = *pass->search;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
-        for (int x = tile.x; x < tile.x + tile.width; x++) {
-            WpPeak peak;
-            if (!wp_peak_at(&search, x, y, &peak))
-                continue;
-            g_mutex_lock(pass->lock);
-            g_array_append_val(pass->peaks, peak);
-            g_mutex_unlock(pass->lock);
-        }
-    }
-}
-
-void wp_cpu_peaks(WpBackend *self, const WpPeakSearch *search, GArray *peaks)
-{
-    GMutex lock;
-    g_mutex_init(&lock);
-    wp_cpu_run_tiles(self,
-                     (WpTiling){search->sky.width, search->sky.height, TILE_WIDTH, TILE_HEIGHT, 0,
-                                search_tile, &(PeakPass){search, peaks, &lock}});
-    g_mutex_clear(&lock);
 }

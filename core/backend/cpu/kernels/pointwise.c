@@ -1,3 +1,4 @@
+#include "core/backend/primitives/pointwise.h"
 #include "core/backend/cpu/simd/isa.h"
 
 enum { TILE_WIDTH = 512, TILE_HEIGHT = 32 };
@@ -9,7 +10,7 @@ typedef struct {
 } Pass;
 
 typedef struct {
-    WpPixel inputs[WP_POINTWISE_MAX_INPUTS][TILE_WIDTH];
+    WpPixel inputs[WP_MAX_INPUTS][TILE_WIDTH];
     WpPixel output[TILE_WIDTH];
     bool keeps_bytes[TILE_WIDTH];
 } Rows;
@@ -55,8 +56,8 @@ static void pointwise_tile(const void *data, WpRect tile, float *scratch)
         for (int k = 0; k < pass->count; k++)
             load(pass->how.curves, &pass->inputs[k], tile.x, y, tile.width, rows->inputs[k]);
         for (int i = 0; i < tile.width; i++) {
-            WpPixel in[WP_POINTWISE_MAX_INPUTS];
-            for (int k = 0; k < WP_POINTWISE_MAX_INPUTS; k++)
+            WpPixel in[WP_MAX_INPUTS];
+            for (int k = 0; k < WP_MAX_INPUTS; k++)
                 in[k] = rows->inputs[k][i];
             rows->output[i] = wp_pointwise_pixel(pass->how, in);
             rows->keeps_bytes[i] = wp_pointwise_keeps_bytes(pass->how, in);
@@ -70,10 +71,10 @@ static void pointwise_tile(const void *data, WpRect tile, float *scratch)
     }
 }
 
-void wp_cpu_combine(WpBackend *self, WpPointwise how, const WpView *inputs, int count,
-                    const WpView *dst)
+void WP_KERNEL(pointwise)(WpBackend *self, const WpTask *task)
 {
-    Pass pass = {how, inputs, dst, count};
+    const WpView *dst = &task->out;
+    Pass pass = {wp_pointwise_of(task), task->in, dst, wp_task_count_inputs(task)};
     wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, TILE_WIDTH, TILE_HEIGHT,
                                       sizeof(Rows) / sizeof(float), pointwise_tile, &pass});
 }

@@ -1,3 +1,4 @@
+#include "core/backend/primitives/render-viewport.h"
 #include "core/backend/cpu/simd/isa.h"
 
 enum { RUN = 512, TILE_WIDTH = 256, TILE_HEIGHT = 16 };
@@ -59,10 +60,9 @@ static void render_tile(const void *data, WpRect tile, float *scratch)
     }
 }
 
-void wp_cpu_glance(WpBackend *self, const WpView *layers, int count, WpViewportGrid where,
-                   const WpView *dst)
+void WP_KERNEL(render_viewport)(WpBackend *self, const WpTask *task)
 {
-    wp_cpu_run_tiles(self, (WpTiling){dst->width, dst->height, TILE_WIDTH, TILE_HEIGHT,
-                                      sizeof(Rows) / sizeof(float), render_tile,
-                                      &(Pass){layers, dst, count, where}});
+    Pass pass = {task->in, &task->out, wp_task_count_inputs(task), WP_ARGS(WpViewportGrid, task)};
+    wp_cpu_run_tiles(self, (WpTiling){task->out.width, task->out.height, TILE_WIDTH, TILE_HEIGHT,
+                                      sizeof(Rows) / sizeof(float), render_tile, &pass});
 }

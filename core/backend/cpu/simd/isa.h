@@ -15,28 +15,6 @@
 #define wp_components_write WP_FOR_ISA(wp_components_write)
 #define wp_row_premultiply WP_FOR_ISA(wp_row_premultiply)
 #define wp_row_unpremultiply WP_FOR_ISA(wp_row_unpremultiply)
-#define wp_cpu_combine WP_FOR_ISA(wp_cpu_combine)
-#define wp_cpu_correlate WP_FOR_ISA(wp_cpu_correlate)
-#define wp_cpu_box WP_FOR_ISA(wp_cpu_box)
-#define wp_cpu_reduce WP_FOR_ISA(wp_cpu_reduce)
-#define wp_cpu_expand WP_FOR_ISA(wp_cpu_expand)
-#define wp_cpu_gradient WP_FOR_ISA(wp_cpu_gradient)
-#define wp_cpu_dense WP_FOR_ISA(wp_cpu_dense)
-#define wp_cpu_fft WP_FOR_ISA(wp_cpu_fft)
-#define wp_cpu_measure_sky WP_FOR_ISA(wp_cpu_measure_sky)
-#define wp_cpu_clean WP_FOR_ISA(wp_cpu_clean)
-#define wp_cpu_peaks WP_FOR_ISA(wp_cpu_peaks)
-#define wp_cpu_match WP_FOR_ISA(wp_cpu_match)
-#define wp_cpu_cover WP_FOR_ISA(wp_cpu_cover)
-#define wp_cpu_label WP_FOR_ISA(wp_cpu_label)
-#define wp_cpu_sweep WP_FOR_ISA(wp_cpu_sweep)
-#define wp_cpu_light WP_FOR_ISA(wp_cpu_light)
-#define wp_cpu_thin WP_FOR_ISA(wp_cpu_thin)
-#define wp_cpu_census WP_FOR_ISA(wp_cpu_census)
-#define wp_cpu_find_lines WP_FOR_ISA(wp_cpu_find_lines)
-#define wp_cpu_glance WP_FOR_ISA(wp_cpu_glance)
-#define wp_cpu_mark WP_FOR_ISA(wp_cpu_mark)
-#define wp_cpu_survey WP_FOR_ISA(wp_cpu_survey)
 #define wp_cpu_seconds WP_FOR_ISA(wp_cpu_seconds)
 #define wp_cpu_fft_traits WP_FOR_ISA(wp_cpu_fft_traits)
 
@@ -105,28 +83,10 @@ void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const 
 /* As wp_row_load(), for pixels that may lie outside the view. */
 void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out);
 
-WpCombineFunc wp_cpu_combine;
-WpCorrelateFunc wp_cpu_correlate;
-WpBoxFunc wp_cpu_box;
-WpReduceFunc wp_cpu_reduce;
-WpExpandFunc wp_cpu_expand;
-WpGradientFunc wp_cpu_gradient;
-WpDenseFunc wp_cpu_dense;
-WpFftFunc wp_cpu_fft;
-WpMeasureSkyFunc wp_cpu_measure_sky;
-WpCleanFunc wp_cpu_clean;
-WpPeaksFunc wp_cpu_peaks;
-WpMatchFunc wp_cpu_match;
-WpCoverFunc wp_cpu_cover;
-WpLabelFunc wp_cpu_label;
-WpSweepFunc wp_cpu_sweep;
-WpLightFunc wp_cpu_light;
-WpThinFunc wp_cpu_thin;
-WpCensusFunc wp_cpu_census;
-WpFindLinesFunc wp_cpu_find_lines;
-WpGlanceFunc wp_cpu_glance;
-WpMarkFunc wp_cpu_mark;
-WpSurveyFunc wp_cpu_survey;
+/* The function of a primitive's file in kernels/. */
+#define WP_KERNEL(name) WP_FOR_ISA(wp_cpu_##name)
+#define WP_DECLARE_KERNEL(name) void WP_KERNEL(name)(WpBackend * self, const WpTask *task);
+WP_EACH_PRIMITIVE(WP_DECLARE_KERNEL)
 
 double wp_cpu_seconds(WpBackend *self, WpWorkload work);
 extern const WpFftTraits wp_cpu_fft_traits;

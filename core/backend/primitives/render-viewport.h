@@ -1,6 +1,7 @@
 /* Layers as a screen shows them: each pixel is the mean light of the area that it covers. */
 #pragma once
 
+#include "core/backend/backend.h"
 #include "core/maths/pixel/pointwise.h"
 
 enum { WP_VIEWPORT_BITS = 16, WP_VIEWPORT_MAX_LAYERS = 3 };
@@ -58,4 +59,15 @@ WP_INLINE WpPixel wp_add_share(WpPixel sum, WpPixel p, float share)
 {
     return wp_pixel(sum.r + p.r * share, sum.g + p.g * share, sum.b + p.b * share,
                     sum.a + p.a * share);
+}
+
+/* `layers` have one size, come from the bottom up, and are seen in straight linear light. `dst` is
+ * seen premultiplied. */
+static inline void wp_render_viewport(WpBackend *backend, const WpView *layers, int count,
+                                      WpViewportGrid where, const WpView *dst)
+{
+    WpTask task = {
+        .primitive = WP_PRIMITIVE_render_viewport, .out = *dst, .args = {&where, sizeof where}};
+    memcpy(task.in, layers, count * sizeof *layers);
+    wp_backend_run(backend, &task);
 }

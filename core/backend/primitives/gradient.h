@@ -1,7 +1,7 @@
-/* 3x3 gradient operators. */
+/* 3x3 gradients of each colour. Alpha is copied. */
 #pragma once
 
-#include "core/base/portable.h"
+#include "core/backend/backend.h"
 
 typedef enum { WP_SHOW_MAGNITUDE, WP_SHOW_X, WP_SHOW_Y, WP_SHOW_DIRECTION } WpGradientShow;
 
@@ -35,8 +35,8 @@ WP_INLINE float wp_share_of_turn(float x, float y)
 
 /* One channel's result from its eight neighbours. Differences come first, so that flat areas
  * give exactly zero. */
-WP_INLINE float wp_gradient(WpGradient how, float nw, float n, float ne, float w, float e, float sw,
-                            float s, float se)
+WP_INLINE float wp_gradient_at(WpGradient how, float nw, float n, float ne, float w, float e,
+                               float sw, float s, float se)
 {
     float gx = how.side * ((ne - nw) + (se - sw)) + how.centre * (e - w);
     float gy = how.side * ((sw - nw) + (se - ne)) + how.centre * (s - n);
@@ -45,4 +45,16 @@ WP_INLINE float wp_gradient(WpGradient how, float nw, float n, float ne, float w
     if (how.show == WP_SHOW_DIRECTION)
         return wp_share_of_turn(gx, gy);
     return 0.5f + 0.5f * (how.show == WP_SHOW_X ? gx : gy);
+}
+
+static inline void wp_gradient(WpBackend *backend, const WpView *src, const WpView *dst,
+                               WpGradient how, WpEdge edge)
+{
+    WpTask task = {.primitive = WP_PRIMITIVE_gradient,
+                   .in = {*src},
+                   .out = *dst,
+                   .args = {&how, sizeof how},
+                   .window = {-1, -1, 3, 3},
+                   .edge = edge};
+    wp_backend_run(backend, &task);
 }

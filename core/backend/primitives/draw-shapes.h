@@ -2,12 +2,12 @@
  * thousand on the host would take longer than a live preview has. */
 #pragma once
 
-#include "core/maths/pixel/format.h"
+#include "core/backend/backend.h"
 #include "core/maths/pixel/pixel.h"
 
 /* The points at `radius` from a segment: a line with round ends for 0, and a ring where both ends
  * are the same. (0, 0) is the centre of the first pixel. */
-typedef struct WpShape {
+typedef struct {
     double x1, y1, x2, y2, radius;
 } WpShape;
 
@@ -50,4 +50,15 @@ WP_INLINE void wp_shapes_draw(const WpShape *shapes, int count, double width, Wp
         for (int y = wp_greater(top, area.y); y < wp_lesser(bottom + 1, area.y + area.height); y++)
             wp_shape_draw_row(*shape, width, y, area.x, area.x + area.width, wp_view_at(dst, 0, y));
     }
+}
+
+/* Fills 8-bit grey with their coverage. */
+static inline void wp_draw_shapes(WpBackend *backend, const WpShape *shapes, int count,
+                                  double width, const WpView *dst)
+{
+    WpTask task = {.primitive = WP_PRIMITIVE_draw_shapes,
+                   .out = *dst,
+                   .args = {&width, sizeof width},
+                   .blobs = {{shapes, count * sizeof *shapes}}};
+    wp_backend_run(backend, &task);
 }

@@ -1,0 +1,24 @@
+/* A pixel from those at the same place. The output may be one of the inputs. */
+#pragma once
+
+#include "core/backend/backend.h"
+#include "core/maths/pixel/pointwise.h"
+
+static inline WpPointwise wp_pointwise_of(const WpTask *task)
+{
+    WpPointwise how = WP_ARGS(WpPointwise, task);
+    how.curves = (const WpCurves *)task->table.data;
+    return how;
+}
+
+static inline void wp_pointwise(WpBackend *backend, WpPointwise how, const WpView *inputs,
+                                int count, const WpView *dst)
+{
+    WpTask task = {.primitive = WP_PRIMITIVE_pointwise,
+                   .out = *dst,
+                   .table = {how.curves, sizeof *how.curves},
+                   .args = {&how, sizeof how},
+                   .window = {0, 0, 1, 1}};
+    memcpy(task.in, inputs, count * sizeof *inputs);
+    wp_backend_run(backend, &task);
+}

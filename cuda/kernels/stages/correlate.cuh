@@ -1,0 +1,28 @@
+// What the correlations share with each other, and with the estimate of their costs.
+#pragma once
+
+#include "core/backend/primitives/correlate-2d.h"
+#include "core/backend/primitives/correlate-separable.h"
+#include "cuda/runtime/gpu.cuh"
+
+namespace wp
+{
+
+// Copies the weights to the GPU, and points `taps` at them.
+WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps);
+
+// How often the direct kernel loads a tile for this many taps.
+int stages_2d(int width, int height);
+
+// Whether centred taps of these counts take a single pass.
+bool fuses(int across, int down);
+
+// Correlates in one pass where the taps allow it, and says whether they did.
+bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
+                     const WpTaps &y, WpEdge edge);
+
+// The same on the matrix units, for 8-bit colour.
+bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
+                     const WpTaps &y, WpEdge edge);
+
+} // namespace wp
