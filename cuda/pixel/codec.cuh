@@ -232,7 +232,7 @@ inline void convert(Gpu &gpu, const WpView &src, const WpView &dst)
 {
     WpPointwise copy = {};
     copy.kind = WP_POINTWISE_COPY;
-    combine(&gpu, copy, &src, 1, &dst);
+    wp_pointwise(&gpu, copy, &src, 1, &dst);
 }
 
 inline Scratch lanes_unless(bool direct, Gpu &gpu, const WpView &view)
