@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/batch/file-pool.h"
-#include "cli/batch/report-writer.h"
+#include "cli/batch/report-stream.h"
 #include "console.h"
 #include "core/base/install-dir.h"
 #include "help.h"
@@ -39,24 +39,24 @@ typedef struct {
 } Tally;
 
 /* After a signal, it names the first file that is not done and any later ones that are. */
-static void tell(const WpOutcome *outcome, Tally *histogram)
+static void tell(const WpOutcome *outcome, Tally *tally)
 {
     const WpItem *item = outcome->item;
     if (g_error_matches(outcome->fault, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        if (histogram->stopped++ == 0)
+        if (tally->stopped++ == 0)
             wp_console_say(_("Stopped before %s"), item->input);
     } else if (outcome->fault) {
         wp_console_say("%s: %s", item->input, outcome->fault->message);
-        histogram->failed++;
-    } else if (histogram->stopped > 0 && item->is_published) {
+        tally->failed++;
+    } else if (tally->stopped > 0 && item->is_published) {
         wp_console_say(_("Done all the same: %s"), item->input);
-    } else if (outcome->result && outcome->result->is_recovery && !histogram->has_warned) {
+    } else if (outcome->result && outcome->result->is_recovery && !tally->has_warned) {
         wp_console_say(_("The CPU took over: %s"), outcome->result->notice);
-        histogram->has_warned = true;
+        tally->has_warned = true;
     }
 }
 
-static Status work_through(const WpBatchContext *context, WpReportWriter *writer, GError **error)
+static Status work_through(const WpBatchContext *context, WpReportStream *report, GError **error)
 {
     guint total = context->list->items->len;
     bool shows_bar = !context->arguments->is_quiet && isatty(STDERR_FILENO);
@@ -64,21 +64,20 @@ static Status work_through(const WpBatchContext *context, WpReportWriter *writer
     g_autoptr(WpFilePool) pool = wp_file_pool_start(context, error);
     if (!pool)
         return STATUS_NOT_STARTED;
-    Tally histogram = {0};
+    Tally tally = {0};
     for (guint done = 0; done < total; done++) {
-        if (shows_bar && histogram.stopped == 0)
+        if (shows_bar && tally.stopped == 0)
             wp_console_show_bar(done, total, g_timer_elapsed(timer, NULL));
         g_autoptr(WpOutcome) outcome = wp_file_pool_next(pool);
-        tell(outcome, &histogram);
+        tell(outcome, &tally);
         wp_console_hide_bar(); /* the report may go to the same terminal */
-        wp_report_writer_add(writer, outcome);
+        wp_report_stream_add(report, outcome);
     }
-    if (histogram.failed > 0 && total > 1)
-        wp_console_say(_("%u of %u files failed"), histogram.failed, total);
-    if (histogram.stopped > 0 && total > 1)
-        wp_console_say(_("%u of %u files were not reached"), histogram.stopped, total);
-    return wp_report_writer_finish(writer, error) && histogram.failed == 0 ? STATUS_OK
-                                                                           : STATUS_FAILED;
+    if (tally.failed > 0 && total > 1)
+        wp_console_say(_("%u of %u files failed"), tally.failed, total);
+    if (tally.stopped > 0 && total > 1)
+        wp_console_say(_("%u of %u files were not reached"), tally.stopped, total);
+    return wp_report_stream_finish(report, error) && tally.failed == 0 ? STATUS_OK : STATUS_FAILED;
 }
 
 static guint count_to_read(const WpFileList *list)
@@ -102,15 +101,13 @@ static Status filter_files(const WpArguments *arguments, const char *install_dir
     g_autoptr(WpFileList) list = recipe ? wp_file_list_new(arguments, recipe, error) : NULL;
     g_autoptr(WpDevicePool) device_pool =
         list ? wp_device_pool_new(install_dir, recipe, arguments->jobs, count_to_read(list)) : NULL;
-    g_autoptr(WpReportWriter) writer =
-        device_pool && wp_device_pool_check_device(device_pool, error)
-            ? wp_report_writer_new(recipe, error)
-            : NULL;
-    if (!writer)
+    g_auto(WpReportStream) report = {0};
+    if (!device_pool || !wp_device_pool_check_device(device_pool, error) ||
+        !wp_report_stream_open(&report, recipe, error))
         return STATUS_NOT_STARTED;
 
     g_autoptr(WpBufferPool) buffers = wp_buffer_pool_new(arguments->jobs);
-    return work_through(&(WpBatchContext){arguments, recipe, list, device_pool, buffers}, writer,
+    return work_through(&(WpBatchContext){arguments, recipe, list, device_pool, buffers}, &report,
                         error);
 }
 

@@ -19,7 +19,7 @@ command = executable(
   'warpaint-command',
   'arguments.c', 'console.c', 'help.c', 'main.c', 'request.c', 'stop.c',
   'batch/buffer-pool.c', 'batch/device-pool.c', 'batch/file-job.c', 'batch/file-list.c',
-  'batch/file-pool.c', 'batch/report-writer.c',
+  'batch/file-pool.c', 'batch/report-stream.c',
   dependencies: pictures,
   install: true,
   install_dir: install_dir,

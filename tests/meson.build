@@ -4,8 +4,10 @@ cairo = dependency('cairo', include_type: 'system')
 support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
-    'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/picture.c',
-    'support/reference.c', 'support/reference-convolve.c', 'support/samples.c', 'support/watch.c',
+    'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
+    'support/picture.c',
+    'support/reference.c', 'support/reference-convolve.c', 'support/resident.c',
+    'support/samples.c', 'support/sweeps.c', 'support/watch.c',
     c_args: '-fno-sanitize=all', # the references would take most of a sanitized run
     dependencies: [core, cairo],
   ),
@@ -24,21 +26,27 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   )
 endif
 
-foreach path : [
-  'ops/canny', 'ops/convolve', 'ops/fill-line-art', 'ops/fill',
-  'ops/filters', 'ops/flatten', 'ops/hough-outputs', 'ops/hough-skew',
-  'ops/hough', 'ops/promises', 'ops/stars',
+suites = [
+  'contract/contract',
+  'ops/fill-line-art', 'ops/hough-outputs', 'ops/hough-skew',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
-  'run/engine', 'run/large', 'run/preview', 'run/profile',
-  'run/rows', 'run/runner', 'run/stacks', 'run/tiled',
+  'run/engine', 'run/filters', 'run/large', 'run/preview', 'run/profile', 'run/runner',
+  'run/stacks', 'run/tiled',
   'ui/settings',
 ]
+foreach step : steps
+  suites += 'ops' / step
+endforeach
+further_sources = {'contract': files('contract/examples.c', 'contract/rows.c')}
+
+foreach path : suites
   folder = path.split('/')[0]
   name = path.split('/')[1]
   test(
     name,
     executable(
-      'test-' + name, folder / 'test-@0@.c'.format(name), link_with: ui_model, dependencies: support,
+      'test-' + name, folder / 'test-@0@.c'.format(name), further_sources.get(name, []),
+      link_with: ui_model, dependencies: support,
     ),
     args: '--keep-going',
     depends: [cuda_targets, german, mock_module, resident_engine],

@@ -23,11 +23,6 @@ struct WpBucket {
 
 const char *const wp_bucket_seed_options[] = {"x", "y", "seeds", NULL};
 
-bool wp_bucket_serves(const WpOp *op)
-{
-    return op == wp_op_find("fill");
-}
-
 bool wp_bucket_needs_clicks(const WpRecipe *settings)
 {
     return wp_fill_is_seeded(&wp_recipe_step(settings, 0)->options);
@@ -81,7 +76,7 @@ void wp_bucket_start(WpBucket *bucket, gint32 image, WpRect area)
 /* A click keeps the foreground colour of its time. */
 static char *spell_settings(const WpBucket *bucket, bool is_seeded)
 {
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse("fill", NULL);
+    g_autoptr(WpRecipe) recipe = wp_recipe_starter(wp_recipe_step(bucket->settings, 0)->op);
     WpOptions *options = &wp_recipe_step(recipe, 0)->options;
     wp_options_copy(&wp_recipe_step(bucket->settings, 0)->options, options);
     WpValue *color = &options->values[wp_params_find(options->params, "color")];

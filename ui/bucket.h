@@ -5,8 +5,6 @@
 
 typedef struct WpBucket WpBucket;
 
-bool wp_bucket_serves(const WpOp *op);
-
 /* Whether these settings fill nothing without a click. */
 bool wp_bucket_needs_clicks(const WpRecipe *settings);
 

@@ -46,7 +46,7 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
                     op->name, text);
         return NULL;
     }
-    for (const char *const *name = wp_bucket_seed_options; recipe && wp_bucket_serves(op) && *name;
+    for (const char *const *name = wp_bucket_seed_options; recipe && op && op->is_bucket && *name;
          name++)
         set_option(wp_recipe_step(recipe, 0), *name, NULL);
     return g_steal_pointer(&recipe);
@@ -111,10 +111,9 @@ static void on_shot(WpShot *shot, void *data)
     const GError *problem = shot->error ? shot->error : dialog->obstacle;
     const WpRecipe *ran = shot->result ? shot->result->recipe : NULL;
     allow_ok(dialog, ran && !problem);
-    wp_panel_show_step(
-        dialog->panel,
-        ran ? wp_recipe_step(ran, dialog->bucket ? ran->steps->len - 1 : dialog->step) : NULL,
-        dialog->source->name);
+    wp_panel_show_step(dialog->panel, shot->result,
+                       ran && dialog->bucket ? ran->steps->len - 1 : dialog->step,
+                       dialog->source->name);
     if (problem)
         wp_status_show_text(dialog->status, problem->message, true);
     else if (ran)
@@ -154,7 +153,7 @@ static void show_settings(WpRecipe *recipe, guint selected, void *data)
                         .expanded = dialog->expanded,
                         .changed = {on_change, dialog}};
     dialog->panel = wp_pack(dialog->slot, wp_panel_new(plan));
-    bool has_seed = wp_bucket_serves(wp_recipe_step(dialog->settings, selected)->op);
+    bool has_seed = wp_recipe_step(dialog->settings, selected)->op->is_bucket;
     if (dialog->bucket)
         wp_viewer_on_click(dialog->viewer, wp_bucket_click, dialog->bucket);
     else
@@ -283,7 +282,7 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
     g_autoptr(GString) mnemonics = g_string_new(NULL);
     Dialog dialog = {host, *settings, .mnemonics = mnemonics};
     dialog.bucket =
-        wp_bucket_serves(host->op) ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
+        host->op && host->op->is_bucket ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
     WpRecipe *recipe = NULL;
     if (follow_source(&dialog, error)) {
         g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));

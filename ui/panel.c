@@ -114,14 +114,15 @@ void wp_panel_refresh(GtkWidget *widget)
     wp_form_refresh(panel_of(widget)->rest, NULL);
 }
 
-void wp_panel_show_step(GtkWidget *widget, const WpStep *step, const char *source)
+void wp_panel_show_step(GtkWidget *widget, const WpResult *result, guint index, const char *source)
 {
     Panel *panel = panel_of(widget);
+    const WpStep *step = result ? wp_recipe_step(result->recipe, index) : NULL;
     /* The bucket's last click has settings of its own. */
     if (step && !panel->plan.bucket) {
         wp_form_refresh(panel->featured, &step->options);
         wp_form_refresh(panel->rest, &step->options);
     }
     if (panel->findings)
-        wp_findings_show(panel->findings, step, source);
+        wp_findings_show(panel->findings, result ? &result->findings[index] : NULL, source);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bucket.h"
+#include "core/run/result.h"
 
 typedef struct {
     WpRecipe *recipe; /* which the panel edits */
@@ -20,5 +21,5 @@ void wp_panel_focus(GtkWidget *widget);
 /* After an edit. */
 void wp_panel_refresh(GtkWidget *widget);
 
-/* `step` has run, or is NULL. */
-void wp_panel_show_step(GtkWidget *widget, const WpStep *step, const char *source);
+/* `result` may be NULL. */
+void wp_panel_show_step(GtkWidget *widget, const WpResult *result, guint index, const char *source);

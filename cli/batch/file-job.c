@@ -1,7 +1,6 @@
 #include "file-job.h"
 
 #include "core/backend/cpu/convert.h"
-#include "core/run/cost.h"
 
 typedef struct {
     const WpBatchContext *context;
@@ -10,6 +9,7 @@ typedef struct {
     WpImageFile *image_file;
     WpImage shape; /* of the source, as the recipe gets it */
     WpInput input;
+    WpPlan *plan;
     WpSaving saving; /* for a result of the source's size */
     WpImage *source;
     double reserved;
@@ -21,9 +21,8 @@ static void task_clear(Task *task)
     WpBufferPool *buffers = task->context->buffers;
     g_clear_pointer(&task->image_file, wp_image_file_free);
     wp_buffer_pool_put_back(buffers, task->source);
-    if (task->input.stream)
-        wp_buffer_pool_put_back(buffers, g_steal_pointer(&task->input.stream->result));
-    wp_row_stream_free(task->input.stream);
+    wp_buffer_pool_put_back(buffers, task->input.sink.image);
+    g_free(task->plan);
     wp_buffer_pool_release(buffers, task->reserved);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Task, task_clear)
@@ -35,15 +34,12 @@ static void lap(Task *task, WpPhase phase)
     task->last_lap = now;
 }
 
-static unsigned changes_by(const WpRecipe *recipe)
+static unsigned changes_by(const WpPlan *plan)
 {
-    unsigned changes = wp_recipe_target(recipe) == WP_TARGET_SELECTION ? WP_REPLACED : 0;
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpStep *step = wp_recipe_step(recipe, i);
-        WpReach reach = step->op->reach ? step->op->reach(&step->options) : (WpReach){1, 1, false};
-        if (step->op->role == WP_ROLE_FILTERS && reach.x + reach.y > 0)
+    unsigned changes = wp_recipe_target(plan->recipe) == WP_TARGET_SELECTION ? WP_REPLACED : 0;
+    for (const WpStepPlan *planned = plan->steps; planned < plan->steps + plan->count; planned++)
+        if (planned->step->op->role == WP_ROLE_FILTERS && planned->reach.x + planned->reach.y > 0)
             changes |= WP_MIXED;
-    }
     return changes;
 }
 
@@ -61,16 +57,18 @@ static bool prepare(Task *task, GError **error)
     task->input = (WpInput){&task->shape, .profile = task->image_file->profile};
     if (!wp_recipe_fits(recipe, (WpRect){0, 0, task->shape.width, task->shape.height}, error))
         return false;
-    if (!wp_recipe_makes_pixels(recipe))
+    task->plan = wp_plan_new(recipe, task->input);
+    if (!task->plan->makes_pixels)
         return true;
 
-    WpImage result = task->shape;
-    result.format = wp_result_format(recipe, &task->input);
-    task->saving = wp_saving_plan(task->image_file, result, item->format, changes_by(recipe));
+    task->saving =
+        wp_saving_plan(task->image_file, task->plan->result, item->format, changes_by(task->plan));
     /* A filter's result comes as it is saved, so that it is rounded once. */
     task->input.filtered = task->shape.format;
     task->input.filtered.component = task->saving.shape.format.component;
     task->input.filtered.space = task->saving.shape.format.space;
+    g_free(task->plan);
+    task->plan = wp_plan_new(recipe, task->input);
     return wp_saving_check(&task->saving, error);
 }
 
@@ -82,8 +80,7 @@ static double bytes_needed(const Task *task)
     double reading = pixels * image_file->format->scratch_bytes +
                      (image_file->orientation > 1 ? (double)wp_image_bytes(&task->shape) : 0);
     double writing = task->saving.format ? pixels * task->saving.format->scratch_bytes : 0;
-    return wp_image_pair_bytes(task->recipe, &task->input) +
-           fmax(wp_likely_working_bytes(task->recipe, &task->input), fmax(reading, writing));
+    return task->plan->pair_bytes + fmax(task->plan->likely_bytes, fmax(reading, writing));
 }
 
 static bool read_source(Task *task, GError **error)
@@ -110,46 +107,32 @@ static bool keep_metadata(Task *task, GError **error)
     return !loss;
 }
 
-static bool start_flow(Task *task, GError **error)
-{
-    WpImage shape = task->shape, *result = NULL;
-    shape.format = wp_result_format(task->recipe, &task->input);
-    if (task->saving.format &&
-        !(result = wp_buffer_pool_take(task->context->buffers, shape, error)))
-        return false;
-    task->input.stream = wp_row_stream_new(result, 0);
-    wp_row_stream_arrive(task->input.stream, shape.height);
-    return true;
-}
-
 /* An astronomer compares fluxes between frames, so they go back to the file's own unit. */
-static void restore_fluxes(const WpStep *step, double white)
+static void restore_unit(const WpOp *op, GArray *list, double white)
 {
-    guint columns = step->list ? wp_op_count_columns(step->op) : 0;
-    for (guint column = 0; column < columns; column++)
-        if (g_str_equal(step->op->columns[column], "flux"))
-            for (guint at = column; at < step->list->len; at += columns)
-                g_array_index(step->list, double, at) *= white;
+    for (guint at = 0; list && at < list->len; at++)
+        if (op->value_columns >> at % wp_op_count_columns(op) & 1)
+            g_array_index(list, double, at) *= white;
 }
 
 static WpResult *compute(Task *task, GError **error)
 {
-    WpResult *result =
-        start_flow(task, error)
-            ? wp_device_pool_run(task->context->device_pool, task->recipe, &task->input, error)
-            : NULL;
-    wp_buffer_pool_put_back(task->context->buffers,
-                            g_steal_pointer(&task->source)); /* for another thread */
+    const WpBatchContext *context = task->context;
+    if (task->plan->makes_pixels && !(task->input.sink.image = wp_buffer_pool_take(
+                                          context->buffers, task->plan->result, error)))
+        return NULL;
+    WpResult *result = wp_device_pool_run(context->device_pool, task->recipe, &task->input, error);
+    wp_buffer_pool_put_back(context->buffers, g_steal_pointer(&task->source)); /* for others */
     task->outcome->white = task->image_file->white;
-    for (guint i = 0; result && i < result->recipe->steps->len; i++)
-        restore_fluxes(wp_recipe_step(result->recipe, i), task->image_file->white);
+    for (guint i = 0; result && i < task->plan->count; i++)
+        restore_unit(task->plan->steps[i].step->op, result->findings[i].list, task->outcome->white);
     return result;
 }
 
 static bool write_result(Task *task, WpItem *item, WpResult *result, GError **error)
 {
     g_autoptr(WpImage) accumulator = g_steal_pointer(&result->image);
-    WpImage *image = accumulator ? accumulator : task->input.stream->result;
+    WpImage *image = accumulator ? accumulator : task->input.sink.image;
     WpImageFile blank = {.options = task->image_file->options,
                          .precision = image->format.component};
     WpSaving saving =

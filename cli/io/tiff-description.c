@@ -46,7 +46,7 @@ static char *correct_shape(JsonObject *object, const WpImage *shape)
     if (json_object_has_member(object, "axes"))
         json_object_set_string_member(object, "axes", channels > 1 ? "YXS" : "YX");
     json_object_remove_member(object, "truncated");
-    return wp_json_to_text(object, false);
+    return wp_json_to_text(object);
 }
 
 static char *correct(WpMetadata *metadata, const char *text, const WpSaving *saving)

@@ -33,7 +33,13 @@ static void apply(WpCall *call)
 {
     WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
     bool inside = call->selection && wp_options_int(call->options, INSIDE);
-    call->method = inside ? smooth_inside(call, &src, &dst) : smooth(call, &src, &dst);
+    call->found->method = inside ? smooth_inside(call, &src, &dst) : smooth(call, &src, &dst);
+}
+
+static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    double sigma = MAX(wp_options_number(options, SIGMA), wp_options_number(options, SIGMA_Y));
+    return (WpCost){.nanoseconds = wp_gaussian_nanoseconds(sigma)};
 }
 
 static WpReach reach(const WpOptions *options)
@@ -78,7 +84,9 @@ const WpOp wp_op_blur = {
     .menu_label = N_("_Gaussian Blur…"),
     .featured = (const char *const[]){"sigma", "sigma-y", NULL},
     .arguments = (const char *const[]){"sigma", NULL},
-    .cpu_nanoseconds = 12,
+    .examples = (const char *const[]){"sigma=2", "sigma=5.9 sigma-y=0", "sigma=7",
+                                      "sigma=1 sigma-y=40", "sigma=1500", NULL},
+    .cost = cost,
     .reach = reach,
     .apply = apply,
 };

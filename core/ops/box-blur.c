@@ -24,14 +24,20 @@ static void apply(WpCall *call)
     WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
 
     if (MAX(radius_x, radius_y) > MAX_DIRECT_RADIUS) {
-        call->method = "sums";
+        call->found->method = "sums";
         wp_box_mean(backend, &src, &dst, radius_x, radius_y, edge);
         return;
     }
-    call->method = "direct";
+    call->found->method = "direct";
     float weights_x[MAX_DIRECT_TAPS], weights_y[MAX_DIRECT_TAPS];
     WpTaps x = even_taps(radius_x, weights_x), y = even_taps(radius_y, weights_y);
     wp_correlate_separable(backend, &src, &dst, &x, &y, edge);
+}
+
+static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    int radius = MAX(wp_options_int(options, RADIUS), wp_options_int(options, RADIUS_Y));
+    return (WpCost){.nanoseconds = radius > MAX_DIRECT_RADIUS ? 28 : 11 + radius};
 }
 
 static WpReach reach(const WpOptions *options)
@@ -70,7 +76,9 @@ const WpOp wp_op_box_blur = {
     .menu_label = N_("_Box Blur…"),
     .featured = (const char *const[]){"radius", "radius-y", NULL},
     .arguments = (const char *const[]){"radius", NULL},
-    .cpu_nanoseconds = 14,
+    .examples = (const char *const[]){"radius=3", "radius=30 radius-y=90",
+                                      "radius=1200 radius-y=150", NULL},
+    .cost = cost,
     .reach = reach,
     .apply = apply,
 };

@@ -55,7 +55,12 @@ static void apply(WpCall *call)
     WpThresholds chosen = {0};
     wp_backend_read(backend, &thresholds.view, &chosen);
     if (wp_backend_ok(backend))
-        wp_canny_resolve(call->options, chosen);
+        wp_canny_resolve(call->resolved, chosen);
+}
+
+static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    return (WpCost){18 + 1.5 * MIN(wp_options_number(options, WP_CANNY_SIGMA), 8), 6, 0};
 }
 
 static const WpParam params[] = {WP_CANNY_PARAMS, {0}};
@@ -69,8 +74,8 @@ const WpOp wp_op_canny = {
     .featured = (const char *const[]){"sigma", "high", "low", NULL},
     .arguments = (const char *const[]){NULL},
     .selects = true,
-    .cpu_nanoseconds = 20,
-    .scratch_bytes = 6,
+    .examples = (const char *const[]){"", "sigma=7 space=linear high=0.02", NULL},
+    .cost = cost,
     .check = wp_canny_check,
     .fits = wp_canny_fits,
     .apply = apply,

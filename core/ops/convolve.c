@@ -40,20 +40,20 @@ static void apply(WpCall *call)
     /* Without a negative weight, the two sums add up the same numbers. */
     bool is_positive = how.kernel->sum * how.scale == magnitude;
     if (wp_options_int(call->options, ALPHA) == ALPHA_AUTO)
-        call->options->values[ALPHA].number = is_positive ? BLEND : KEEP;
+        call->resolved->values[ALPHA].number = is_positive ? BLEND : KEEP;
 
     bool has_alpha = call->input.format.has_alpha;
-    bool blends = has_alpha && wp_options_int(call->options, ALPHA) == BLEND;
+    bool blends = has_alpha && wp_options_int(call->resolved, ALPHA) == BLEND;
     float offset = (float)wp_options_number(call->options, OFFSET);
     WpView src = blends ? wp_view_premultiplied(call->input) : call->input;
     if (offset == 0 && (!has_alpha || (blends && magnitude <= 1 + ROUNDING))) {
         WpView dst = wp_view_premultiplied(call->output);
-        call->method = methods[wp_convolve(backend, &src, &dst, how)].word;
+        call->found->method = methods[wp_convolve(backend, &src, &dst, how)].word;
         return;
     }
 
     g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
-    call->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
+    call->found->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
     WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
                           .offset = offset};
     wp_pointwise(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
@@ -65,17 +65,23 @@ static double seconds(const WpCall *call)
     return wp_convolve_seconds(call->backend, &call->input, describe(call));
 }
 
-/* An FFT's tile is up to four kernels wide, and has a complex plane a lane and one for the kernel.
- */
-static double extra_bytes(const WpOptions *options, WpView input)
+static WpPoint kernel_size(const WpOptions *options)
 {
     const WpKernel *kernel = options->values[KERNEL].kernel;
+    return kernel ? (WpPoint){kernel->width, kernel->height} : (WpPoint){1, 1};
+}
+
+/* An FFT's tile is up to four kernels wide, and has a complex plane a lane and one for the kernel.
+ */
+static WpCost cost(const WpOptions *options, WpView input)
+{
+    WpPoint size = kernel_size(options);
     int lanes = wp_format_lanes(input.format);
-    double cells = (kernel->width + MIN(3.0 * kernel->width, input.width)) *
-                   (kernel->height + MIN(3.0 * kernel->height, input.height));
+    double cells =
+        (size.x + MIN(3.0 * size.x, input.width)) * (size.y + MIN(3.0 * size.y, input.height));
     double sums =
         wp_options_number(options, OFFSET) != 0 ? (double)input.width * input.height * lanes : 0;
-    return (cells * (lanes + 1) * 2 + sums) * sizeof(float);
+    return (WpCost){.extra_bytes = (cells * (lanes + 1) * 2 + sums) * sizeof(float)};
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -95,8 +101,7 @@ static bool check(const WpOptions *options, GError **error)
 
 static WpReach reach(const WpOptions *options)
 {
-    const WpKernel *kernel = options->values[KERNEL].kernel;
-    return (WpReach){kernel->width / 2, kernel->height / 2,
+    return (WpReach){kernel_size(options).x / 2, kernel_size(options).y / 2,
                      wp_options_int(options, EDGE) == WP_EDGE_WRAP};
 }
 
@@ -160,8 +165,12 @@ const WpOp wp_op_convolve = {
     .starter = "kernel=disc:5",
     .arguments = (const char *const[]){"kernel", NULL},
     .takes_stacks = true,
+    .examples =
+        (const char *const[]){"kernel=1,2,3;4,5,9 offset=0.1", "kernel=emboss",
+                              "kernel=gaussian:20 method=separable", "kernel=disc:9 method=fft",
+                              "kernel=motion:101,2 method=direct", NULL},
+    .cost = cost,
     .seconds = seconds,
-    .extra_bytes = extra_bytes,
     .check = check,
     .reach = reach,
     .apply = apply,

@@ -139,15 +139,15 @@ static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpSimilaritySource sourc
 {
     if (flood.seeds->len == 0) {
         WpPoint paper = wp_similarity_find_paper(call->backend, call->input);
-        if (!wp_backend_ok(call->backend)) /* or a retry would take the guess for an answer */
+        if (!wp_backend_ok(call->backend))
             return (WpBuffer){0};
         g_array_append_val(flood.seeds, paper);
-        call->options->values[X] = (WpValue){.number = paper.x + call->origin.x};
-        call->options->values[Y] = (WpValue){.number = paper.y + call->origin.y};
+        call->resolved->values[X] = (WpValue){.number = paper.x + call->origin.x};
+        call->resolved->values[Y] = (WpValue){.number = paper.y + call->origin.y};
     }
     g_auto(WpBuffer) colors = {0};
     WpBuffer filled = wp_flood_all(canvas, source, flood, call->output.format.colors == 1, &colors,
-                                   &call->numbers[REGIONS_FOUND]);
+                                   &call->found->numbers[REGIONS_FOUND]);
     if (!call->output.pixels)
         return filled;
     if (makes_selection(call)) {
@@ -185,7 +185,13 @@ static void apply(WpCall *call)
     g_auto(WpBuffer) filled = wp_fill_is_seeded(call->options)
                                   ? fill_seeded(call, canvas, source, flood)
                                   : fill_all(call, canvas, source, flood);
-    call->numbers[PIXELS_FOUND] = wp_flood_count(canvas, &filled, call->selection);
+    call->found->numbers[PIXELS_FOUND] = wp_flood_count(canvas, &filled, call->selection);
+}
+
+static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    bool labels = !wp_fill_is_seeded(options) || wp_options_int(options, CLOSE_GAPS);
+    return (WpCost){labels ? 14 : 8, 2, 0};
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -249,7 +255,7 @@ static const WpChoice regions[] = {
     {                                                                                              \
         .name = (word), .label = (title), .help = (text), .type = WP_PARAM_INT,                    \
         .fallback = "auto", .min = -WP_MAX_COORDINATE, .max = WP_MAX_COORDINATE,                   \
-        .slider_max = 10000, .unit = "px", .allows_auto = true                                     \
+        .slider_max = 10000, .unit = "px", .allows_auto = true, .is_coordinate = true              \
     }
 
 #define SWITCH(word, title, text, default_word)                                                    \
@@ -345,11 +351,13 @@ const WpOp wp_op_fill = {
     .arguments = (const char *const[]){"x", "y", "threshold", NULL},
     .role = WP_ROLE_DRAWS,
     .selects = true,
+    .is_bucket = true,
     .needs_original = true,
     .numbers = {[PIXELS_FOUND] = "pixels", [REGIONS_FOUND] = "regions"},
     .number_labels = {[PIXELS_FOUND] = N_("Pixels"), [REGIONS_FOUND] = N_("Regions")},
-    .cpu_nanoseconds = 8,
-    .scratch_bytes = 2,
+    .examples = (const char *const[]){"x=5 y=5 threshold=60", "seeds=1,1;9,9 grow=2 feather=1",
+                                      "regions=all close-gaps=3 grow=1", NULL},
+    .cost = cost,
     .check = check,
     .fits = fits,
     .apply = apply,

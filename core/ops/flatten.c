@@ -12,6 +12,11 @@ static void apply(WpCall *call)
                  2, (WpView[]){wp_view_in(call->output, WP_LINEAR)});
 }
 
+static WpCost cost(G_GNUC_UNUSED const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    return (WpCost){.nanoseconds = 10};
+}
+
 static const WpParam params[] = {{0}};
 
 const WpOp wp_op_flatten = {
@@ -20,6 +25,7 @@ const WpOp wp_op_flatten = {
     .help = N_("Lay what has been drawn over the image"),
     .params = params,
     .role = WP_ROLE_FLATTENS,
-    .cpu_nanoseconds = 10,
+    .examples = (const char *const[]){"", NULL},
+    .cost = cost,
     .apply = apply,
 };

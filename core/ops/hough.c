@@ -58,7 +58,7 @@ static void draw_lines(const WpCall *call, const WpLine *lines, guint count, boo
 
 static void apply(WpCall *call)
 {
-    WpOptions *options = call->options;
+    WpOptions *options = call->resolved;
     int show = wp_options_int(options, SHOW);
     resolve_sizes(options, call->input);
     WpCanny canny = wp_canny_describe(options);
@@ -80,8 +80,8 @@ static void apply(WpCall *call)
     g_autoptr(GArray) lines =
         show == SEGMENTS ? wp_lines_list(&finds, query, true) : g_array_ref(whole);
     guint count = MIN(lines->len, (guint)query.max_lines);
-    call->numbers[0] = wp_lines_skew(whole);
-    g_array_append_vals(call->list, lines->data, count * (sizeof(WpLine) / sizeof(double)));
+    call->found->numbers[0] = wp_lines_skew(whole);
+    g_array_append_vals(call->found->list, lines->data, count * (sizeof(WpLine) / sizeof(double)));
 
     if (call->picture)
         *call->picture = wp_accumulator_draw(call->backend, &finds, query.bins,
@@ -104,10 +104,12 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
                                makes_picture(options), error);
 }
 
-static double extra_bytes(const WpOptions *options, WpView input)
+/* Most of the time goes into edges and refining, whatever the number of angles. */
+static WpCost cost(const WpOptions *options, WpView input)
 {
-    return wp_accumulator_bytes(describe_bins(options), input.width, input.height,
-                                makes_picture(options));
+    WpLineBins bins = describe_bins(options);
+    return (WpCost){80 + wp_angle_span(bins) / bins.angle_step / 72, 3,
+                    wp_accumulator_bytes(bins, input.width, input.height, makes_picture(options))};
 }
 
 static const WpChoice detectors[] = {
@@ -245,9 +247,10 @@ const WpOp wp_op_hough = {
     .list_label = N_("Lines"),
     .list = "lines",
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
-    .cpu_nanoseconds = 90,
-    .scratch_bytes = 3,
-    .extra_bytes = extra_bytes,
+    .examples =
+        (const char *const[]){"", "detect=given max-lines=3", "show=segments",
+                              "show=edges high=0.1", "show=accumulator votes=weighted", NULL},
+    .cost = cost,
     .check = wp_canny_check,
     .fits = fits,
     .makes_picture = makes_picture,

@@ -21,6 +21,14 @@ const WpChoice wp_space_choices[] = {
     {0},
 };
 
+WpValue *wp_space_option(const WpOptions *options)
+{
+    for (int i = 0; options->params[i].name; i++)
+        if (options->params[i].choices == wp_space_choices)
+            return &options->values[i];
+    return NULL;
+}
+
 const WpOp *wp_op_find(const char *name)
 {
     for (const WpOp *const *op = wp_ops; *op; op++)

@@ -57,12 +57,13 @@ static void apply(WpCall *call)
                  (WpView[]){edges.view, call->input}, 2, &call->output);
 }
 
-static double extra_bytes(const WpOptions *options, WpView input)
+static WpCost cost(const WpOptions *options, WpView input)
 {
+    double sigma = wp_options_number(options, SIGMA);
+    if (sigma == 0 && wp_options_int(options, CHANNELS) == EACH)
+        return (WpCost){.nanoseconds = 6};
     WpView floats = wp_view_floats(input);
-    bool has_passes =
-        wp_options_number(options, SIGMA) > 0 || wp_options_int(options, CHANNELS) == GRAY;
-    return has_passes ? 2.0 * (double)wp_view_bytes(&floats) : 0;
+    return (WpCost){14 + wp_gaussian_nanoseconds(sigma), 0, 2.0 * (double)wp_view_bytes(&floats)};
 }
 
 static WpReach reach(const WpOptions *options)
@@ -139,8 +140,8 @@ const WpOp wp_op_sobel = {
     .menu_label = N_("S_obel Edges…"),
     .featured = (const char *const[]){"gain", "sigma", "show", "channels", NULL},
     .arguments = (const char *const[]){NULL},
-    .cpu_nanoseconds = 6,
-    .extra_bytes = extra_bytes,
+    .examples = (const char *const[]){"", "sigma=1 channels=gray", NULL},
+    .cost = cost,
     .reach = reach,
     .apply = apply,
 };

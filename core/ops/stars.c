@@ -37,7 +37,7 @@ static double half_a_level(WpComponent precision)
 static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
-    WpOptions *options = call->options;
+    WpOptions *options = call->resolved;
     WpKernel *given = options->values[KERNEL].kernel;
     double fwhm = given ? wp_stars_width(given) : wp_options_number(options, FWHM);
     g_autoptr(WpKernel) kernel =
@@ -53,7 +53,8 @@ static void apply(WpCall *call)
                            .start_share = call->start_share};
     g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(WpStar));
     g_auto(WpBuffer) response = wp_stars_find(backend, call->input, search, stars);
-    g_array_append_vals(call->list, stars->data, stars->len * (sizeof(WpStar) / sizeof(double)));
+    g_array_append_vals(call->found->list, stars->data,
+                        stars->len * (sizeof(WpStar) / sizeof(double)));
 
     if (!call->output.pixels)
         return;
@@ -62,6 +63,11 @@ static void apply(WpCall *call)
                      &call->output);
     else
         mark(call, stars, fwhm);
+}
+
+static WpCost cost(G_GNUC_UNUSED const WpOptions *options, G_GNUC_UNUSED WpView input)
+{
+    return (WpCost){50, 12, 0};
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -150,8 +156,9 @@ const WpOp wp_op_stars = {
     .list_label = N_("Stars"),
     .list = "stars",
     .columns = (const char *const[]){"x", "y", "flux", "snr", NULL},
-    .cpu_nanoseconds = 50,
-    .scratch_bytes = 12,
+    .value_columns = 1 << 2,
+    .examples = (const char *const[]){"snr=8", "kernel=disc:2 snr=8 show=response", NULL},
+    .cost = cost,
     .check = check,
     .apply = apply,
 };

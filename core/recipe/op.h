@@ -7,10 +7,18 @@
 #include "core/image/profile.h"
 #include "param.h"
 
+enum { WP_MAX_NUMBERS = 2 };
+
+typedef struct {
+    const char *method;             /* set by an operation that has several */
+    double numbers[WP_MAX_NUMBERS]; /* they start as NaN, which a report leaves out */
+    GArray *list;                   /* of doubles, row by row; NULL unless the operation has one */
+} WpFindings;
+
 /* What an operation gets to work on. Both views have straight alpha and the step's space. */
 typedef struct {
     WpBackend *backend;
-    WpOptions *options; /* the operation resolves any `auto` */
+    const WpOptions *options;
     WpView input;
     /* For a drawing step it is the sheet, or plain grey for a selection, and has no pixels where
      * only the report is wanted. */
@@ -27,11 +35,9 @@ typedef struct {
     const WpProfile *profile;     /* for a drawing step's colours; may be NULL */
     const WpCurves *curves;       /* for WP_ROLE_FLATTENS, as a WpPointwise takes them */
 
-    const char *method; /* for the report: set by an operation that has several */
-    double *numbers;    /* what it counts or measures; they start as NaN, which is left out */
-    GArray *list;       /* of doubles: the operation appends what it finds, row by row */
-    WpImage *
-        *picture; /* takes the picture that it makes in place of an output, if that is wanted */
+    WpOptions *resolved; /* a copy of `options`, in which the operation settles any `auto` */
+    WpFindings *found;
+    WpImage **picture; /* takes what it makes in place of an output, if that is wanted */
 } WpCall;
 
 typedef enum {
@@ -40,13 +46,17 @@ typedef enum {
     WP_ROLE_FLATTENS, /* it makes one image of the two */
 } WpRole;
 
-enum { WP_MAX_NUMBERS = 2 };
-
 /* How far, in pixels, an input pixel can affect the output. */
 typedef struct {
     int x, y;
     bool wraps; /* also around the border, to the far side */
 } WpReach;
+
+typedef struct {
+    double nanoseconds;   /* roughly, for a pixel of four lanes on one thread */
+    double scratch_bytes; /* a pixel, at the least, beside the input and the output */
+    double extra_bytes;   /* what the CPU may need on top, for the whole image */
+} WpCost;
 
 typedef struct {
     const char *name;
@@ -59,25 +69,23 @@ typedef struct {
     const char *const *featured; /* the options that its dialog shows first, in this order */
     const char *starter;         /* options for a new dialog, where the defaults would not run */
     WpRole role;
-    bool selects; /* its result can be a selection */
-    bool traces;  /* its list can be paths: it has the columns x1, y1, x2 and y2, in a row */
+    bool selects;   /* its result can be a selection */
+    bool traces;    /* its list can be paths: each row ends with x1, y1, x2 and y2 */
+    bool is_bucket; /* its dialog adds a step for each click */
     bool takes_stacks;
     bool needs_original; /* it gets WpCall's only with this */
     const char
         *numbers[WP_MAX_NUMBERS]; /* the names of what it counts; its procedure gives the first */
     const char *list;             /* the name of what it finds, if anything */
     const char *number_labels[WP_MAX_NUMBERS], *list_label;
-    const char *const *columns; /* of that list */
+    const char *const *columns;  /* of that list */
+    unsigned value_columns;      /* a bit for each of them that is in the unit of pixel values */
+    const char *const *examples; /* options that reach each of its ways, for the contract tests */
 
-    /* For device=auto: a rough cost a pixel on one thread, or else an estimate for any back end. */
-    double cpu_nanoseconds;
-    double (*seconds)(const WpCall *call);
+    WpCost (*cost)(const WpOptions *options, WpView input);
 
-    double scratch_bytes; /* a pixel, at the least, beside its input and output */
-    /* What its options may add to that on the CPU, for the whole image. It may be NULL. */
-    double (*extra_bytes)(const WpOptions *options, WpView input);
-
-    /* Any of these four may be NULL. Without a reach, every pixel matters to every other. */
+    /* Any of these five may be NULL. Without a reach, every pixel matters to every other. */
+    double (*seconds)(const WpCall *call); /* on any back end, in place of the cost's time */
     bool (*check)(const WpOptions *options, GError **error);
     bool (*fits)(const WpOptions *options, WpRect input, GError **error);
     WpReach (*reach)(const WpOptions *options);
@@ -100,6 +108,9 @@ enum { WP_SPACE_STORED = WP_PERCEPTUAL + 1 };
 
 extern const WpChoice wp_edge_choices[];
 extern const WpChoice wp_space_choices[];
+
+/* The value of WP_SPACE_PARAM, or NULL where the table has none. */
+WpValue *wp_space_option(const WpOptions *options);
 
 #define WP_EDGE_PARAM                                                                              \
     {                                                                                              \

@@ -8,10 +8,7 @@ enum { STORED_FORMAT_VERSION = 1 };
 
 static void clear_step(void *data)
 {
-    WpStep *step = data;
-    wp_options_clear(&step->options);
-    g_clear_pointer(&step->list, g_array_unref);
-    g_clear_pointer(&step->picture, wp_image_free);
+    wp_options_clear(&((WpStep *)data)->options);
 }
 
 static WpRecipe *recipe_new(void)

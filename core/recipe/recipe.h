@@ -7,10 +7,6 @@
 typedef struct {
     const WpOp *op;
     WpOptions options;
-    const char *method; /* once it has run, where the operation has several */
-    double numbers[WP_MAX_NUMBERS];
-    GArray *list;     /* once it has run, where the operation finds things */
-    WpImage *picture; /* once it has run, where it makes one */
 } WpStep;
 
 typedef struct {
@@ -72,17 +68,8 @@ bool wp_recipe_makes_picture(const WpRecipe *recipe);
 /* Whether there is a result of the input's size. */
 bool wp_recipe_makes_pixels(const WpRecipe *recipe);
 
-/* The last step that makes a list, or NULL. */
-const WpStep *wp_recipe_listing_step(const WpRecipe *recipe);
-
-/* Of a prepared recipe. */
-WpReach wp_recipe_reach(const WpRecipe *recipe);
-
-/* Whether each pixel's result depends only on its surroundings. */
-static inline bool wp_recipe_is_local(const WpRecipe *recipe)
-{
-    return wp_recipe_reach(recipe).x < WP_MAX_SIDE;
-}
+/* That of the last step that makes a list, or NULL. */
+const WpOp *wp_recipe_listing_op(const WpRecipe *recipe);
 
 /* Only the options that were given, those of the job last. */
 char *wp_recipe_to_text(const WpRecipe *recipe);

@@ -110,23 +110,10 @@ bool wp_recipe_makes_pixels(const WpRecipe *recipe)
     return target != WP_TARGET_NONE && target != WP_TARGET_PATH && !wp_recipe_makes_picture(recipe);
 }
 
-const WpStep *wp_recipe_listing_step(const WpRecipe *recipe)
+const WpOp *wp_recipe_listing_op(const WpRecipe *recipe)
 {
     for (guint i = recipe->steps->len; i-- > 0;)
         if (wp_recipe_step(recipe, i)->op->list)
-            return wp_recipe_step(recipe, i);
+            return wp_recipe_step(recipe, i)->op;
     return NULL;
-}
-
-WpReach wp_recipe_reach(const WpRecipe *recipe)
-{
-    WpReach total = {0};
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        const WpStep *step = wp_recipe_step(recipe, i);
-        WpReach reach = step->op->reach ? step->op->reach(&step->options)
-                                        : (WpReach){WP_MAX_SIDE, WP_MAX_SIDE, false};
-        total = (WpReach){MIN(total.x + reach.x, WP_MAX_SIDE), MIN(total.y + reach.y, WP_MAX_SIDE),
-                          total.wraps || reach.wraps};
-    }
-    return total;
 }

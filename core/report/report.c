@@ -2,13 +2,6 @@
 
 enum { REPORT_VERSION = 1, MAX_KERNEL_CHARACTERS = 4096 };
 
-struct WpReport {
-    JsonObject *root;
-    GString *csv;
-    gint64 last_lap;
-    gint64 microseconds[WP_PHASE_COUNT];
-};
-
 static void store_times(WpReport *report)
 {
     static const char *const names[WP_PHASE_COUNT] = {"read", "compute", "write"};
@@ -17,32 +10,44 @@ static void store_times(WpReport *report)
     for (int phase = 0; phase < WP_PHASE_COUNT; phase++)
         json_object_set_double_member(times, names[phase],
                                       round((double)report->microseconds[phase] / 125) / 8);
-    json_object_set_object_member(report->root, "ms", times);
+    json_object_set_object_member(report->summary, "ms", times);
 }
 
-WpReport *wp_report_new(void)
+WpReport *wp_report_new_bare(const char *key, const char *line_end)
 {
-    WpReport *report = g_new0(WpReport, 1);
+    WpReport *report = g_new(WpReport, 1);
+    *report = (WpReport){json_object_new(), key, line_end, .entries = g_string_new(NULL)};
+    json_object_set_int_member(report->summary, "version", REPORT_VERSION);
+    return report;
+}
+
+WpReport *wp_report_new(const WpRecipe *recipe)
+{
+    WpReport *report = wp_report_new_bare("results", "");
     report->last_lap = g_get_monotonic_time();
-    report->csv = g_string_new(NULL);
-    report->root = json_object_new();
-    json_object_set_int_member(report->root, "version", REPORT_VERSION);
-    json_object_set_null_member(report->root, "device");
-    json_object_set_null_member(report->root, "device_name");
-    json_object_set_null_member(report->root, "notice");
-    json_object_set_boolean_member(report->root, "resident", FALSE);
+    json_object_set_null_member(report->summary, "device");
+    json_object_set_null_member(report->summary, "device_name");
+    json_object_set_null_member(report->summary, "notice");
+    json_object_set_boolean_member(report->summary, "resident", FALSE);
     store_times(report);
-    json_object_set_array_member(report->root, "results", json_array_new());
+    wp_report_choose_form(report, recipe);
     return report;
 }
 
 void wp_report_free(WpReport *report)
 {
-    if (!report)
-        return;
-    json_object_unref(report->root);
-    g_string_free(report->csv, TRUE);
+    json_object_unref(report->summary);
+    g_string_free(report->entries, TRUE);
+    if (report->rows)
+        g_string_free(report->rows, TRUE);
     g_free(report);
+}
+
+void wp_report_choose_form(WpReport *report, const WpRecipe *recipe)
+{
+    if (wp_report_is_csv(recipe->job.values[WP_JOB_REPORT].text))
+        report->listing = wp_recipe_listing_op(recipe);
+    report->rows = report->listing ? wp_csv_new(report->listing) : NULL;
 }
 
 void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds)
@@ -64,12 +69,6 @@ void wp_json_set_text(JsonObject *object, const char *key, const char *text)
     json_object_set_string_member(object, key, valid);
 }
 
-char *wp_json_to_text(JsonObject *object, bool pretty)
-{
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
-    return json_to_string(node, pretty);
-}
-
 static void set_option(JsonObject *object, const WpParam *param, const WpValue *value)
 {
     if (param->type == WP_PARAM_FLOAT && !value->is_auto) {
@@ -82,69 +81,40 @@ static void set_option(JsonObject *object, const WpParam *param, const WpValue *
     }
 }
 
-static JsonArray *describe_list(const WpStep *step)
+static JsonArray *describe_list(const WpOp *op, const GArray *list)
 {
     JsonArray *rows = json_array_new();
-    for (guint at = 0; at < step->list->len;) {
+    for (guint at = 0; at < list->len;) {
         JsonObject *row = json_object_new();
-        for (const char *const *column = step->op->columns; *column; column++)
-            json_object_set_double_member(row, *column, g_array_index(step->list, double, at++));
+        for (const char *const *column = op->columns; *column; column++)
+            json_object_set_double_member(row, *column, g_array_index(list, double, at++));
         json_array_add_object_element(rows, row);
     }
     return rows;
 }
 
-/* A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. */
-static char *to_csv_text(const char *text)
-{
-    GString *cell = g_string_new(text);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    char first = text[strspn(text, " \t\r\n")];
-    g_string_prepend(cell, first && strchr("=+-@", first) ? "\"'" : "\"");
-    return g_string_free(g_string_append_c(cell, '"'), FALSE);
-}
-
-void wp_csv_append(GString *csv, const char *source, const WpStep *step)
-{
-    if (csv->len == 0) {
-        g_autofree char *columns = g_strjoinv(",", (char **)step->op->columns);
-        g_string_printf(csv, "source,%s\n", columns);
-    }
-    g_autofree char *name = to_csv_text(source);
-    for (guint at = 0; at < step->list->len;) {
-        g_string_append(csv, name);
-        for (guint column = 0; column < wp_op_count_columns(step->op); column++) {
-            char number[G_ASCII_DTOSTR_BUF_SIZE];
-            g_ascii_formatd(number, sizeof number, "%.9g", g_array_index(step->list, double, at++));
-            g_string_append_printf(csv, ",%s", number);
-        }
-        g_string_append_c(csv, '\n');
-    }
-}
-
-static JsonObject *describe_step(const WpStep *step)
+static JsonObject *describe_step(const WpStep *step, const WpFindings *found)
 {
     JsonObject *object = json_object_new();
     json_object_set_string_member(object, "op", step->op->name);
     for (int i = 0; step->op->params[i].name; i++)
         set_option(object, &step->op->params[i], &step->options.values[i]);
-    if (step->method)
-        json_object_set_string_member(object, "method", step->method);
+    if (found->method)
+        json_object_set_string_member(object, "method", found->method);
     for (int i = 0; i < WP_MAX_NUMBERS && step->op->numbers[i]; i++) {
-        double number = step->numbers[i];
+        double number = found->numbers[i];
         if (number == floor(number))
             json_object_set_int_member(object, step->op->numbers[i], (gint64)number);
         else if (!isnan(number))
             json_object_set_double_member(object, step->op->numbers[i], number);
     }
-    if (step->list)
-        json_object_set_array_member(object, step->op->list, describe_list(step));
+    if (found->list)
+        json_object_set_array_member(object, step->op->list, describe_list(step->op, found->list));
     return object;
 }
 
-void wp_report_note_device(WpReport *report, const WpResult *result)
+static void note_device(JsonObject *root, const WpResult *result)
 {
-    JsonObject *root = report->root;
     const char *earlier = json_object_get_string_member(root, "device");
     bool mixed = earlier && !g_str_equal(earlier, result->device);
     json_object_set_string_member(root, "device", mixed ? "mixed" : result->device);
@@ -156,11 +126,17 @@ void wp_report_note_device(WpReport *report, const WpResult *result)
         json_object_set_string_member(root, "notice", result->notice);
 }
 
-JsonObject *wp_report_describe(const char *source, int layer, const WpResult *result)
+JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
+                               const WpResult *result)
 {
+    if (result)
+        note_device(report->summary, result);
+    if (result && report->rows)
+        wp_csv_append(report->rows, report->listing, source, wp_result_list(result));
     JsonArray *steps = json_array_new();
     for (guint i = 0; result && i < result->recipe->steps->len; i++)
-        json_array_add_object_element(steps, describe_step(wp_recipe_step(result->recipe, i)));
+        json_array_add_object_element(
+            steps, describe_step(wp_recipe_step(result->recipe, i), &result->findings[i]));
     JsonObject *entry = json_object_new();
     wp_json_set_text(entry, "source", source);
     json_object_set_int_member(entry, "layer", layer);
@@ -169,27 +145,35 @@ JsonObject *wp_report_describe(const char *source, int layer, const WpResult *re
     return entry;
 }
 
-void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result)
+char *wp_json_to_text(JsonObject *object)
 {
-    const WpStep *listing = wp_recipe_listing_step(result->recipe);
-    if (listing)
-        wp_csv_append(report->csv, source, listing);
-    json_array_add_object_element(json_object_get_array_member(report->root, "results"),
-                                  wp_report_describe(source, layer, result));
-    wp_report_note_device(report, result);
+    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), object);
+    return json_to_string(node, FALSE);
 }
 
-JsonObject *wp_report_root(const WpReport *report)
+void wp_report_add(WpReport *report, JsonObject *entry)
 {
-    return report->root;
+    g_autofree char *text = wp_json_to_text(entry);
+    g_string_append_printf(report->entries, "%s%s%s", report->count++ ? "," : "", report->line_end,
+                           text);
+    json_object_unref(entry);
 }
 
-char *wp_report_to_json(const WpReport *report, bool pretty)
+char *wp_report_to_json(const WpReport *report)
 {
-    return wp_json_to_text(report->root, pretty);
+    g_autofree char *summary = wp_json_to_text(report->summary);
+    return g_strdup_printf("%.*s,\"%s\":[%s%s]}%s", (int)strlen(summary) - 1, summary, report->key,
+                           report->entries->str, report->line_end, report->line_end);
 }
 
-char *wp_report_to_csv(const WpReport *report)
+char *wp_report_drain(WpReport *report, bool is_end)
 {
-    return g_strdup(report->csv->str);
+    g_autofree char *summary = is_end ? wp_json_to_text(report->summary) : NULL;
+    if (summary)
+        g_string_append_printf(report->entries, "\n],%s\n", summary + strlen("{"));
+    char *piece = g_strdup((report->rows ? report->rows : report->entries)->str);
+    g_string_truncate(report->entries, 0);
+    if (report->rows)
+        g_string_truncate(report->rows, 0);
+    return piece;
 }

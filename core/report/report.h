@@ -1,4 +1,5 @@
-/* The report of a call. docs/scripting.md describes its fields. */
+/* A report of one result or of many: a summary, and an entry for each. docs/scripting.md and
+ * docs/batches.md describe the fields. */
 #pragma once
 
 #include <json-glib/json-glib.h>
@@ -9,36 +10,53 @@ enum { WP_NO_LAYER = -1 };
 
 typedef enum { WP_PHASE_READ, WP_PHASE_COMPUTE, WP_PHASE_WRITE, WP_PHASE_COUNT } WpPhase;
 
-typedef struct WpReport WpReport;
+/* The entries are kept as text, which is far smaller than a tree of a million stars. */
+typedef struct {
+    JsonObject *summary;
+    const char *key;      /* of the entries */
+    const char *line_end; /* around them; a batch gives each a line, for grep's sake */
+    GString *entries;
+    guint count;
+    const WpOp *listing; /* NULL unless a CSV file is wanted; then `rows` has this one's lists */
+    GString *rows;
+    gint64 last_lap, microseconds[WP_PHASE_COUNT];
+} WpReport;
 
-/* Starts the clock. */
-WpReport *wp_report_new(void);
+/* With only a version in its summary. */
+WpReport *wp_report_new_bare(const char *key, const char *line_end);
+
+/* With the summary of runs. It starts the clock. */
+WpReport *wp_report_new(const WpRecipe *recipe);
+
 void wp_report_free(WpReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpReport, wp_report_free)
 
-/* Books the time since the last call to `phase`. */
+/* Makes it keep rows, where the recipe's `report` is a CSV file. */
+void wp_report_choose_form(WpReport *report, const WpRecipe *recipe);
+
+/* The first books the time since the last call. */
 void wp_report_lap(WpReport *report, WpPhase phase);
-
-void wp_report_add(WpReport *report, const char *source, int layer, const WpResult *result);
-
-/* For a caller that works on several threads, and writes the results as they come. The last takes
- * NULL for a source that has none. */
 void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds);
-void wp_report_note_device(WpReport *report, const WpResult *result);
-JsonObject *wp_report_root(const WpReport *report);
-JsonObject *wp_report_describe(const char *source, int layer, const WpResult *result);
+
+/* Takes a result into the summary and the rows, and returns its entry. `result` may be NULL. */
+JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
+                               const WpResult *result);
+
+/* It takes over `entry`. */
+void wp_report_add(WpReport *report, JsonObject *entry);
+
+char *wp_report_to_json(const WpReport *report);
+
+/* Gives up what has been added since, as the next piece of a file whose summary comes last. */
+char *wp_report_drain(WpReport *report, bool is_end);
 
 /* File names, and so messages, can hold any bytes. `text` may be NULL. */
 void wp_json_set_text(JsonObject *object, const char *key, const char *text);
-char *wp_json_to_text(JsonObject *object, bool pretty);
+char *wp_json_to_text(JsonObject *object);
 
-char *wp_report_to_json(const WpReport *report, bool pretty);
-
-/* The rows of the recipe's last list, each after the name of its source. */
-char *wp_report_to_csv(const WpReport *report);
-
-/* Appends the rows of a step's list, and to an empty text the heading first. */
-void wp_csv_append(GString *csv, const char *source, const WpStep *step);
+/* For an operation's list. Each row starts with the name of its source. */
+GString *wp_csv_new(const WpOp *op);
+void wp_csv_append(GString *csv, const WpOp *op, const char *source, const GArray *list);
 
 /* Says before the work starts whether the recipe's report, if it wants a file, could be saved. */
 bool wp_report_check_path(const WpRecipe *recipe, GError **error);

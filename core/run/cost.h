@@ -1,4 +1,4 @@
-/* What a job will cost: which device finishes first, and how much memory the host needs. */
+/* Which device finishes a job first. */
 #pragma once
 
 #include "pipeline.h"
@@ -12,13 +12,3 @@ typedef enum {
 /* Where `gpu` is NULL it takes the kernels to be free, so ask again once the GPU is open. The
  * frames need not be alike. */
 bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpStack work);
-
-/* At the least, for an input and its result. Only the shapes of its images count. */
-double wp_image_pair_bytes(const WpRecipe *recipe, const WpInput *input);
-
-/* At the least, for what lies between them where the host holds that too. */
-double wp_working_bytes(const WpRecipe *recipe, const WpInput *input);
-
-/* The same with what options, a profile and the picture's content may add, for sharing memory out.
- */
-double wp_likely_working_bytes(const WpRecipe *recipe, const WpInput *input);

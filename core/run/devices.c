@@ -5,12 +5,13 @@
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/cuda-loader.h"
 #include "core/backend/remote/client.h"
+#include "core/backend/tiled/tiled.h"
 
 struct WpDevices {
     char *module_folder;
-    char *address; /* its address, or NULL */
+    char *address; /* of the resident engine, or NULL */
     WpBackend *cpu;
-    WpBackend *gpu;
+    WpBackend *gpu, *tiled;
     int gpu_index;
 };
 
@@ -26,7 +27,7 @@ void wp_devices_free(WpDevices *devices)
     if (!devices)
         return;
     wp_backend_free(devices->cpu);
-    wp_backend_free(devices->gpu);
+    wp_devices_set_gpu(devices, 0, NULL);
     g_free(devices->module_folder);
     g_free(devices->address);
     g_free(devices);
@@ -83,6 +84,13 @@ WpBackend *wp_devices_ready_gpu(WpDevices *devices, GError **error)
     return find_gpu(devices, 0, false, error);
 }
 
+WpBackend *wp_devices_tiled(WpDevices *devices)
+{
+    if (!devices->tiled)
+        devices->tiled = wp_tiled_new(devices->gpu);
+    return devices->tiled;
+}
+
 void wp_devices_set_cpu(WpDevices *devices, WpBackend *backend)
 {
     wp_backend_free(devices->cpu);
@@ -91,6 +99,7 @@ void wp_devices_set_cpu(WpDevices *devices, WpBackend *backend)
 
 void wp_devices_set_gpu(WpDevices *devices, int index, WpBackend *backend)
 {
+    g_clear_pointer(&devices->tiled, wp_backend_free);
     wp_backend_free(devices->gpu);
     devices->gpu = backend;
     devices->gpu_index = index;

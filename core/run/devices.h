@@ -24,6 +24,9 @@ WpBackend *wp_devices_gpu(WpDevices *devices, int index, GError **error);
  */
 WpBackend *wp_devices_ready_gpu(WpDevices *devices, GError **error);
 
+/* The GPU that was given last, for images that exceed its memory. */
+WpBackend *wp_devices_tiled(WpDevices *devices);
+
 /* These take over `backend`, for callers that want particular threads, kernels or faults. A GPU
  * set to NULL is opened again when it is next wanted. */
 void wp_devices_set_cpu(WpDevices *devices, WpBackend *backend);

@@ -8,16 +8,13 @@
 typedef struct {
     WpBackend *backend;
     WpStack stack;
-    const WpInput *input; /* the first; the others are like it */
+    const WpPlan *plan; /* the first frame's; the others are like it */
     WpBuffer source, selection;
-    WpBuffer output;          /* has no pixels if only to report */
-    WpBuffer image;           /* what a drawing step looks at */
-    WpBuffer sheet;           /* what has been drawn since */
-    WpBuffer curves;          /* has no pixels unless the image has curves of its own */
-    const WpProfile *profile; /* NULL where it changes nothing */
-    bool has_sheet, sheet_is_filtered;
-    bool selects, merges; /* what is left to do after the last step */
-    WpRowSync *sync;
+    WpBuffer output; /* has no pixels if only to report */
+    WpBuffer image;  /* what a drawing step looks at */
+    WpBuffer sheet;  /* what has been drawn since */
+    WpBuffer curves; /* has no pixels unless the image has curves of its own */
+    WpRowSync sync;  /* has no input unless it is in use */
 } Run;
 
 static void run_clear(Run *run)
@@ -26,9 +23,9 @@ static void run_clear(Run *run)
                            &run->image,  &run->sheet,     &run->curves};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         wp_buffer_clear(buffers[i]);
-    if (run->sync)
+    if (run->sync.input)
         wp_cpu_set_row_sync(run->backend, NULL);
-    g_clear_pointer(&run->sync, wp_row_sync_free);
+    g_free(run->sync.stored);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
@@ -46,124 +43,95 @@ static WpBuffer place(const Run *run, const WpImage *image)
                                           : wp_buffer_new(run->backend, view);
 }
 
-static bool needs_original(const WpRecipe *recipe)
+/* Applying a selection mends pixels after it has stored them, so those rows go out at the end. */
+static void start_row_sync(Run *run)
 {
-    for (guint i = 0; i < recipe->steps->len; i++)
-        if (wp_recipe_step(recipe, i)->op->needs_original)
-            return true;
-    return false;
+    const WpInput *input = &run->plan->input;
+    run->sync = (WpRowSync){&input->source, &input->sink, input->image,
+                            run->plan->selects ? NULL : run->stack.frames->output,
+                            .stored = g_new0(atomic_int, input->image->height)};
+    wp_cpu_set_row_sync(run->backend, &run->sync);
 }
 
 static void bring_in(Run *run)
 {
     WpBackend *backend = run->backend;
+    const WpInput *first = &run->plan->input;
     const WpOnDevice *on_device = run->stack.on_device;
     if (on_device) {
-        run->source = run->image = wp_buffer_borrow(on_device->source);
+        run->source = wp_buffer_borrow(on_device->source);
         run->selection = wp_buffer_borrow(on_device->selection);
         run->output = wp_buffer_borrow(on_device->output);
         return;
     }
-    run->source = place(run, run->input->image);
-    if (run->stack.frames->result)
-        run->output = place(run, run->stack.frames->result);
-    if (run->input->selection)
-        run->selection = place(run, run->input->selection);
-    run->image = wp_buffer_borrow(run->source.view);
+    run->source = place(run, first->image);
+    if (run->plan->makes_pixels)
+        run->output = place(run, run->stack.frames->output);
+    if (first->selection)
+        run->selection = place(run, first->selection);
 
-    for (int i = 0; i < run->stack.count; i++)
-        wp_row_stream_start_over(run->stack.frames[i].input.stream);
-    if (backend->uses_host_memory && !backend->gpu && run->input->stream &&
-        wp_recipe_is_local(run->stack.frames->recipe)) {
-        /* Applying a selection mends pixels after it has stored them. */
-        run->sync = wp_row_sync_new(run->input->stream, run->input->image, !run->selects);
-        wp_cpu_set_row_sync(backend, run->sync);
-        return;
-    }
+    bool is_being_read = first->source.fetch && !first->source.tile_height;
+    if (backend->uses_host_memory && !backend->gpu && is_being_read && wp_plan_is_local(run->plan))
+        return start_row_sync(run);
     for (int i = 0; i < run->stack.count; i++) {
-        const WpInput *input = &run->stack.frames[i].input;
-        if (input->selection && !backend->uses_host_memory)
-            backend->upload(backend, input->selection->pixels,
+        const WpPlan *plan = run->stack.frames[i].plan;
+        if (plan->input.selection && !backend->uses_host_memory)
+            backend->upload(backend, plan->input.selection->pixels,
                             (WpView[]){frame_of(run, &run->selection, i)});
-        wp_transfer_in(backend, input, frame_of(run, &run->source, i),
-                       needs_original(run->stack.frames->recipe));
+        wp_transfer_in(backend, plan, frame_of(run, &run->source, i));
     }
 }
 
-static void bring_out(const Run *run)
+/* Each try starts from the request, so nothing that a failed one guessed is left. */
+void wp_pipeline_step(const WpFrame *frame, guint index, WpCall call)
 {
-    for (int i = 0; i < run->stack.count; i++)
-        wp_transfer_out(run->backend, &run->stack.frames[i].input, frame_of(run, &run->output, i),
-                        run->stack.frames[i].result);
-}
+    const WpStepPlan *planned = &frame->plan->steps[index];
+    call.options = &planned->step->options;
+    call.resolved = &wp_recipe_step(frame->result->recipe, frame->first_step + index)->options;
+    wp_options_copy(call.options, call.resolved);
+    if (wp_space_option(call.resolved))
+        wp_space_option(call.resolved)->number = planned->space_choice;
 
-static WpValue *space_option(const WpStep *step)
-{
-    int index = wp_params_find(step->op->params, "space");
-    return index < 0 ? NULL : &step->options.values[index];
-}
-
-static WpSpace step_space(const WpStep *step, WpSpace stored)
-{
-    const WpValue *option = space_option(step);
-    return !option || option->number == WP_SPACE_STORED ? stored : (WpSpace)option->number;
-}
-
-static void default_to_stored(WpRecipe *recipe)
-{
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        WpValue *option = space_option(wp_recipe_step(recipe, i));
-        if (option && !option->given)
-            option->number = WP_SPACE_STORED;
+    call.found = &frame->result->findings[frame->first_step + index];
+    wp_findings_clear(call.found);
+    if (planned->step->op->list)
+        call.found->list = g_array_new(FALSE, FALSE, sizeof(double));
+    if (index + 1 == frame->plan->count && wp_recipe_makes_picture(frame->plan->recipe)) {
+        call.picture = &frame->result->image;
+        g_clear_pointer(call.picture, wp_image_free);
     }
-}
-
-void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call)
-{
-    g_clear_pointer(&step->list, g_array_unref);
-    g_clear_pointer(&step->picture, wp_image_free);
-    if (step->op->list)
-        call.list = step->list = g_array_new(FALSE, FALSE, sizeof(double));
-    for (int i = 0; i < WP_MAX_NUMBERS; i++)
-        step->numbers[i] = NAN;
-    call.numbers = step->numbers;
-    call.options = &step->options;
-    call.input.space = call.output.space = step_space(step, stored);
-    step->op->apply(&call);
-    step->method = call.method;
+    call.input.space = call.output.space = planned->space;
+    planned->step->op->apply(&call);
 }
 
 static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
 {
-    const WpRecipe *recipe = run->stack.frames->recipe;
-    WpStep *first = wp_recipe_step(recipe, index);
-    int calls = first->op->takes_stacks ? 1 : run->stack.count;
-    for (int i = 0; i < run->stack.count; i++) {
-        WpStep *step = wp_recipe_step(run->stack.frames[i].recipe, index);
-        if (i >= calls) {
-            wp_options_copy(&first->options, &step->options);
-            step->method = first->method;
-            continue;
-        }
-        const WpInput *input = &run->stack.frames[i].input;
-        bool is_original = step->op->needs_original && src->view.pixels == run->source.view.pixels;
+    const WpFrame *frames = run->stack.frames;
+    const WpOp *op = run->plan->steps[index].step->op;
+    int calls = op->takes_stacks ? 1 : run->stack.count;
+    bool is_original = op->needs_original && src->view.pixels == run->source.view.pixels;
+    for (int i = 0; i < calls; i++) {
+        const WpInput *input = &frames[i].plan->input;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
-        bool wants_picture = index + 1 == recipe->steps->len && wp_recipe_makes_picture(recipe);
-        wp_pipeline_step(step, run->input->image->format.space,
+        wp_pipeline_step(&frames[i], index,
                          (WpCall){.backend = run->backend,
                                   .input = wp_view_frame(src->view, calls, i),
                                   .sheet = wp_view_frame(run->sheet.view, calls, i),
                                   .output = wp_view_frame(dst->view, calls, i),
-                                  .selection = run->input->selection ? &selection : NULL,
+                                  .selection = input->selection ? &selection : NULL,
                                   .frames = run->stack.count / calls,
                                   .start_share = run->stack.start_share / calls,
                                   .precision = input->image->format.component,
                                   .origin = input->origin,
                                   .original = is_original ? input->image : NULL,
                                   .components = input->components,
-                                  .profile = input->paints_as_srgb ? NULL : run->profile,
-                                  .curves = run->curves.view.pixels,
-                                  .picture = wants_picture ? &step->picture : NULL});
+                                  .profile = input->paints_as_srgb ? NULL : run->plan->profile,
+                                  .curves = run->curves.view.pixels});
+    }
+    for (int i = calls; i < run->stack.count; i++) {
+        wp_options_copy(&wp_recipe_step(frames->result->recipe, index)->options,
+                        &wp_recipe_step(frames[i].result->recipe, index)->options);
+        frames[i].result->findings[index].method = frames->result->findings[index].method;
     }
 }
 
@@ -187,14 +155,14 @@ static void copy_through_curves(const Run *run, const WpBuffer *src, const WpBuf
 /* The filters' kernels know only the sRGB curve, so a profile's own take a pass each way. */
 static void apply_step(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
 {
-    const WpStep *step = wp_recipe_step(run->stack.frames->recipe, index);
-    if (!run->curves.view.pixels || step->op->role == WP_ROLE_FLATTENS)
+    const WpStepPlan *planned = &run->plan->steps[index];
+    WpRole role = planned->step->op->role;
+    if (!run->curves.view.pixels || role == WP_ROLE_FLATTENS)
         return apply_to_frames(run, index, src, dst);
-    const WpValue *option = space_option(step);
-    WpSpace space = option && option->number != WP_SPACE_STORED ? WP_LINEAR : WP_PERCEPTUAL;
+    WpSpace space = planned->space_choice == WP_SPACE_STORED ? WP_PERCEPTUAL : WP_LINEAR;
     g_auto(WpBuffer) input = room_in(run, src, space);
     g_auto(WpBuffer) output =
-        step->op->role == WP_ROLE_DRAWS ? wp_buffer_borrow(dst->view) : room_in(run, dst, space);
+        role == WP_ROLE_DRAWS ? wp_buffer_borrow(dst->view) : room_in(run, dst, space);
     copy_through_curves(run, src, &input);
     apply_to_frames(run, index, &input, &output);
     copy_through_curves(run, &output, dst);
@@ -202,8 +170,8 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
 
 static WpPointwise blending(const Run *run, WpPointwiseKind kind)
 {
-    return (WpPointwise){.kind = kind,
-                         .curves = run->input->blends_as_srgb ? NULL : run->curves.view.pixels};
+    return (WpPointwise){
+        .kind = kind, .curves = run->plan->input.blends_as_srgb ? NULL : run->curves.view.pixels};
 }
 
 /* Layers mix light, as in GIMP. */
@@ -216,86 +184,48 @@ static void mix(const Run *run, WpPointwiseKind kind, WpView first, WpView secon
 
 static bool makes_selection(const Run *run)
 {
-    return wp_recipe_target(run->stack.frames->recipe) == WP_TARGET_SELECTION;
+    return wp_recipe_target(run->plan->recipe) == WP_TARGET_SELECTION;
 }
 
-/* The last step writes the result itself, where nothing has to follow it. */
-static WpBuffer step_output(const Run *run, guint index, WpView like, bool needs_finishing)
+static WpBuffer step_output(const Run *run, const WpStepPlan *planned)
 {
-    const WpRecipe *recipe = run->stack.frames->recipe;
-    if (index + 1 == recipe->steps->len && run->output.view.pixels && !run->selects &&
-        !run->merges && !needs_finishing)
-        return wp_buffer_borrow(run->output.view);
-    const WpStep *step = wp_recipe_step(recipe, index);
-    /* Under a profile, WP_PERCEPTUAL must go on meaning its curves. */
-    WpSpace space = space_option(step) && !run->profile
-                        ? step_space(step, run->input->image->format.space)
-                        : like.format.space;
-    return wp_buffer_new(run->backend, wp_view_floats(wp_view_in(like, space)));
+    if (planned->route != WP_ROUTE_FLOATS)
+        return wp_buffer_borrow(planned->route == WP_ROUTE_RESULT ? run->output.view : (WpView){0});
+    WpImage shape = {NULL, run->source.view.width, run->source.view.height, planned->floats};
+    return wp_buffer_new(run->backend, wp_image_view(&shape));
 }
 
-static void filter(Run *run, guint index)
+static void run_step(Run *run, guint index)
 {
-    WpBuffer *current = run->has_sheet ? &run->sheet : &run->image;
-    WpBuffer next = step_output(run, index, current->view, makes_selection(run));
-    apply_step(run, index, current, &next);
-    wp_buffer_replace(current, next);
-    run->sheet_is_filtered = run->has_sheet;
-}
-
-static void take_as_image(Run *run, WpBuffer image)
-{
-    wp_buffer_replace(&run->image, image);
-    run->sheet = (WpBuffer){0};
-    run->has_sheet = run->sheet_is_filtered = false;
-}
-
-static bool only_drawing_follows(const WpRecipe *recipe, guint index)
-{
-    while (++index < recipe->steps->len)
-        if (wp_recipe_step(recipe, index)->op->role != WP_ROLE_DRAWS)
-            return false;
-    return true;
-}
-
-static void draw(Run *run, guint index)
-{
-    const WpFrame *frame = run->stack.frames;
-    if (run->sheet_is_filtered)
-        take_as_image(run, run->sheet);
-    if (!frame->result && only_drawing_follows(frame->recipe, index)) {
-        apply_step(run, index, &run->image, &(WpBuffer){0});
-        return;
+    const WpStepPlan *planned = &run->plan->steps[index];
+    WpRole role = planned->step->op->role;
+    if (planned->adopts_sheet) {
+        wp_buffer_replace(&run->image, run->sheet);
+        run->sheet = (WpBuffer){0};
     }
-    WpView like = run->image.view;
-    like.format = wp_sheet_format(frame->recipe, run->input);
-    WpBuffer next = step_output(run, index, like, run->has_sheet);
-    apply_step(run, index, &run->image, &next);
-    if (run->has_sheet)
+    WpBuffer *src = role == WP_ROLE_FILTERS && planned->has_sheet ? &run->sheet : &run->image;
+    WpBuffer next = step_output(run, planned);
+    apply_step(run, index, src, &next);
+    if (role == WP_ROLE_DRAWS && planned->has_sheet && planned->route != WP_ROUTE_NOWHERE)
         mix(run, makes_selection(run) ? WP_POINTWISE_UNITE : WP_POINTWISE_OVER, next.view,
             run->sheet.view, next.view);
-    wp_buffer_replace(&run->sheet, next);
-    run->has_sheet = true;
-}
-
-static void flatten(Run *run, guint index)
-{
-    WpBuffer next = step_output(run, index, run->image.view, false);
-    apply_step(run, index, &run->image, &next);
-    wp_buffer_clear(&run->sheet);
-    take_as_image(run, next);
+    if (role == WP_ROLE_FLATTENS)
+        wp_buffer_replace(&run->sheet, (WpBuffer){0});
+    wp_buffer_replace(role == WP_ROLE_DRAWS ? &run->sheet : src, next);
 }
 
 static void finish_sheet(const Run *run)
 {
-    WpView sheet = run->has_sheet ? run->sheet.view : run->image.view, output = run->output.view;
+    const WpPlan *plan = run->plan;
+    WpView sheet = run->sheet.view.width ? run->sheet.view : run->image.view;
+    WpView output = run->output.view;
     if (sheet.pixels == output.pixels)
         return;
-    if (run->selects)
-        mix(run, WP_POINTWISE_MASK, sheet, run->selection.view, run->merges ? sheet : output);
-    if (run->merges)
+    if (plan->selects)
+        mix(run, WP_POINTWISE_MASK, sheet, run->selection.view, plan->merges ? sheet : output);
+    if (plan->merges)
         mix(run, WP_POINTWISE_MERGE, sheet, run->source.view, output);
-    if (!run->selects && !run->merges) /* a selection with itself is only clamped */
+    if (!plan->selects && !plan->merges) /* a selection with itself is only clamped */
         mix(run, makes_selection(run) ? WP_POINTWISE_UNITE : WP_POINTWISE_COPY, sheet, sheet,
             output);
 }
@@ -303,58 +233,62 @@ static void finish_sheet(const Run *run)
 static void finish_filter(const Run *run)
 {
     /* A soft selection mixes light. Locks alone must not round through the curve. */
-    bool soft = run->input->selection != NULL;
+    bool soft = run->plan->input.selection != NULL;
     WpView source = run->source.view;
     WpSpace space = soft ? WP_LINEAR : source.space;
     WpView inputs[] = {wp_view_in(run->image.view, space), soft ? run->selection.view : source,
                        wp_view_in(source, space)};
     WpPointwise how = blending(run, soft ? WP_POINTWISE_SELECT : WP_POINTWISE_KEEP);
-    how.locked = run->input->locked;
+    how.locked = run->plan->input.locked;
     wp_pointwise(run->backend, how, inputs, soft ? 3 : 2,
                  (WpView[]){wp_view_in(run->output.view, space)});
 }
 
 static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
 {
-    const WpRecipe *recipe = stack.frames->recipe;
-    const WpInput *input = &stack.frames->input;
-    bool draws = wp_recipe_draws(recipe);
-    g_auto(Run) run = {.backend = backend,
-                       .stack = stack,
-                       .input = input,
-                       .selects = !input->caller_selects &&
-                                  (input->selection || (input->locked && !draws)),
-                       .merges = wp_result_merges(recipe)};
-    if (!wp_profile_is_srgb(input->profile) && (!input->is_mask || wp_result_is_sheet(recipe)))
-        run.profile = input->profile;
-    run.curves = wp_buffer_from_curves(backend, wp_input_curves(input));
+    const WpPlan *plan = stack.frames->plan;
+    g_auto(Run) run = {backend, stack, plan,
+                       .curves = wp_buffer_from_curves(backend, plan->curves)};
     bring_in(&run);
-    for (guint i = 0; i < recipe->steps->len; i++) {
-        static void (*const by_role[])(Run *, guint) = {
-            [WP_ROLE_FILTERS] = filter, [WP_ROLE_DRAWS] = draw, [WP_ROLE_FLATTENS] = flatten};
-        by_role[wp_recipe_step(recipe, i)->op->role](&run, i);
+    run.image = wp_buffer_borrow(run.source.view);
+    for (guint i = 0; i < plan->count; i++) {
+        run_step(&run, i);
         if (monitor->progress)
-            monitor->progress((i + 1.0) / recipe->steps->len, monitor->data);
+            monitor->progress((i + 1.0) / plan->count, monitor->data);
     }
 
-    if (!stack.frames->result)
+    if (!plan->makes_pixels)
         return;
-    if (draws || makes_selection(&run))
+    if (plan->draws || makes_selection(&run))
         finish_sheet(&run);
-    else if (run.selects)
+    else if (plan->selects)
         finish_filter(&run);
-    if (!stack.on_device)
-        bring_out(&run);
+    for (int i = 0; !stack.on_device && i < stack.count; i++)
+        wp_transfer_out(backend, &stack.frames[i].plan->input.sink, frame_of(&run, &run.output, i),
+                        stack.frames[i].output, run.sync.delivered);
+}
+
+static void sign(WpResult *result, const WpBackend *backend)
+{
+    result->device = backend->has_used_cpu ? "mixed" : backend->kind;
+    g_free(result->device_name);
+    result->device_name = g_strdup(backend->name);
+    result->is_resident = backend->is_resident;
+    if (backend->has_used_cpu && !result->notice)
+        result->notice = g_strdup(
+            _("The image exceeds the GPU's memory, so the CPU did what needs all of it at once"));
 }
 
 bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error)
 {
-    for (int i = 0; stack.frames->input.is_mask && i < stack.count; i++)
-        default_to_stored(stack.frames[i].recipe);
-    backend->memory_limit = (size_t)wp_options_int(&stack.frames->recipe->job, WP_JOB_MEMORY) << 20;
+    const WpOptions *job = &stack.frames->plan->recipe->job;
+    backend->memory_limit = (size_t)wp_options_int(job, WP_JOB_MEMORY) << 20;
     backend->cancellable = monitor->cancellable;
+    backend->has_used_cpu = false;
     enqueue(backend, stack, monitor);
     bool done = wp_backend_finish(backend, error);
     backend->cancellable = NULL;
+    for (int i = 0; done && i < stack.count; i++)
+        sign(stack.frames[i].result, backend);
     return done;
 }

@@ -1,7 +1,8 @@
 /* Takes a stack of like images through a recipe's steps on one back end. */
 #pragma once
 
-#include "input.h"
+#include "plan.h"
+#include "result.h"
 
 /* Either member may be NULL. `progress` gets values from 0 to 1, on the calling thread. */
 typedef struct {
@@ -11,9 +12,10 @@ typedef struct {
 } WpMonitor;
 
 typedef struct {
-    WpInput input;
-    WpRecipe *recipe; /* prepared, and the frame's own: it takes what was decided and found */
-    WpImage *result;  /* of the input's size, in wp_result_format(); NULL if only to report */
+    const WpPlan *plan;
+    WpResult *result;
+    WpImage *output;  /* for the plan's result, if it has one */
+    guint first_step; /* of the result, where the plan has only some of its steps */
 } WpFrame;
 
 /* Pixels that are on the back end already, and a result that stays there. */
@@ -25,10 +27,10 @@ typedef struct {
     const WpFrame *frames;
     int count;                   /* 1 on a back end that uses host memory */
     double start_share;          /* these frames' share of the user's whole call */
-    const WpOnDevice *on_device; /* or NULL; the one frame's images then give only their shapes */
+    const WpOnDevice *on_device; /* or NULL; there is one frame then, and it needs no output */
 } WpStack;
 
 bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor, GError **error);
 
 /* One step on pixels that are already there. It completes `call`, whose views are as stored. */
-void wp_pipeline_step(WpStep *step, WpSpace stored, WpCall call);
+void wp_pipeline_step(const WpFrame *frame, guint index, WpCall call);

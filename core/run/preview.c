@@ -1,5 +1,6 @@
 #include "preview.h"
 
+#include "attempt.h"
 #include "core/algo/drawing/overlay.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/backend/primitives/render-viewport.h"
@@ -10,10 +11,8 @@
 static const WpFormat screen_format = {WP_U8, WP_PERCEPTUAL, 3, true};
 
 struct WpPreview {
-    WpDevices *devices;
+    WpAttempt attempt;
     WpInput input;
-    GError *gpu_fault; /* why device=auto has left the GPU */
-
     WpBackend *backend;
     int device; /* as the option has it */
     WpBuffer source, selection;
@@ -25,10 +24,18 @@ struct WpPreview {
     char *earlier_key, *whole_key;
 };
 
+/* One call's work, for each back end that tries it. Without a plan it only sends the source. */
+typedef struct {
+    WpPreview *preview;
+    const WpPlan *plan;
+    GCancellable *cancellable;
+    WpResult *result;
+} Update;
+
 WpPreview *wp_preview_new(WpDevices *devices, WpInput input)
 {
     WpPreview *preview = g_new0(WpPreview, 1);
-    preview->devices = devices;
+    preview->attempt.devices = devices;
     preview->input = input;
     preview->input.caller_selects = false;
     return preview;
@@ -57,21 +64,16 @@ void wp_preview_free(WpPreview *preview)
     if (!preview)
         return;
     leave_backend(preview);
-    g_clear_error(&preview->gpu_fault);
+    g_clear_error(&preview->attempt.cause);
     g_free(preview);
 }
 
-static bool move_to(WpPreview *preview, int device, GError **error)
+static bool move_to(WpPreview *preview, WpBackend *backend, GError **error)
 {
-    if (preview->backend && device == preview->device)
+    if (backend == preview->backend)
         return true;
-    leave_backend(preview); /* first, since opening one GPU closes another */
-    WpBackend *backend = device == WP_DEVICE_CPU ? wp_devices_cpu(preview->devices)
-                                                 : wp_devices_gpu(preview->devices, device, error);
-    if (!backend)
-        return false;
+    leave_backend(preview);
     preview->backend = backend;
-    preview->device = device;
     backend->memory_limit = 0;
     preview->source = wp_buffer_from_host(backend, wp_image_view(preview->input.image));
     if (preview->input.selection)
@@ -82,27 +84,24 @@ static bool move_to(WpPreview *preview, int device, GError **error)
     return false;
 }
 
-static bool run_into(WpPreview *preview, WpRecipe *recipe, WpBuffer *output,
-                     GCancellable *cancellable, GError **error)
+static bool run_into(const Update *update, const WpRecipe *recipe, guint first_step,
+                     WpBuffer *output, GError **error)
 {
-    WpInput input = preview->input;
-    if (wp_recipe_target(recipe) == WP_TARGET_SELECTION) /* which replaces the old one */
-        input.selection = NULL;
-    WpImage shape = {NULL, input.image->width, input.image->height,
-                     wp_result_format(recipe, &input)};
-    bool has_pixels = wp_recipe_makes_pixels(recipe);
+    WpPreview *preview = update->preview;
+    g_autofree WpPlan *plan = wp_plan_new(recipe, preview->input);
+    WpView shape = wp_image_view(&plan->result), old = output->view;
     /* Fresh host memory is slow to touch. */
-    if (!has_pixels || !output->owner || preview->is_picture ||
-        !wp_format_equals(output->view.format, shape.format)) {
+    if (!plan->makes_pixels || !output->owner || old.width != shape.width ||
+        old.height != shape.height || !wp_format_equals(old.format, shape.format)) {
         wp_buffer_replace(output, (WpBuffer){0});
-        if (has_pixels)
-            *output = wp_buffer_new(preview->backend, wp_image_view(&shape));
+        if (plan->makes_pixels)
+            *output = wp_buffer_new(preview->backend, shape);
     }
-    preview->is_picture = false;
     WpOnDevice on_device = {preview->source.view, preview->selection.view, output->view};
-    WpFrame frame = {input, recipe, has_pixels ? &shape : NULL};
-    return wp_pipeline_run(preview->backend, (WpStack){&frame, 1, 1, &on_device},
-                           &(WpMonitor){.cancellable = cancellable}, error);
+    return wp_pipeline_run(
+        preview->backend,
+        (WpStack){&(WpFrame){plan, update->result, NULL, first_step}, 1, 1, &on_device},
+        &(WpMonitor){.cancellable = update->cancellable}, error);
 }
 
 static WpRecipe *copy_steps(const WpRecipe *recipe, guint first, guint count)
@@ -122,16 +121,16 @@ static bool only_paints(const WpRecipe *recipe)
     return paints;
 }
 
-static bool update_earlier(WpPreview *preview, WpRecipe *steps, GCancellable *cancellable,
-                           GError **error)
+static bool update_earlier(const Update *update, const WpRecipe *steps, GError **error)
 {
+    WpPreview *preview = update->preview;
     g_autofree char *key = wp_recipe_steps_to_text(steps);
     if (g_strcmp0(key, preview->earlier_key) == 0)
         return true;
     g_free(preview->earlier_key);
     preview->earlier_key = g_strdup(key);
     if (g_strcmp0(key, preview->whole_key) != 0)
-        return run_into(preview, steps, &preview->earlier, cancellable, error);
+        return run_into(update, steps, 0, &preview->earlier, error);
     if (preview->earlier.owner) {
         WpView sheets[] = {wp_view_in(preview->result.view, WP_LINEAR),
                            wp_view_in(preview->earlier.view, WP_LINEAR)};
@@ -143,43 +142,35 @@ static bool update_earlier(WpPreview *preview, WpRecipe *steps, GCancellable *ca
 }
 
 /* A soft selection applies once, to the finished sheet, so under one the steps run together. */
-static bool run_steps(WpPreview *preview, WpRecipe *recipe, GCancellable *cancellable,
-                      GError **error)
+static bool run_steps(const Update *update, GError **error)
 {
-    guint last = recipe->steps->len - 1;
+    WpPreview *preview = update->preview;
+    const WpRecipe *recipe = update->plan->recipe;
     char *key =
         only_paints(recipe) && !preview->input.selection ? wp_recipe_steps_to_text(recipe) : NULL;
-    bool done;
-    if (key && last > 0) {
-        g_autoptr(WpRecipe) earlier = copy_steps(recipe, 0, last),
-                            latest = copy_steps(recipe, last, 1);
-        done = update_earlier(preview, earlier, cancellable, error) &&
-               run_into(preview, latest, &preview->result, cancellable, error);
-        WpStep ran = *wp_recipe_step(latest, 0);
-        *wp_recipe_step(latest, 0) = *wp_recipe_step(recipe, last);
-        *wp_recipe_step(recipe, last) = ran;
-    } else {
+    guint kept = key ? recipe->steps->len - 1 : 0;
+    g_autoptr(WpRecipe) earlier = copy_steps(recipe, 0, kept),
+                        latest = copy_steps(recipe, kept, recipe->steps->len - kept);
+    if (!kept) {
         wp_buffer_replace(&preview->earlier, (WpBuffer){0});
         g_clear_pointer(&preview->earlier_key, g_free);
-        done = run_into(preview, recipe, &preview->result, cancellable, error);
     }
+    bool done = (!kept || update_earlier(update, earlier, error)) &&
+                run_into(update, latest, kept, &preview->result, error);
     g_free(preview->whole_key);
     preview->whole_key = key;
     return done;
 }
 
 /* Turns what the recipe made into a layer to look at. */
-static void present(WpPreview *preview, WpResult *result)
+static void present(WpPreview *preview, const WpPlan *plan, const WpResult *result)
 {
     WpBackend *backend = preview->backend;
-    const WpRecipe *recipe = result->recipe;
-    WpTarget target = wp_recipe_target(recipe);
-    result->image = g_steal_pointer(&wp_recipe_last_step(recipe)->picture);
+    WpTarget target = wp_recipe_target(plan->recipe);
     preview->is_picture = result->image != NULL;
-    preview->is_sheet = target == WP_TARGET_SELECTION ||
-                        (target == WP_TARGET_LAYER && wp_recipe_draws(recipe) && !result->image);
-    preview->is_below =
-        target == WP_TARGET_LAYER && wp_options_int(&recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
+    preview->is_sheet = plan->is_sheet && plan->makes_pixels;
+    preview->is_below = target == WP_TARGET_LAYER &&
+                        wp_options_int(&plan->recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
     if (result->image) {
         preview->result = wp_buffer_new(backend, wp_image_view(result->image));
         wp_backend_write(backend, result->image->pixels, &preview->result.view);
@@ -193,63 +184,76 @@ static void present(WpPreview *preview, WpResult *result)
     }
 }
 
-static WpResult *update_on(WpPreview *preview, int device, const WpRecipe *recipe,
-                           GCancellable *cancellable, GError **error)
+static bool update_on(void *data, WpBackend *backend, GError **error)
 {
-    if (!move_to(preview, device, error))
-        return NULL;
-    g_autoptr(WpResult) result = g_new0(WpResult, 1);
-    result->recipe = wp_recipe_copy(recipe);
-    result->device = preview->backend->kind;
-    result->device_name = g_strdup(preview->backend->name);
-    /* Where no pixels are wanted, the preview still shows what was found. */
-    WpValue *target = &result->recipe->job.values[WP_JOB_TARGET];
-    if (target->number == WP_TARGET_PATH || target->number == WP_TARGET_NONE)
-        target->number = WP_TARGET_LAYER;
-
-    if (run_steps(preview, result->recipe, cancellable, error)) {
-        present(preview, result);
-        if (wp_backend_finish(preview->backend, error))
-            return g_steal_pointer(&result);
+    Update *update = data;
+    WpPreview *preview = update->preview;
+    if (!move_to(preview, backend, error))
+        return false;
+    if (!update->plan)
+        return true;
+    update->result = wp_result_new(update->plan->recipe);
+    if (run_steps(update, error)) {
+        present(preview, update->plan, update->result);
+        if (wp_backend_finish(backend, error))
+            return true;
     }
-    forget_results(preview);
-    return NULL;
+    g_clear_pointer(&update->result, wp_result_free);
+    /* Each move of a slider cancels, which must not cost the source its place. */
+    if (backend->is_lost || backend->gpu || !g_cancellable_is_cancelled(update->cancellable))
+        leave_backend(preview);
+    return false;
+}
+
+/* Many updates share the start and the source's way up, so only tiles can be too slow. */
+static bool prefers_gpu(void *data, WpBackend *gpu, WpGpuState state)
+{
+    const Update *update = data;
+    return state != WP_GPU_TILED ||
+           (update->plan &&
+            wp_gpu_finishes_first(wp_devices_cpu(update->preview->attempt.devices), gpu, state,
+                                  (WpStack){&(WpFrame){.plan = update->plan}, 1, 1, NULL}));
+}
+
+static bool attempt(Update *update, const WpRecipe *recipe, GError **error)
+{
+    WpPreview *preview = update->preview;
+    const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
+    int index = device->is_auto ? 0 : (int)device->number;
+    if (index != preview->device) /* opening one GPU closes another */
+        leave_backend(preview);
+    preview->device = index;
+    preview->attempt.run = update_on;
+    preview->attempt.prefers_gpu = prefers_gpu;
+    preview->attempt.data = update;
+    return wp_attempt_run(&preview->attempt, device, error);
 }
 
 void wp_preview_start(WpPreview *preview, const WpRecipe *recipe)
 {
-    const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
-    if (!device->is_auto)
-        move_to(preview, (int)device->number, NULL);
-    else if (!preview->gpu_fault)
-        move_to(preview, 0, &preview->gpu_fault);
+    attempt(&(Update){.preview = preview}, recipe, NULL);
 }
 
 WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancellable *cancellable,
                             GError **error)
 {
     const WpImage *image = preview->input.image;
-    if (!recipe || !wp_recipe_fits(recipe, (WpRect){0, 0, image->width, image->height}, error)) {
-        forget_results(preview);
-        return NULL;
+    Update update = {preview, .cancellable = cancellable};
+    if (recipe && wp_recipe_fits(recipe, (WpRect){0, 0, image->width, image->height}, error)) {
+        /* Where no pixels are wanted, the preview still shows what was found. */
+        g_autoptr(WpRecipe) shown = wp_recipe_copy(recipe);
+        WpValue *target = &shown->job.values[WP_JOB_TARGET];
+        if (target->number == WP_TARGET_PATH || target->number == WP_TARGET_NONE)
+            target->number = WP_TARGET_LAYER;
+        g_autofree WpPlan *plan = wp_plan_new(shown, preview->input);
+        update.plan = plan;
+        attempt(&update, shown, error);
     }
-    const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
-    g_autoptr(GError) own_fault = NULL;
-    GError **fault = device->is_auto ? &preview->gpu_fault : &own_fault;
-    int wanted = device->is_auto ? 0 : (int)device->number;
-    WpResult *result = *fault ? NULL : update_on(preview, wanted, recipe, cancellable, fault);
-    if (result)
-        return result;
-
-    /* The call itself will take the image in parts. */
-    bool is_too_large =
-        wanted != WP_DEVICE_CPU && g_error_matches(*fault, WP_ERROR, WP_ERROR_MEMORY);
-    if (g_error_matches(*fault, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
-        !(device->is_auto || is_too_large))
-        g_propagate_error(error, g_steal_pointer(fault));
-    else if ((result = update_on(preview, WP_DEVICE_CPU, recipe, cancellable, error)))
-        result->notice = g_strdup((*fault)->message);
-    return result;
+    if (update.result)
+        wp_attempt_explain(&preview->attempt, update.result);
+    else
+        forget_results(preview);
+    return update.result;
 }
 
 /* From the bottom up. Returns their number. */
@@ -278,7 +282,8 @@ static int64_t to_fixed(double pixels)
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
 {
     g_autoptr(WpImage) image = wp_image_new(viewport.width, viewport.height, screen_format, error);
-    if (!image || (!preview->backend && !move_to(preview, WP_DEVICE_CPU, error)))
+    if (!image ||
+        (!preview->backend && !move_to(preview, wp_devices_cpu(preview->attempt.devices), error)))
         return NULL;
     WpView layers[WP_VIEWPORT_MAX_LAYERS];
     int count = list_layers(preview, at_result, layers);

@@ -13,7 +13,7 @@ typedef struct {
     int width, height;
 } WpViewport;
 
-/* `engine` and the input's images are borrowed. */
+/* `devices` and the input's images are borrowed. */
 WpPreview *wp_preview_new(WpDevices *devices, WpInput input);
 void wp_preview_free(WpPreview *preview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPreview, wp_preview_free)
@@ -21,8 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPreview, wp_preview_free)
 /* Starts the recipe's device and sends it the source, which an update would else have to do. */
 void wp_preview_start(WpPreview *preview, const WpRecipe *recipe);
 
-/* Runs a prepared recipe; device=auto takes the GPU for as long as that works. The result has an
- * image only where it is a picture. After an error or a NULL recipe, looks show the source. */
+/* Runs a prepared recipe; device=auto takes the GPU whenever that works. The result has an image
+ * only where it is a picture. After an error or a NULL recipe, looks show the source. */
 WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancellable *cancellable,
                             GError **error);
 

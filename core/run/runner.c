@@ -1,8 +1,7 @@
 #include "runner.h"
 
-#include "core/backend/tiled/tiled.h"
+#include "attempt.h"
 #include "core/base/memory-budget.h"
-#include "cost.h"
 #include "crop.h"
 
 typedef struct {
@@ -10,20 +9,9 @@ typedef struct {
     const WpMonitor *monitor;
     WpInputs inputs;
     GArray *crops, *frames;
-    GPtrArray *results; /* they own the frames' recipes, and results that no stream owns */
-    int done, running;  /* frames, for the progress */
+    GPtrArray *plans, *results; /* they own those of the frames */
+    int done, running;          /* frames, for the progress */
 } Runner;
-
-void wp_result_free(WpResult *result)
-{
-    if (!result)
-        return;
-    wp_image_free(result->image);
-    wp_recipe_free(result->recipe);
-    g_free(result->device_name);
-    g_free(result->notice);
-    g_free(result);
-}
 
 static void show_progress(double fraction, void *data)
 {
@@ -40,12 +28,28 @@ static WpStack frames_from(const Runner *runner, int first, int count)
                      runner->inputs.start_share * count / runner->inputs.count, NULL};
 }
 
+static bool same_shape(const WpImage *a, const WpImage *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->width == b->width && a->height == b->height && wp_format_equals(a->format, b->format);
+}
+
+static bool are_alike(const WpInput *a, const WpInput *b)
+{
+    return same_shape(a->image, b->image) && same_shape(a->selection, b->selection) &&
+           wp_format_equals(a->sheet, b->sheet) && wp_format_equals(a->filtered, b->filtered) &&
+           a->locked == b->locked && a->caller_selects == b->caller_selects &&
+           a->is_mask == b->is_mask && wp_profile_equals(a->profile, b->profile) &&
+           a->blends_as_srgb == b->blends_as_srgb && a->paints_as_srgb == b->paints_as_srgb;
+}
+
 static int count_alike(WpStack rest, int most)
 {
-    const WpInput *first = &rest.frames->input;
+    const WpInput *first = &rest.frames->plan->input;
     most = MIN(MIN(most, rest.count), WP_MAX_SIDE / first->image->height);
     int count = 1;
-    while (count < most && wp_inputs_stack(first, &rest.frames[count].input))
+    while (count < most && are_alike(first, &rest.frames[count].plan->input))
         count++;
     return count;
 }
@@ -54,33 +58,18 @@ static bool fits_host(const Runner *runner, bool holds_work, GError **error)
 {
     double pairs = 0, working = 0;
     for (int i = 0; i < runner->inputs.count; i++) {
-        const WpFrame *frame = frames_from(runner, i, 1).frames;
-        pairs += wp_image_pair_bytes(frame->recipe, &runner->inputs.inputs[i]);
-        working = MAX(working, holds_work ? wp_working_bytes(frame->recipe, &frame->input) : 0);
+        const WpPlan *plan = runner->plans->pdata[i];
+        pairs += plan->pair_bytes + g_array_index(runner->crops, WpCrop, i).whole_bytes;
+        working = MAX(working, holds_work ? plan->working_bytes : 0);
     }
     return wp_memory_can_hold(pairs + working, error);
 }
 
-static void sign_result(WpResult *result, const WpInput *input, const WpBackend *backend)
-{
-    if (input->port)
-        g_clear_pointer(&result->image, wp_image_free);
-    WpStep *last = wp_recipe_last_step(result->recipe);
-    if (last->picture)
-        result->image = g_steal_pointer(&last->picture);
-    bool is_mixed = backend->has_used_cpu;
-    result->device = is_mixed ? "mixed" : backend->kind;
-    result->device_name = g_strdup(backend->name);
-    result->is_resident = backend->is_resident;
-    if (is_mixed)
-        result->notice = g_strdup(
-            _("The image exceeds the GPU's memory, so the CPU did what needs all of it at once"));
-}
-
 /* Takes the frames that are left. A stack that does not fit the device's memory is halved. */
-static bool run_on(Runner *runner, WpBackend *backend, GError **error)
+static bool run_on(void *data, WpBackend *backend, GError **error)
 {
-    if (!backend || !fits_host(runner, backend->uses_host_memory, error))
+    Runner *runner = data;
+    if (!fits_host(runner, backend->uses_host_memory, error))
         return false;
     WpMonitor monitor = {runner->monitor->cancellable, show_progress, runner};
     int total = runner->inputs.count, most = backend->uses_host_memory ? 1 : total;
@@ -90,8 +79,6 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
         g_autoptr(GError) fault = NULL;
         if (wp_pipeline_run(backend, frames_from(runner, runner->done, runner->running), &monitor,
                             &fault)) {
-            for (int i = runner->done; i < runner->done + runner->running; i++)
-                sign_result(runner->results->pdata[i], &runner->inputs.inputs[i], backend);
             runner->done += runner->running;
         } else if (runner->running > 1 && g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY)) {
             most = runner->running / 2;
@@ -103,74 +90,12 @@ static bool run_on(Runner *runner, WpBackend *backend, GError **error)
     return true;
 }
 
-static bool gpu_finishes_first(const Runner *runner, WpBackend *gpu, WpGpuState state)
+static bool gpu_finishes_first(void *data, WpBackend *gpu, WpGpuState state)
 {
+    const Runner *runner = data;
     return wp_gpu_finishes_first(
         wp_devices_cpu(runner->devices), gpu, state,
         frames_from(runner, runner->done, runner->inputs.count - runner->done));
-}
-
-/* What does not fit goes in parts, unless the CPU may take it and would be faster. */
-static bool run_on_gpu(Runner *runner, WpBackend *gpu, bool is_demanded, GError **error)
-{
-    g_autoptr(GError) fault = NULL;
-    if (run_on(runner, gpu, &fault))
-        return true;
-    if (g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY) &&
-        (is_demanded || gpu_finishes_first(runner, gpu, WP_GPU_TILED))) {
-        g_autoptr(WpBackend) parts = wp_tiled_new(gpu);
-        return run_on(runner, parts, error);
-    }
-    g_propagate_error(error, g_steal_pointer(&fault));
-    return false;
-}
-
-static WpBackend *find_faster_gpu(const Runner *runner, GError **error)
-{
-    if (!gpu_finishes_first(runner, NULL, WP_GPU_WARM))
-        return NULL;
-    WpBackend *gpu = gpu_finishes_first(runner, NULL, WP_GPU_COLD)
-                         ? wp_devices_gpu(runner->devices, 0, error)
-                         : wp_devices_ready_gpu(runner->devices, error);
-    return gpu && gpu_finishes_first(runner, gpu, WP_GPU_WARM) ? gpu : NULL;
-}
-
-static bool run_on_best(Runner *runner, GError **error)
-{
-    g_autoptr(GError) fault = NULL;
-    WpBackend *gpu = find_faster_gpu(runner, &fault);
-    if (gpu && run_on_gpu(runner, gpu, false, &fault))
-        return true;
-    if (gpu && gpu->is_lost) /* so that a new engine is there for the next call */
-        wp_devices_ready_gpu(runner->devices, NULL);
-    bool is_recovery = gpu && g_error_matches(fault, WP_ERROR, WP_ERROR_DEVICE);
-    int first = runner->done;
-    if (!run_on(runner, wp_devices_cpu(runner->devices), error))
-        return false;
-
-    /* A start that fails has done so by now, and its cause is the better notice. */
-    GError *outcome = NULL;
-    if (g_error_matches(fault, WP_ERROR, WP_ERROR_STARTING))
-        wp_devices_ready_gpu(runner->devices, &outcome);
-    const GError *cause = outcome ? outcome : fault;
-    for (int i = first; i < runner->inputs.count; i++) {
-        WpResult *result = runner->results->pdata[i];
-        result->notice =
-            g_strdup(cause ? cause->message : _("The CPU finishes a job of this size first"));
-        result->is_recovery = is_recovery;
-    }
-    g_clear_error(&outcome);
-    return true;
-}
-
-static bool run_on_chosen(Runner *runner, const WpValue *device, GError **error)
-{
-    if (device->is_auto)
-        return run_on_best(runner, error);
-    if (device->number == WP_DEVICE_CPU)
-        return run_on(runner, wp_devices_cpu(runner->devices), error);
-    WpBackend *gpu = wp_devices_gpu(runner->devices, (int)device->number, error);
-    return gpu && run_on_gpu(runner, gpu, true, error);
 }
 
 static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GError **error)
@@ -178,39 +103,33 @@ static bool add_frame(Runner *runner, const WpRecipe *recipe, WpInput input, GEr
     WpRect area = {input.origin.x, input.origin.y, input.image->width, input.image->height};
     if (!wp_recipe_fits(recipe, area, error))
         return false;
-    if (wp_recipe_target(recipe) == WP_TARGET_SELECTION) /* which replaces the old one */
-        input.selection = NULL;
-    WpCrop crop;
-    bool taken = wp_crop_take(&crop, recipe, &input, error);
+    WpCrop crop = {0};
+    WpPlan *plan = wp_crop_plan(&crop, recipe, input, error);
     g_array_append_val(runner->crops, crop);
-    if (!taken)
+    if (!plan)
         return false;
 
-    WpResult *result = g_new0(WpResult, 1);
-    g_ptr_array_add(runner->results, result);
-    result->recipe = wp_recipe_copy(recipe);
-    bool needs_image = wp_recipe_makes_pixels(recipe) && !input.stream;
-    if (needs_image)
-        result->image = wp_image_new(input.image->width, input.image->height,
-                                     wp_result_format(recipe, &input), error);
-    WpFrame frame = {input, result->recipe, input.stream ? input.stream->result : result->image};
+    WpFrame frame = {plan, wp_result_new(recipe), .output = plan->input.sink.image};
+    if (plan->makes_pixels && !frame.output)
+        frame.output = frame.result->image =
+            wp_image_new(plan->result.width, plan->result.height, plan->result.format, error);
+    g_ptr_array_add(runner->plans, plan);
+    g_ptr_array_add(runner->results, frame.result);
     g_array_append_val(runner->frames, frame);
-    return !needs_image || result->image;
+    return frame.output || !plan->makes_pixels;
 }
 
-static bool uncrop(WpResult *result, const WpCrop *crop, const WpInput *input, GError **error)
+static bool finish_frame(const Runner *runner, int index, GError **error)
 {
-    if (!crop->image || !result->image)
+    const WpFrame *frame = frames_from(runner, index, 1).frames;
+    const WpInput *input = &runner->inputs.inputs[index];
+    if (!frame->output)
         return true;
-    const WpImage *original = input->image;
-    g_autoptr(WpImage) filtered = g_steal_pointer(&result->image);
-    if (!input->stream)
-        result->image = wp_image_new(original->width, original->height, original->format, error);
-    WpImage *whole = input->stream ? input->stream->result : result->image;
-    if (whole)
-        wp_crop_put_back(crop, original, filtered, whole);
-    wp_row_stream_deliver(input->stream, original->height);
-    return whole != NULL;
+    bool ok = wp_crop_put_back(&g_array_index(runner->crops, WpCrop, index), input,
+                               &frame->result->image, error);
+    if (input->sink.store) /* which has the pixels by now */
+        g_clear_pointer(&frame->result->image, wp_image_free);
+    return ok;
 }
 
 GPtrArray *wp_run_all(WpDevices *devices, const WpRecipe *recipe, WpInputs inputs,
@@ -220,17 +139,22 @@ GPtrArray *wp_run_all(WpDevices *devices, const WpRecipe *recipe, WpInputs input
     g_autoptr(WpRecipe) prepared = wp_recipe_copy(recipe);
     g_autoptr(GArray) crops = g_array_new(FALSE, FALSE, sizeof(WpCrop));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(WpFrame));
+    g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)wp_result_free);
     g_array_set_clear_func(crops, wp_crop_clear);
-    Runner runner = {devices,           monitor ? monitor : &unwatched, inputs, crops, frames,
-                     .results = results};
+    Runner runner = {
+        devices, monitor ? monitor : &unwatched, inputs, crops, frames, plans, .results = results};
+    WpAttempt attempt = {devices, run_on, gpu_finishes_first, .data = &runner};
 
     bool ok = wp_recipe_prepare(prepared, NULL, error);
     for (int i = 0; ok && i < inputs.count; i++)
         ok = add_frame(&runner, prepared, inputs.inputs[i], error);
-    ok = ok && run_on_chosen(&runner, &prepared->job.values[WP_JOB_DEVICE], error);
-    for (int i = 0; ok && i < inputs.count; i++)
-        ok = uncrop(results->pdata[i], &g_array_index(crops, WpCrop, i), &inputs.inputs[i], error);
+    ok = ok && wp_attempt_run(&attempt, &prepared->job.values[WP_JOB_DEVICE], error);
+    for (int i = 0; ok && i < inputs.count; i++) {
+        wp_attempt_explain(&attempt, results->pdata[i]);
+        ok = finish_frame(&runner, i, error);
+    }
+    g_clear_error(&attempt.cause);
     return ok ? g_steal_pointer(&results) : NULL;
 }
 

@@ -1,10 +1,11 @@
-/* An input to a back end, and its result from there, in step with their stream or through
- * their port. */
+/* An input from its source to a back end, and its result from there to its sink. On a back end that
+ * uses host memory, the views are those of the images themselves. */
 #pragma once
 
-#include "input.h"
+#include "plan.h"
 
-/* On a back end that uses host memory, the views are those of the images themselves. With
- * `needs_original`, a port fills the input's image too. */
-void wp_transfer_in(WpBackend *backend, const WpInput *input, WpView source, bool needs_original);
-void wp_transfer_out(WpBackend *backend, const WpInput *input, WpView output, WpImage *result);
+void wp_transfer_in(WpBackend *backend, const WpPlan *plan, WpView source);
+
+/* The sink has the rows above `first_row` already. */
+void wp_transfer_out(WpBackend *backend, const WpRowSink *sink, WpView output, WpImage *result,
+                     int first_row);

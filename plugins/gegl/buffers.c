@@ -37,9 +37,10 @@ static void copy_blocks(G_GNUC_UNUSED int thread, G_GNUC_UNUSED int threads, voi
     }
 }
 
-static void copy_band(WpGeglEnd end, bool stores, GeglRectangle band, void *pixels)
+static void copy_band(WpGeglEnd end, bool stores, WpRows rows)
 {
-    Copy copy = {end, stores, {band.x, band.y, band.width, band.height}, .pixels = pixels};
+    GeglRectangle band = {end.area.x, end.area.y + rows.first, end.area.width, rows.count};
+    Copy copy = {end, stores, {band.x, band.y, band.width, band.height}, .pixels = rows.pixels};
     GeglRectangle tiles;
     gegl_rectangle_align_to_buffer(&tiles, &band, end.buffer, GEGL_RECTANGLE_ALIGNMENT_SUPERSET);
     copy.grid = (WpRect){.x = tiles.x, .y = tiles.y};
@@ -51,26 +52,25 @@ static void copy_band(WpGeglEnd end, bool stores, GeglRectangle band, void *pixe
     gegl_parallel_distribute(copy.count, copy_blocks, &copy);
 }
 
-static GeglRectangle rows_of(GeglRectangle area, int first_row, int rows)
+static int fetch(void *end, WpRows rows)
 {
-    return (GeglRectangle){area.x, area.y + first_row, area.width, rows};
+    copy_band(*(WpGeglEnd *)end, false, rows);
+    return rows.first + rows.count;
 }
 
-static void fetch(void *data, int first_row, int rows, void *pixels)
+static void store(void *end, WpRows rows)
 {
-    const WpGeglBuffers *buffers = data;
-    copy_band(buffers->input, false, rows_of(buffers->area, first_row, rows), pixels);
+    copy_band(*(WpGeglEnd *)end, true, rows);
 }
 
-static void store(void *data, int first_row, int rows, void *pixels)
+WpRowSource wp_gegl_row_source(WpGeglEnd *end)
 {
-    const WpGeglBuffers *buffers = data;
-    copy_band(buffers->output, true, rows_of(buffers->area, first_row, rows), pixels);
+    WpRowSource source = {fetch, .data = end};
+    g_object_get(end->buffer, "tile-height", &source.tile_height, NULL);
+    return source;
 }
 
-WpPort wp_gegl_port(WpGeglBuffers *buffers)
+WpRowSink wp_gegl_row_sink(WpGeglEnd *end)
 {
-    WpPort port = {fetch, store, .data = buffers};
-    g_object_get(buffers->output.buffer, "tile-height", &port.tile_height, NULL);
-    return port;
+    return (WpRowSink){store, end, .tile_height = wp_gegl_row_source(end).tile_height};
 }

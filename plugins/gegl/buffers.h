@@ -1,19 +1,16 @@
-/* A port to GEGL's buffers, which copies on all of GEGL's threads. */
+/* GEGL's buffers as a source and a sink of rows, which copy on all of GEGL's threads. */
 #pragma once
 
 #include <gegl.h>
 
-#include "core/image/port.h"
+#include "core/image/rows.h"
 
 typedef struct {
     GeglBuffer *buffer;
     const Babl *format; /* of the rows on the core's side */
+    GeglRectangle area;
 } WpGeglEnd;
 
-typedef struct {
-    GeglRectangle area;
-    WpGeglEnd input, output;
-} WpGeglBuffers;
-
-/* It borrows `buffers`. */
-WpPort wp_gegl_port(WpGeglBuffers *buffers);
+/* They borrow `end`. */
+WpRowSource wp_gegl_row_source(WpGeglEnd *end);
+WpRowSink wp_gegl_row_sink(WpGeglEnd *end);

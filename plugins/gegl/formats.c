@@ -41,11 +41,9 @@ WpFormat wp_gegl_input_format(const Babl *source)
 WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, const Babl *source)
 {
     WpFormat input = wp_gegl_input_format(source);
-    const WpOptions *last = &wp_recipe_last_step(recipe)->options;
-    int space = wp_params_find(last->params, "space");
-    if (space >= 0 && wp_options_int(last, space) != WP_SPACE_STORED &&
-        space_of(source) == babl_space("sRGB"))
-        input.space = (WpSpace)wp_options_int(last, space);
+    const WpValue *space = wp_space_option(&wp_recipe_last_step(recipe)->options);
+    if (space && space->number != WP_SPACE_STORED && space_of(source) == babl_space("sRGB"))
+        input.space = (WpSpace)space->number;
     input.component = WP_FLOAT;
     return input;
 }

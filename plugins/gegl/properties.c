@@ -43,11 +43,11 @@ static GParamSpec *new_choice(const Shelf *shelf, const WpParam *param, const Wp
 
 static GParamSpec *new_number(const WpParam *param, const WpValue *usual)
 {
-    double number = wp_gegl_is_coordinate(param) ? WP_GEGL_NO_POINT
-                    : usual->is_auto             ? MAX(param->min, param->slider_min)
-                                                 : usual->number;
+    double number = param->is_coordinate ? WP_GEGL_NO_POINT
+                    : usual->is_auto     ? MAX(param->min, param->slider_min)
+                                         : usual->number;
     double gamma =
-        param->slider_max >= 100 && param->slider_max < param->max && !wp_gegl_is_coordinate(param)
+        param->slider_max >= 100 && param->slider_max < param->max && !param->is_coordinate
             ? 2 /* small sizes get room on a slider that is only a part of the range */
             : 1;
     if (param->type == WP_PARAM_INT)
@@ -101,7 +101,7 @@ static GParamSpec *new_property(const Shelf *shelf, const WpParam *param, const 
 static void pair_up(GParamSpec *spec, const WpParam *param)
 {
     bool leads = g_strcmp0(param[1].follows, param->name) == 0;
-    if (wp_gegl_is_coordinate(param)) {
+    if (param->is_coordinate) {
         gegl_param_spec_set_property_key(spec, "unit", "pixel-coordinate");
         gegl_param_spec_set_property_key(spec, "axis", param->name);
     } else if (leads || param->follows) {
@@ -139,7 +139,7 @@ static void install_option(Shelf *shelf, const WpOptions *usual, int index)
     GParamSpec *spec = new_property(shelf, param, &usual->values[index]);
     pair_up(spec, param);
     show_where_needed(spec, param);
-    if (param->allows_auto && param->type != WP_PARAM_COLOR && !wp_gegl_is_coordinate(param))
+    if (param->allows_auto && param->type != WP_PARAM_COLOR && !param->is_coordinate)
         install_switch(shelf, spec, param);
     install(shelf, spec);
 }
@@ -150,13 +150,12 @@ static void install_options(Shelf *shelf, const WpOp *op)
     g_autoptr(WpRecipe) starter = wp_recipe_starter(op);
     const WpOptions *usual = &wp_recipe_step(starter, 0)->options;
     for (int i = 0; op->params[i].name; i++)
-        if (wp_gegl_is_coordinate(&op->params[i]))
+        if (op->params[i].is_coordinate)
             install_option(shelf, usual, i);
     for (const char *const *name = op->featured; *name; name++)
         install_option(shelf, usual, wp_params_find(op->params, *name));
     for (int i = 0; op->params[i].name; i++)
-        if (!wp_gegl_is_coordinate(&op->params[i]) &&
-            !g_strv_contains(op->featured, op->params[i].name))
+        if (!op->params[i].is_coordinate && !g_strv_contains(op->featured, op->params[i].name))
             install_option(shelf, usual, i);
 }
 

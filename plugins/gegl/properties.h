@@ -19,8 +19,3 @@ enum { WP_GEGL_NO_POINT = -1 };
 typedef enum { WP_GEGL_DEVICE_AUTO, WP_GEGL_DEVICE_CUDA, WP_GEGL_DEVICE_CPU } WpGeglDevice;
 
 void wp_gegl_install_properties(GObjectClass *class, const WpOp *op);
-
-static inline bool wp_gegl_is_coordinate(const WpParam *param)
-{
-    return g_str_equal(param->name, "x") || g_str_equal(param->name, "y");
-}

@@ -16,10 +16,10 @@ static WpInput describe_input(const WpRecipe *recipe, const WpImage *image, cons
 const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
 {
     WpImage shape = {.format = wp_gegl_input_format(source)};
-    if (!recipe || !wp_recipe_makes_pixels(recipe))
-        return wp_gegl_babl_format(shape.format, source);
-    WpInput input = describe_input(recipe, &shape, source);
-    return wp_gegl_babl_format(wp_result_format(recipe, &input), source);
+    g_autofree WpPlan *plan =
+        recipe ? wp_plan_new(recipe, describe_input(recipe, &shape, source)) : NULL;
+    return wp_gegl_babl_format(plan && plan->makes_pixels ? plan->result.format : shape.format,
+                               source);
 }
 
 static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
@@ -39,9 +39,9 @@ static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
 static char *finish_report(WpReport *report, const WpResult *result, GError **error)
 {
     wp_report_lap(report, WP_PHASE_COMPUTE);
-    wp_report_add(report, "input", WP_NO_LAYER, result);
+    wp_report_add(report, wp_report_describe(report, "input", WP_NO_LAYER, result));
     const char *path = result->recipe->job.values[WP_JOB_REPORT].text;
-    return !path || wp_report_save(report, path, error) ? wp_report_to_json(report, false) : NULL;
+    return !path || wp_report_save(report, path, error) ? wp_report_to_json(report) : NULL;
 }
 
 char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, GeglRectangle area,
@@ -49,20 +49,19 @@ char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, Ge
 {
     if (!check(recipe, area, error))
         return NULL;
-    g_autoptr(WpReport) report = wp_report_new();
+    g_autoptr(WpReport) report = wp_report_new(recipe);
     const Babl *source = gegl_buffer_get_format(input);
     g_autoptr(WpImage) image =
         wp_image_new(area.width, area.height, wp_gegl_input_format(source), error);
     if (!image)
         return NULL;
-    WpGeglBuffers buffers = {area,
-                             {input, wp_gegl_babl_format(image->format, source)},
-                             {output, wp_gegl_output_format(recipe, source)}};
-    WpPort port = wp_gegl_port(&buffers);
+    WpGeglEnd from = {input, wp_gegl_babl_format(image->format, source), area},
+              to = {output, wp_gegl_output_format(recipe, source), area};
     g_autoptr(WpProfile) profile = wp_gegl_profile(source);
     WpInput job = describe_input(recipe, image, source);
     job.profile = profile;
-    job.port = &port;
+    job.source = wp_gegl_row_source(&from);
+    job.sink = wp_gegl_row_sink(&to);
 
     g_autoptr(WpDevices) devices = wp_gegl_devices_new();
     g_autoptr(WpResult) result = wp_run(devices, recipe, &job, NULL, error);

@@ -83,17 +83,19 @@ static char *spell(const WpParam *param, const GValue *value)
 
 static bool has_point(const WpGeglSettings *settings)
 {
-    const GValue *x = find(settings, "x"), *y = find(settings, "y");
-    return (x && g_value_get_int(x) != WP_GEGL_NO_POINT) ||
-           (y && g_value_get_int(y) != WP_GEGL_NO_POINT);
+    for (const WpParam *param = settings->op->params; param->name; param++) {
+        const GValue *value = param->is_coordinate ? find(settings, param->name) : NULL;
+        if (value && g_value_get_int(value) != WP_GEGL_NO_POINT)
+            return true;
+    }
+    return false;
 }
 
 static bool is_auto(const WpGeglSettings *settings, const WpParam *param)
 {
     if (!param->allows_auto || param->type == WP_PARAM_COLOR)
         return false;
-    return wp_gegl_is_coordinate(param) ? !has_point(settings)
-                                        : is_switched_to_auto(settings, param);
+    return param->is_coordinate ? !has_point(settings) : is_switched_to_auto(settings, param);
 }
 
 static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)

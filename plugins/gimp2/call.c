@@ -26,14 +26,14 @@ static bool stage_group(Call *call, WpSource *sources, int count, WpProgress sha
     for (guint i = 0; results && i < results->len; i++) {
         const WpResult *result = results->pdata[i];
         const WpOutput *output = &g_array_index(call->outputs, WpOutput, first + i);
-        const WpStep *listing = wp_recipe_listing_step(result->recipe);
-        if (listing && !call->first_list)
-            call->first_list = g_array_ref(listing->list);
+        if (wp_result_list(result) && !call->first_list)
+            call->first_list = g_array_ref(wp_result_list(result));
         if (first + i == 0)
-            call->first_number = wp_recipe_step(result->recipe, 0)->numbers[0];
+            call->first_number = result->findings->numbers[0];
         if (result->is_recovery && !call->fault)
             call->fault = g_strdup(result->notice);
-        wp_report_add(call->report, output->source->name, output->layer, result);
+        wp_report_add(call->report, wp_report_describe(call->report, output->source->name,
+                                                       output->layer, result));
     }
     return results != NULL;
 }
@@ -88,7 +88,7 @@ static bool fits_all(const WpRecipe *recipe, GArray *sources, GError **error)
 bool wp_call(WpDevices *devices, gint32 image, gint32 drawable, WpRecipe *recipe, bool is_watched,
              WpAnswer *answer, GError **error)
 {
-    g_autoptr(WpReport) report = wp_report_new();
+    g_autoptr(WpReport) report = wp_report_new(recipe);
     if (!wp_report_check_path(recipe, error))
         return false;
     WpFrontEnd front_end = wp_gimp_front_end(&image);
@@ -120,6 +120,6 @@ bool wp_call(WpDevices *devices, gint32 image, gint32 drawable, WpRecipe *recipe
     if (is_watched && fault)
         g_message(_("%s. The CPU has done the job instead."), fault);
     *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, call.first_number,
-                         g_steal_pointer(&list), wp_report_to_json(report, false)};
+                         g_steal_pointer(&list), wp_report_to_json(report)};
     return true;
 }

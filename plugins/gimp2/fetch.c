@@ -3,7 +3,6 @@
 #include "core/base/memory-budget.h"
 #include "core/base/rect.h"
 #include "core/ops/fill.h"
-#include "core/run/cost.h"
 #include "core/run/crop.h"
 #include "extension.h"
 #include "plugins/common/components.h"
@@ -28,18 +27,25 @@ static bool is_plain_layer(const WpSource *source)
            gimp_image_base_type(source->image) != GIMP_INDEXED;
 }
 
+static WpPlan *plan_for(const WpSource *source, const WpRecipe *recipe, const WpImage *shape)
+{
+    return wp_plan_new(recipe, (WpInput){shape, .sheet = wp_tiles_layer_format(source->image)});
+}
+
 /* Where GIMP has the unselected pixels already, only the selection's surroundings have to move.
  * Returns the whole tiles to read. */
-static WpRect narrow(WpSource *source, const WpRecipe *recipe, WpRect selected, bool has_alpha)
+static WpRect narrow(WpSource *source, const WpRecipe *recipe, WpRect selected, WpFormat format)
 {
     source->is_copied = wp_source_gets_clone(source, recipe) && is_plain_layer(source);
     if (wp_recipe_target(recipe) == WP_TARGET_LAYER && !source->is_copied)
         return whole_of(source);
     source->changed = selected;
-    if (has_alpha && wp_source_hides_if_seen(source, recipe)) /* which any pixel may decide */
+    if (format.has_alpha &&
+        wp_source_hides_if_seen(source, recipe)) /* which any pixel may decide */
         return whole_of(source);
-    WpRect area =
-        wp_area_that_matters(recipe, selected, (WpPoint){source->area.width, source->area.height});
+    WpImage shape = {NULL, source->area.width, source->area.height, format};
+    g_autofree WpPlan *plan = plan_for(source, recipe, &shape);
+    WpRect area = wp_area_that_matters(plan, selected);
     int side = wp_tiles_side();
     return wp_rect_intersect(wp_rect_of_tiles(wp_rect_tiles(area, side), side), whole_of(source));
 }
@@ -49,11 +55,9 @@ static bool fits_host(const WpSource *source, const WpRecipe *recipe, WpRect par
 {
     const WpValue *device = &recipe->job.values[WP_JOB_DEVICE];
     WpImage shape = {NULL, part.width, part.height, wp_reader_format(source->reader)};
-    WpInput input = {&shape, .sheet = wp_tiles_layer_format(source->image)};
+    g_autofree WpPlan *plan = plan_for(source, recipe, &shape);
     bool on_cpu = !device->is_auto && device->number == WP_DEVICE_CPU;
-    return wp_memory_can_hold(wp_image_pair_bytes(recipe, &input) +
-                                  (on_cpu ? wp_working_bytes(recipe, &input) : 0),
-                              error);
+    return wp_memory_can_hold(plan->pair_bytes + (on_cpu ? plan->working_bytes : 0), error);
 }
 
 static WpReader *open_reader(const WpSource *source, GError **error)
@@ -65,8 +69,8 @@ static WpReader *open_reader(const WpSource *source, GError **error)
     return wp_reader_new(copy, true, error);
 }
 
-/* Leaves `pixels` NULL without an error where the scout gives up. */
-static bool bounds(WpSource *source, const WpRecipe *recipe, WpRect *part, GError **error)
+/* Leaves `pixels` NULL without an error where the fill has no narrow bounds. */
+static bool read_fill_bounds(WpSource *source, const WpRecipe *recipe, WpRect *part, GError **error)
 {
     GError *fault = NULL;
     source->pixels = wp_reader_read_bounds(source->reader, recipe, part, &fault);
@@ -95,8 +99,8 @@ static bool open_source(WpSource *source, const WpRecipe *recipe, bool is_whole,
         source->profile = wp_read_png_gamma(source->image);
     WpFormat format = wp_reader_format(source->reader);
     if (selects && !is_whole)
-        part = narrow(source, recipe, selected, format.has_alpha);
-    if (!is_whole && wp_fill_has_bounds(recipe) && !bounds(source, recipe, &part, error))
+        part = narrow(source, recipe, selected, format);
+    if (!is_whole && wp_fill_has_bounds(recipe) && !read_fill_bounds(source, recipe, &part, error))
         return false;
     if (!source->pixels &&
         !(fits_host(source, recipe, part, error) &&
@@ -110,7 +114,7 @@ static bool open_source(WpSource *source, const WpRecipe *recipe, bool is_whole,
         source->image, wp_rect_moved(part, source->area.x, source->area.y), error);
     if (!source->selection)
         return false;
-    /* A scouted fill may well stop short of the selection. */
+    /* A fill's bounds may well stop short of the selection. */
     if (source->reader && wp_image_bounds(source->selection).width == 0)
         wp_source_drop_pixels(source);
     return true;

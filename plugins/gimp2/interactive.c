@@ -102,7 +102,7 @@ WpRecipe *wp_repeat_last(WpDevices *devices, const WpOp *op, gint32 image, gint3
                          GError **error)
 {
     g_autoptr(WpRecipe) recipe = read_last(op, error);
-    if (recipe && wp_bucket_serves(op) && wp_bucket_needs_clicks(recipe) && wp_has_screen())
+    if (recipe && op && op->is_bucket && wp_bucket_needs_clicks(recipe) && wp_has_screen())
         return wp_ask_user(devices, op, image, drawable, NULL, error);
     return g_steal_pointer(&recipe);
 }

@@ -18,14 +18,14 @@ static gint32 new_channel(gint32 image)
     return channel;
 }
 
-WpRowStream *wp_output_new_stream(const WpRecipe *recipe, const WpInput *input, GError **error)
+WpRowStream *wp_output_new_stream(const WpRecipe *recipe, WpInput input, GError **error)
 {
-    if (!wp_recipe_makes_pixels(recipe))
+    g_autofree WpPlan *plan = wp_plan_new(recipe, input);
+    if (!plan->makes_pixels)
         return wp_row_stream_new(NULL, 0);
-    WpImage *result = wp_image_new(input->image->width, input->image->height,
-                                   wp_result_format(recipe, input), error);
-    return result ? wp_row_stream_new(result, wp_result_is_sheet(recipe) ? wp_tiles_side() : 0)
-                  : NULL;
+    WpImage *result =
+        wp_image_new(plan->result.width, plan->result.height, plan->result.format, error);
+    return result ? wp_row_stream_new(result, plan->is_sheet ? wp_tiles_side() : 0) : NULL;
 }
 
 bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,
@@ -33,9 +33,9 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
 {
     const WpSource *source = output->source;
     WpTarget target = wp_recipe_target(recipe);
-    if (!stream->result || (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, recipe)))
+    if (!stream->sink.image || (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, recipe)))
         return true;
-    WpWriting writing = shadow_of(source, stream->result);
+    WpWriting writing = shadow_of(source, stream->sink.image);
     writing.stream = stream;
     writing.shadow = target == WP_TARGET_REPLACE;
     if (target == WP_TARGET_SELECTION) {
@@ -44,7 +44,7 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
         writing.origin.y += source->area.y;
         writing.area = source->area;
     } else if (target == WP_TARGET_LAYER) {
-        writing.drawable = output->layer = wp_layer_new(source, recipe, stream->result->format);
+        writing.drawable = output->layer = wp_layer_new(source, recipe, stream->sink.image->format);
     }
     if (wp_source_gets_clone(source, recipe) && !wp_layer_make_clone(output->layer, source, error))
         return false;
@@ -73,9 +73,9 @@ void wp_output_complete(WpOutput *output, const WpResult *result, WpRowStream *s
         wp_layer_keep_recipe(output->layer, recipe);
         output->hides_source = should_hide(output, recipe, shows_through);
     } else if (target == WP_TARGET_PATH) {
-        output->paths = wp_paths_new(output->source, recipe);
+        output->paths = wp_paths_new(output->source, result);
     } else if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(output->source, recipe)) {
-        output->unsent = g_steal_pointer(&stream->result);
+        output->unsent = g_steal_pointer(&stream->sink.image);
     }
 }
 

@@ -2,14 +2,6 @@
 
 enum { ENDS = 2, POINTS_AN_ANCHOR = 3 };
 
-static guint find_column(const WpOp *op, const char *name)
-{
-    guint column = 0;
-    while (!g_str_equal(op->columns[column], name))
-        column++;
-    return column;
-}
-
 /* Paths lie on the canvas, and count from a pixel's corner. Each handle stays on its anchor. */
 static void add_stroke(gint32 path, const WpSource *source, const double *ends)
 {
@@ -23,18 +15,18 @@ static void add_stroke(gint32 path, const WpSource *source, const double *ends)
                                         sizeof points / sizeof(double), points[0], FALSE);
 }
 
-GArray *wp_paths_new(const WpSource *source, const WpRecipe *recipe)
+GArray *wp_paths_new(const WpSource *source, const WpResult *result)
 {
-    const WpStep *step = wp_recipe_listing_step(recipe);
-    const char *chosen = recipe->job.values[WP_JOB_NAME].text;
-    guint columns = wp_op_count_columns(step->op), first = find_column(step->op, "x1");
+    const GArray *list = wp_result_list(result);
+    const char *chosen = result->recipe->job.values[WP_JOB_NAME].text;
+    guint columns = wp_op_count_columns(wp_recipe_listing_op(result->recipe));
     GArray *paths = g_array_new(FALSE, FALSE, sizeof(gint32));
-    for (guint at = 0; at < step->list->len; at += columns) {
+    for (guint at = 0; at < list->len; at += columns) {
         g_autofree char *name =
             chosen ? g_strdup_printf("%s %u", chosen, paths->len + 1)
                    : g_strdup_printf(_("%s – Line %u"), source->name, paths->len + 1);
         gint32 path = gimp_vectors_new(source->image, name);
-        add_stroke(path, source, &g_array_index(step->list, double, at + first));
+        add_stroke(path, source, &g_array_index(list, double, at + columns - 2 * ENDS));
         gimp_item_set_visible(path, TRUE);
         g_array_append_val(paths, path);
     }

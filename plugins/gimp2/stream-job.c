@@ -52,8 +52,9 @@ static void *compute(void *data)
     for (Item *item = run->items; item < run->items + run->count; item++)
         wp_row_stream_end(item->stream);
     for (Item *item = run->items; results && item < run->items + run->count; item++)
-        item->shows_through = wp_source_hides_if_seen(item->source, job->recipe) &&
-                              wp_image_shows_through(item->source->pixels, item->stream->result);
+        item->shows_through =
+            wp_source_hides_if_seen(item->source, job->recipe) &&
+            wp_image_shows_through(item->source->pixels, item->stream->sink.image);
     return results;
 }
 
@@ -76,9 +77,12 @@ static bool open_sources(Run *run, GError **error)
         if (!source->pixels)
             continue;
         WpInput input = wp_source_to_input(source, &recipe->job);
-        if (!(input.stream = wp_output_new_stream(recipe, &input, error)))
+        WpRowStream *stream = wp_output_new_stream(recipe, input, error);
+        if (!stream)
             return false;
-        run->items[run->count] = (Item){source, input.stream, false};
+        input.source = stream->source;
+        input.sink = stream->sink;
+        run->items[run->count] = (Item){source, stream, false};
         run->inputs[run->count++] = input;
     }
     return true;

@@ -27,7 +27,8 @@ static size_t pixel_bytes(const Writer *writer)
 /* The colour of one of the image's tiles, or NULL where it has several. */
 static const guint8 *color_of(const Writer *writer, int column, int row)
 {
-    return writer->job.stream ? wp_row_stream_tile_color(writer->job.stream, column, row) : NULL;
+    return writer->job.stream ? wp_uniform_tile_color(&writer->job.stream->sink, column, row)
+                              : NULL;
 }
 
 static int count_tiles_of(const Writer *writer, WpRect tiles, const guint8 *color)
@@ -58,7 +59,7 @@ static const guint8 *find_favourite(const Writer *writer, WpRect tiles)
 
 static GimpRGB to_gimp_color(const guint8 *pixel, WpFormat format)
 {
-    double aligned[MAX_PIXEL_BYTES / sizeof(double)]; /* which a survey's pixels are not */
+    double aligned[MAX_PIXEL_BYTES / sizeof(double)]; /* which a record's pixels are not */
     memcpy(aligned, pixel, wp_format_bytes(format));
     WpPixel rgb = {0};
     g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);

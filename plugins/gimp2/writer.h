@@ -12,7 +12,7 @@ typedef struct {
     WpPoint origin;       /* of the image in the drawable, also where that is outside */
     WpRect area;          /* of the drawable: the tiles that it touches are written */
     bool shadow;
-    /* The image's, or NULL. Where it has a survey, the drawable must be all zeros. */
+    /* The image's, or NULL. Where it tells of uniform tiles, the drawable must be all zeros. */
     WpRowStream *stream;
 } WpWriting;
 

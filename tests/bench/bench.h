@@ -35,6 +35,9 @@ typedef struct {
 /* These take a Job. */
 Timed run_kernels, run_whole;
 
+/* Of the last of those runs. */
+const WpFindings *last_findings(void);
+
 typedef struct {
     const WpPeer *peer;
     WpPeerJob job;

@@ -144,7 +144,7 @@ static void print_peer_row(const Machine *machine, const Scene *stack, int side,
         npp = npp_ms(machine, stack, recipe, wanted);
         cupy = cupy_ms(side, &way);
     }
-    printf("| dense %-3d | %-6s |", side, wp_recipe_step(recipe, 0)->method);
+    printf("| dense %-3d | %-6s |", side, last_findings()->method);
     print_cell(ours, 2);
     print_cell(npp, 1);
     print_cell(cupy, 1);
@@ -200,7 +200,7 @@ static bool print_auto_row(const Scene *scene, int side, bool times_direct)
         }
         g_autoptr(WpRecipe) recipe = dense_recipe(side, ways[i].rank_one, ways[i].method);
         ms[i] = i > 0 || times_direct ? time_checked(scene, recipe, wanted) : 0;
-        picked[ways[i].rank_one] = wp_recipe_step(recipe, 0)->method;
+        picked[ways[i].rank_one] = last_findings()->method;
     }
     /* On a CPU, timing one method twice differs by more than choosing could cost. */
     if (scene->backend->uses_host_memory) {

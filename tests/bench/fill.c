@@ -12,14 +12,13 @@ static double time_checked(WpBackend *backend, const WpImage *image, const char 
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
     wp_recipe_prepare(recipe, NULL, NULL);
     g_auto(WpBuffer) src = wp_buffer_from_host(backend, wp_image_view(image));
-    WpView shape = src.view;
-    shape.format = wp_result_format(recipe, &(WpInput){.image = image});
-    g_auto(WpBuffer) dst = wp_buffer_new(backend, shape);
+    g_autofree WpPlan *plan = wp_plan_new(recipe, (WpInput){.image = image});
+    g_auto(WpBuffer) dst = wp_buffer_new(backend, wp_image_view(&plan->result));
     Job job = {backend, recipe, .src = src.view, .dst = dst.view, .frames = 1};
     double ms =
         median_ms(run_kernels, &job, backend->uses_host_memory ? HOST_SAMPLES : GPU_SAMPLES);
 
-    double filled = wp_recipe_step(recipe, 0)->numbers[0];
+    double filled = last_findings()->numbers[0];
     if (*pixels > 0 && filled != *pixels)
         g_error("%s fills %.0f pixels, not %.0f", steps, filled, *pixels);
     *pixels = filled;

@@ -7,44 +7,26 @@ enum { LINES = 8, PAGE_WIDTH = 6000, PAGE_HEIGHT = 4000 };
 
 #define CANNY_HIGH 0.2
 
-typedef struct {
-    Job job;
-    const WpRecipe *unresolved;
-} FreshJob;
-
-/* Each run has to find its own thresholds. */
-static bool run_afresh(const void *data, int repeats)
-{
-    const FreshJob *fresh = data;
-    bool ok = true;
-    for (int i = 0; ok && i < repeats; i++) {
-        wp_options_copy(&wp_recipe_step(fresh->unresolved, 0)->options,
-                        &wp_recipe_step(fresh->job.recipe, 0)->options);
-        ok = run_kernels(&fresh->job, 1);
-    }
-    return ok;
-}
-
 /* With `edges` it times an output too, and stores it there. `list` may be NULL. */
 static double time_step(WpBackend *backend, const WpImage *image, const char *step, WpImage *edges,
                         GArray **list)
 {
     if (!backend)
         return 0;
-    g_autoptr(WpRecipe) unresolved = wp_recipe_parse(step, NULL),
-                        recipe = wp_recipe_copy(unresolved);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(step, NULL);
     g_auto(WpBuffer) src = wp_buffer_from_host(backend, wp_image_view(image));
     g_auto(WpBuffer) dst = edges ? wp_buffer_new(backend, src.view) : (WpBuffer){0};
-    FreshJob job = {{backend, recipe, .src = src.view, .dst = dst.view, .frames = 1}, unresolved};
-    double ms = median_ms(run_afresh, &job, backend->uses_host_memory ? HOST_SAMPLES : GPU_SAMPLES);
+    Job job = {backend, recipe, .src = src.view, .dst = dst.view, .frames = 1};
+    double ms =
+        median_ms(run_kernels, &job, backend->uses_host_memory ? HOST_SAMPLES : GPU_SAMPLES);
     if (edges)
         wp_backend_read(backend, &dst.view, edges->pixels);
     if (list && *list) {
-        const GArray *again = wp_recipe_step(recipe, 0)->list;
+        const GArray *again = last_findings()->list;
         g_assert_cmpmem(again->data, again->len * sizeof(double), (*list)->data,
                         (*list)->len * sizeof(double));
     } else if (list) {
-        *list = g_array_ref(wp_recipe_step(recipe, 0)->list);
+        *list = g_array_ref(last_findings()->list);
     }
     return ms;
 }

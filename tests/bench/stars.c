@@ -8,7 +8,7 @@ static double time_checked(Job job, const Field *field)
 {
     double ms =
         median_ms(run_kernels, &job, job.backend->uses_host_memory ? HOST_SAMPLES : GPU_SAMPLES);
-    if (count_matches(field->stars, wp_recipe_step(job.recipe, 0)->list, 0.5) != field->stars->len)
+    if (count_matches(field->stars, last_findings()->list, 0.5) != field->stars->len)
         g_error("Stars are missing");
     return ms;
 }
@@ -19,7 +19,7 @@ void print_stars_table(const Machine *machine)
         return;
     g_auto(Field) field = field_new(WIDTH, HEIGHT, 0.1, 0.01, 1);
     field_scatter(&field, SPACING, 3, 50, 500);
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse("stars", NULL);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse("stars target=none", NULL);
     Job job = {machine->gpu, recipe, field.image, .frames = 1};
     double kernels = 0, whole = 0, one = 0, all = 0;
     if (machine->gpu) {

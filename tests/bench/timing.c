@@ -30,9 +30,26 @@ double median_ms(Timed *run, const void *data, int samples)
     return median(times, samples);
 }
 
+static WpResult *last_result;
+
+const WpFindings *last_findings(void)
+{
+    return last_result->findings;
+}
+
+static WpFrame frame_of(const Job *job, const WpPlan *plan)
+{
+    wp_result_free(last_result);
+    last_result = wp_result_new(job->recipe);
+    return (WpFrame){plan, last_result, .output = job->result};
+}
+
 bool run_kernels(const void *data, int repeats)
 {
     const Job *job = data;
+    WpImage shape = {NULL, job->src.width, job->src.height, job->src.format};
+    g_autofree WpPlan *plan = wp_plan_new(job->recipe, (WpInput){.image = &shape});
+    WpFrame frame = frame_of(job, plan);
     WpCall call = {.backend = job->backend,
                    .input = job->src,
                    .output = job->dst,
@@ -41,7 +58,7 @@ bool run_kernels(const void *data, int repeats)
                    .original = job->image,
                    .precision = job->src.format.component};
     for (int i = 0; i < repeats; i++)
-        wp_pipeline_step(wp_recipe_step(job->recipe, 0), job->src.format.space, call);
+        wp_pipeline_step(&frame, 0, call);
     g_autoptr(GError) error = NULL;
     if (!wp_backend_finish(job->backend, &error))
         g_printerr("%s\n", error->message);
@@ -51,7 +68,8 @@ bool run_kernels(const void *data, int repeats)
 bool run_whole(const void *data, int repeats)
 {
     const Job *job = data;
-    WpFrame frame = {{.image = job->image}, job->recipe, job->result};
+    g_autofree WpPlan *plan = wp_plan_new(job->recipe, (WpInput){.image = job->image});
+    WpFrame frame = frame_of(job, plan);
     bool ok = true;
     for (int i = 0; ok && i < repeats; i++)
         ok = wp_pipeline_run(job->backend, (WpStack){&frame, 1, 1, NULL}, &(WpMonitor){0}, NULL);

@@ -34,7 +34,7 @@ static WpBackend *open_gpu(int index, GError **error)
         g_set_error_literal(error, WP_ERROR, WP_ERROR_DEVICE, index ? "There is one mock" : orders);
         return NULL;
     }
-    WpBackend *gpu = mock_gpu_new();
+    WpBackend *gpu = mock_gpu_new_deferring();
     fault_install(gpu);
     trapped_alloc = gpu->alloc;
     gpu->alloc = alloc;

@@ -304,7 +304,7 @@ static void test_auto_avoids_the_slow_methods(Device *device)
     g_autoptr(WpImage) image = image_filled(1500, 1000, floats(1), (Color){{0.5}});
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(WpResult) result = run_input(device, cases[i][0], (WpInput){.image = image});
-        g_assert_cmpstr(wp_recipe_step(result->recipe, 0)->method, ==, cases[i][1]);
+        g_assert_cmpstr(result->findings->method, ==, cases[i][1]);
         g_assert_cmpfloat_with_epsilon(sample_get(result->image, 1499, 0).v[0], 0.5, 1e-5);
     }
 }

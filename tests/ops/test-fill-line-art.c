@@ -134,9 +134,8 @@ static void test_every_region_gets_its_own_colour(Device *device)
         const char *steps =
             leaky ? "fill regions=all close-gaps=3 grow=2" : "fill regions=all x=-1 y=-1";
         g_autoptr(WpResult) result = run_input(device, steps, (WpInput){.image = image});
-        const WpStep *step = wp_recipe_step(result->recipe, 0);
-        g_assert_cmpfloat(step->numbers[0], ==, leaky ? 1000 * 600 : 1500 * 19 * 19);
-        g_assert_cmpfloat(step->numbers[1], ==, 1500);
+        g_assert_cmpfloat(result->findings->numbers[0], ==, leaky ? 1000 * 600 : 1500 * 19 * 19);
+        g_assert_cmpfloat(result->findings->numbers[1], ==, 1500);
 
         g_autoptr(GHashTable) colors = g_hash_table_new(NULL, NULL);
         for (int y = 0; y < 600; y++) {
@@ -201,8 +200,7 @@ static void test_real_outlines(Device *device)
                 corners += is_painted(result->image, c % 2 * (image->width - 1),
                                       c / 2 * (image->height - 1));
             g_assert_cmpint(corners > 0, ==, gap == 0);
-            g_assert_cmpfloat(wp_recipe_step(result->recipe, 0)->numbers[0], >,
-                              0.2 * image->width * image->height);
+            g_assert_cmpfloat(result->findings->numbers[0], >, 0.2 * image->width * image->height);
         }
     }
 }

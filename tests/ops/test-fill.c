@@ -5,7 +5,7 @@
 
 static double pixels_of(const WpResult *result)
 {
-    return wp_recipe_step(result->recipe, 0)->numbers[0];
+    return result->findings->numbers[0];
 }
 
 static void check_flood(Device *device, const WpImage *maze, bool diagonal, int runs)

@@ -115,13 +115,14 @@ static void test_very_wide_sheet(Device *device)
 static void test_lists_in_the_report(Device *device)
 {
     g_autoptr(WpImage) image = one_star(format_of(WP_FLOAT, WP_LINEAR, 1));
-    g_autoptr(WpResult) result = run_input(device, "stars target=none", (WpInput){.image = image});
+    g_autoptr(WpResult) result =
+        run_input(device, "stars target=none report=a.csv", (WpInput){.image = image});
     g_assert_null(result->image);
-    g_autoptr(WpReport) report = wp_report_new();
-    wp_report_add(report, "M 31, \"L\"", -1, result);
-    wp_report_add(report, "=1+1", -1, result);
+    g_autoptr(WpReport) report = wp_report_new(result->recipe);
+    wp_report_add(report, wp_report_describe(report, "M 31, \"L\"", -1, result));
+    wp_report_add(report, wp_report_describe(report, "=1+1", -1, result));
 
-    g_autofree char *text = wp_report_to_json(report, false);
+    g_autofree char *text = wp_report_to_json(report);
     g_autoptr(JsonNode) root = json_from_string(text, NULL);
     g_autoptr(JsonNode) steps = json_path_query("$.results[1].steps[0]", root, NULL);
     JsonObject *step = json_array_get_object_element(json_node_get_array(steps), 0);
@@ -134,11 +135,10 @@ static void test_lists_in_the_report(Device *device)
                                    G_PI * 1.274 * 1.274, 0.01);
     g_assert_cmpfloat(json_object_get_double_member(star, "snr"), ==, 1e6);
 
-    g_autofree char *csv = wp_report_to_csv(report);
     g_assert_true(g_pattern_match_simple("source,x,y,flux,snr\n"
                                          "\"M 31, \"\"L\"\"\",30,20,5.*,1000000\n"
                                          "\"'=1+1\",30,20,5.*,1000000\n",
-                                         csv));
+                                         report->rows->str));
 }
 
 int main(int argc, char **argv)

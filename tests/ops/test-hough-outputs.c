@@ -163,7 +163,7 @@ static void test_resolved_recipe_repeats(Device *device)
     g_autoptr(WpResult) first = run_input(device, "hough show=segments", (WpInput){.image = page});
     g_autofree char *resolved = wp_recipe_steps_to_text(first->recipe);
     g_assert_null(strstr(resolved, "auto"));
-    g_assert_cmpuint(count_lines(last_step(first)->list), >, 0);
+    g_assert_cmpuint(count_lines(last_found(first)->list), >, 0);
     g_autoptr(WpImage) again = run_steps(device, resolved, page);
     assert_same_pixels(again, first->image);
 }

@@ -6,7 +6,7 @@ static double skew_of(Device *device, const char *steps, const WpImage *page)
 {
     g_autofree char *reporting = g_strconcat(steps, " target=none", NULL);
     g_autoptr(WpResult) result = run_input(device, reporting, (WpInput){.image = page});
-    return last_step(result)->numbers[0];
+    return last_found(result)->numbers[0];
 }
 
 static void test_dense_text(Device *device)

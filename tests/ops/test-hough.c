@@ -261,8 +261,8 @@ static void test_selection_limits_search(Device *device)
     for (size_t i = 0; i < G_N_ELEMENTS(both_ways); i++) {
         g_autoptr(WpResult) result =
             run_input(device, both_ways[i], (WpInput){.image = paper, .selection = selection});
-        assert_lines(last_step(result)->list, &inside, 1);
-        g_assert_cmpfloat(line_at(last_step(result)->list, 0).votes, ==, 200);
+        assert_lines(last_found(result)->list, &inside, 1);
+        g_assert_cmpfloat(line_at(last_found(result)->list, 0).votes, ==, 200);
         g_assert_cmpfloat(sample_get(result->image, 100, 150).v[3], ==, 1);
         g_assert_cmpfloat(sample_get(result->image, 125, 8).v[3], ==, 0);
     }
@@ -279,14 +279,14 @@ static void test_same_on_every_back_end(Device *device)
     add_grain(page, 25, 4);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_autoptr(WpResult) plain = run_plainly(steps[i], (WpInput){.image = page});
-        const GArray *wanted = last_step(plain)->list;
+        const GArray *wanted = last_found(plain)->list;
         g_assert_cmpuint(count_lines(wanted), >, 0);
         for (int run = 0; run < (g_str_equal(device->kind, "cuda") ? 5 : 1); run++) {
             g_autoptr(WpResult) result = run_input(device, steps[i], (WpInput){.image = page});
-            const GArray *list = last_step(result)->list;
+            const GArray *list = last_found(result)->list;
             g_assert_cmpmem(list->data, list->len * sizeof(double), wanted->data,
                             wanted->len * sizeof(double));
-            g_assert_cmpfloat(last_step(result)->numbers[0], ==, last_step(plain)->numbers[0]);
+            g_assert_cmpfloat(last_found(result)->numbers[0], ==, last_found(plain)->numbers[0]);
         }
     }
 }

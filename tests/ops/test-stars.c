@@ -9,7 +9,7 @@ static GArray *find_in(Device *device, const char *options, WpInput input)
 {
     g_autofree char *steps = g_strconcat("stars target=none ", options, NULL);
     g_autoptr(WpResult) result = run_input(device, steps, input);
-    return g_array_ref(wp_recipe_step(result->recipe, 0)->list);
+    return g_array_ref(result->findings->list);
 }
 
 static GArray *find(Device *device, const char *options, const WpImage *image)

@@ -2,70 +2,16 @@
 #include <glib/gstdio.h>
 
 #include "core/backend/cpu/cpu.h"
-#include "core/backend/remote/supervisor.h"
 #include "core/run/preview.h"
-#include "tests/support/devices.h"
 #include "tests/support/faults.h"
 #include "tests/support/mock.h"
+#include "tests/support/resident.h"
 
 /* Enough work for an open GPU to win, however many cores there are, but not for one that is cold.
  */
 #define LONG_RECIPE "sobel sobel sobel sobel sobel sobel sobel sobel sobel sobel sobel blur"
 
 enum { POLL_MICROSECONDS = 10000, MAX_POLLS = 2000 };
-
-/* A supervisor, with a thread for its main loop. */
-typedef struct {
-    GMainLoop *loop;
-    GThread *thread;
-    WpSupervisor *supervisor;
-} Resident;
-
-static void *run_loop(void *loop)
-{
-    g_main_loop_run(loop);
-    return NULL;
-}
-
-static Resident resident_start(const char *module_folder, int seconds_to_stay)
-{
-    g_autofree char *program = built_path("plugins/engine/warpaint-engine"),
-                    *folder = built_path(module_folder);
-    Resident resident = {g_main_loop_new(NULL, FALSE),
-                         .supervisor = wp_supervisor_new(program, folder, seconds_to_stay, NULL)};
-    resident.thread = g_thread_new("keeper", run_loop, resident.loop);
-    return resident;
-}
-
-static gboolean quit_loop(void *loop)
-{
-    g_main_loop_quit(loop);
-    return G_SOURCE_REMOVE;
-}
-
-static void resident_clear(Resident *resident)
-{
-    g_idle_add(quit_loop, resident->loop);
-    g_thread_join(resident->thread);
-    wp_supervisor_free(resident->supervisor);
-    while (g_main_context_iteration(NULL, FALSE))
-        continue;
-    g_main_loop_unref(resident->loop);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resident, resident_clear)
-
-static const char *module_of(const Device *device)
-{
-    return g_str_equal(device->name, "mock") ? "tests/mock" : "cuda";
-}
-
-/* It has no module of its own to fall back on. */
-static WpDevices *new_client(const Resident *resident)
-{
-    WpDevices *devices = wp_devices_new("/nonexistent");
-    wp_devices_use_engine(devices, wp_supervisor_address(resident->supervisor));
-    return devices;
-}
 
 static WpResult *run(WpDevices *devices, const char *text, const WpImage *image, GError **error)
 {
@@ -98,18 +44,14 @@ static WpImage *new_photo(void)
     return image_noise(500, 400, srgb8(4), 1);
 }
 
-static void test_every_primitive_comes_through(Device *device)
+static void test_chains_tiles_and_previews_come_through(Device *device)
 {
     static const char *const recipes[] = {
-        "blur sigma=2 sigma-y=1 blur sigma=9 box-blur radius=20 radius-y=2 sobel",
-        "convolve kernel=motion:120,9 method=direct convolve kernel=disc:5 method=fft",
-        "fill seeds=1,1;200,300 grow=2 fill regions=all close-gaps=3 flatten",
-        "canny space=linear hough detect=given",
-        "stars snr=1",
+        "convolve kernel=disc:5 method=fft fill regions=all flatten hough",
         "blur sigma=30 canny memory=2",
     };
     g_auto(Resident) resident = resident_start(module_of(device), 60);
-    g_autoptr(WpImage) image = image_noise(700, 400, floats(4), 1); /* more than the window */
+    g_autoptr(WpImage) image = image_noise(700, 400, floats(4), 1);
     sample_set(image, 600, 300, (Color){{NAN, 0, 0, 1}});
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
         g_autofree char *text = g_strconcat(recipes[i], " device=cuda", NULL);
@@ -121,11 +63,11 @@ static void test_every_primitive_comes_through(Device *device)
     }
 
     g_autoptr(WpDevices) client = new_client(&resident);
-    WpDevices *engines[] = {device->devices, client};
+    WpDevices *both[] = {device->devices, client};
     WpImage *views[2];
     g_autoptr(WpRecipe) recipe = wp_recipe_parse("sobel device=cuda", NULL);
     for (int i = 0; i < 2; i++) {
-        g_autoptr(WpPreview) preview = wp_preview_new(engines[i], (WpInput){.image = image});
+        g_autoptr(WpPreview) preview = wp_preview_new(both[i], (WpInput){.image = image});
         wp_result_free(wp_preview_update(preview, recipe, NULL, NULL));
         views[i] = wp_preview_look(preview, (WpViewport){0, 0, 0.5, 300, 200}, true, NULL);
     }
@@ -318,7 +260,7 @@ int main(int argc, char **argv)
     g_autofree char *folder = g_dir_make_tmp("warpaint-XXXXXX", NULL);
     g_autofree char *orders = g_build_filename(folder, "orders", NULL);
     g_setenv(MOCK_ORDERS_VARIABLE, orders, TRUE);
-    add_test_on_each_gpu("every-primitive", test_every_primitive_comes_through);
+    add_test_on_each_gpu("chains-tiles-previews", test_chains_tiles_and_previews_come_through);
     add_test_on_each_gpu("auto-starts-cuda", test_auto_starts_cuda_for_later);
     add_test_on_each_gpu("two-clients", test_clients_share_an_engine);
     add_test_on_each_gpu("no-buffers-stay", test_a_client_leaves_no_buffers);

@@ -79,7 +79,7 @@ static void check_vast_drawing(Device *device, const char *memory)
         g_autoptr(WpImage) got = far_corner(result->image);
         assert_same_pixels(got, wanted->image);
         if (i == 0)
-            g_assert_cmpfloat(last_step(result)->numbers[0], ==, (double)SIDE * SIDE - 100 * 60);
+            g_assert_cmpfloat(last_found(result)->numbers[0], ==, (double)SIDE * SIDE - 100 * 60);
     }
 
     Line line = line_between(SIDE - 6000, SIDE - 1, SIDE - 1, SIDE - 4000);
@@ -87,7 +87,7 @@ static void check_vast_drawing(Device *device, const char *memory)
     draw_dots(image, line, 255);
     g_autoptr(WpResult) lines =
         run_on(device, "hough detect=given angle-step=0.05 target=none", memory, image);
-    assert_lines(last_step(lines)->list, &line, 1);
+    assert_lines(last_found(lines)->list, &line, 1);
 }
 
 /* Its three planes of floats take 30 GB. */
@@ -102,8 +102,8 @@ static void check_vast_stars(Device *device, const char *memory)
     }
     g_autoptr(WpResult) result = run_on(device, "stars target=none", memory, image);
     double distance = 0;
-    nearest_star(last_step(result)->list, star, &distance);
-    g_assert_cmpuint(count_stars(last_step(result)->list), ==, 1);
+    nearest_star(last_found(result)->list, star, &distance);
+    g_assert_cmpuint(count_stars(last_found(result)->list), ==, 1);
     g_assert_cmpfloat(distance, <, 0.05);
 }
 

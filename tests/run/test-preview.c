@@ -1,6 +1,7 @@
 /* The preview shows what a run gives, at any zoom and after any fault. */
 #include "core/run/preview.h"
 #include "tests/support/devices.h"
+#include "tests/support/faults.h"
 #include "tests/support/picture.h"
 
 static WpResult *update(WpPreview *preview, const char *steps, const char *device, GError **error)
@@ -148,7 +149,7 @@ static void count_upload(WpBackend *self, const void *host, const WpView *dst)
     real_upload(self, host, dst);
 }
 
-static void test_source_stays_until_the_gpu_fails(Device *device)
+static void test_source_stays_while_it_fits(Device *device)
 {
     g_autoptr(WpImage) image = image_noise(900, 700, srgb8(4), 1);
     real_upload = backend_of(device)->upload;
@@ -160,13 +161,36 @@ static void test_source_stays_until_the_gpu_fails(Device *device)
     }
     g_assert_cmpint(uploads, ==, 1);
 
-    g_autoptr(WpResult) demanded = update(preview, "blur sobel memory=1", "cuda", NULL);
-    g_assert_cmpstr(demanded->device, ==, "cpu");
-    g_autoptr(WpResult) starved = update(preview, "blur sobel memory=1", "auto", NULL);
-    g_assert_cmpstr(starved->device, ==, "cpu");
-    g_assert_nonnull(strstr(starved->notice, "memory=1"));
     g_autoptr(WpImage) wanted = run_steps(device, "blur sobel", image);
+    g_autoptr(WpResult) tiled = update(preview, "blur sobel memory=1", "cuda", NULL);
+    g_assert_cmpstr(tiled->device, ==, "cuda");
     assert_shows(preview, true, (WpViewport){0, 0, 0.125, 100, 80}, wanted, NULL);
+
+    g_autoptr(WpResult) starved = update(preview, "canny memory=1", "auto", NULL);
+    g_assert_cmpstr(starved->device, ==, "cpu");
+    g_assert_nonnull(starved->notice);
+    g_autoptr(WpResult) back = update(preview, "blur sobel", "auto", NULL);
+    g_assert_cmpstr(back->device, ==, "cuda");
+    g_assert_null(back->notice);
+    assert_shows(preview, true, (WpViewport){0, 0, 0.125, 100, 80}, wanted, NULL);
+}
+
+/* Whichever call it strikes, a fault costs the GPU one update. */
+static void test_gpu_returns_after_a_fault(Device *device)
+{
+    g_autoptr(WpImage) image = image_noise(90, 50, srgb8(4), 1);
+    g_autoptr(WpImage) wanted = run_steps(device, "blur sobel", image);
+    fault_install(backend_of(device));
+    for (int calls = 0; calls < 6; calls++) {
+        g_autoptr(WpPreview) preview = wp_preview_new(device->devices, (WpInput){.image = image});
+        fault_plant(FAULT_PASSING, calls);
+        for (int i = 0; i < 2; i++) {
+            g_autoptr(WpResult) result = update(preview, "blur sobel", "auto", NULL);
+            g_assert_cmpstr(result->device, ==, i ? "cuda" : "cpu");
+            g_assert_cmpstr(result->notice, ==, i ? NULL : FAULT_MESSAGE);
+            assert_shows(preview, true, (WpViewport){0, 0, 1, 90, 50}, wanted, NULL);
+        }
+    }
 }
 
 static void test_cancel_and_no_gpu(void)
@@ -194,7 +218,9 @@ int main(int argc, char **argv)
     add_test_on_each_device("any-zoom", test_any_zoom);
     add_test_on_each_device("sheets-and-selections", test_sheets_and_selections);
     add_test_on_each_device("other-targets", test_other_targets);
-    add_test_on_gpu("source-stays", test_source_stays_until_the_gpu_fails);
+    add_test_on_deferring_mock("sheets-and-selections", test_sheets_and_selections);
+    add_test_on_each_gpu("source-stays", test_source_stays_while_it_fits);
+    add_test_on_each_gpu("gpu-returns", test_gpu_returns_after_a_fault);
     g_test_add_func("/preview/cancel-and-no-gpu", test_cancel_and_no_gpu);
     return g_test_run();
 }

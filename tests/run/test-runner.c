@@ -35,7 +35,7 @@ static void plant_fault(WpBackend *backend)
 }
 
 /* A CPU back end stands in for the GPU, so that the choice between them is tested everywhere. */
-static WpDevices *engine_with_mock_gpu(void)
+static WpDevices *devices_with_mock_gpu(void)
 {
     WpDevices *devices = wp_devices_new("/nonexistent");
     WpBackend *gpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
@@ -50,7 +50,7 @@ static WpDevices *engine_with_mock_gpu(void)
 
 static void test_auto_goes_by_the_size_of_the_job(void)
 {
-    g_autoptr(WpDevices) devices = engine_with_mock_gpu();
+    g_autoptr(WpDevices) devices = devices_with_mock_gpu();
     g_autoptr(WpImage) small = photo(8), large = photo(600);
     g_autoptr(WpResult) quick = run(devices, "blur", small, NULL, NULL);
     g_autoptr(WpResult) slow = run(devices, LONG_RECIPE, large, NULL, NULL);
@@ -62,7 +62,7 @@ static void test_auto_goes_by_the_size_of_the_job(void)
 
 static void test_auto_recovers_and_cuda_does_not(void)
 {
-    g_autoptr(WpDevices) devices = engine_with_mock_gpu();
+    g_autoptr(WpDevices) devices = devices_with_mock_gpu();
     g_autoptr(WpImage) image = photo(600);
     g_autoptr(WpResult) wanted = run(devices, LONG_RECIPE " device=cpu", image, NULL, NULL);
 
@@ -80,7 +80,7 @@ static void test_auto_recovers_and_cuda_does_not(void)
 
 static void test_recovery_keeps_no_guess(void)
 {
-    g_autoptr(WpDevices) devices = engine_with_mock_gpu();
+    g_autoptr(WpDevices) devices = devices_with_mock_gpu();
     g_autoptr(WpImage) image = image_filled(600, 600, format_of(WP_U8, WP_LINEAR, 4), (Color){{0}});
     image_fill_box(image, 0, 0, 600, 300, (Color){{0, 0, 0, 1}});
     const char *steps = "fill regions=all " LONG_RECIPE;
@@ -102,37 +102,6 @@ static void test_missing_module_is_named(void)
     g_assert_error(error, WP_ERROR, WP_ERROR_DEVICE);
     g_autofree char *info = wp_devices_describe(devices);
     g_assert_true(g_pattern_match_simple("Warpaint *CPU*not in use*without CUDA*", info));
-}
-
-static void check_each_fault(Device *device, const char *steps)
-{
-    g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
-    g_autoptr(WpImage) image = image_noise(60, 30, format_of(WP_U16, WP_PERCEPTUAL, 3), 1);
-    g_autoptr(WpImage) wanted = run_steps(device, steps, image);
-
-    g_autoptr(WpResult) result = NULL;
-    int faults = 0;
-    for (; !result; faults++) {
-        g_autoptr(GError) error = NULL;
-        allocations_left = faults;
-        result = run(device->devices, text, image, NULL, &error);
-        g_assert_cmpstr(error ? error->message : NULL, ==, result ? NULL : "planted fault");
-    }
-    g_assert_cmpint(faults, >, 10);
-    assert_same_pixels(result->image, wanted);
-    allocations_left = -1;
-}
-
-static void test_any_allocation_may_fail(Device *device)
-{
-    plant_fault(backend_of(device));
-    check_each_fault(device,
-                     "blur sigma=9 box-blur radius=14 sobel channels=gray sigma=4 convolve "
-                     "kernel=disc:3 method=fft convolve kernel=motion:99,9 edge=mirror "
-                     "method=direct offset=1 stars snr=0 stars show=response flatten "
-                     "fill seeds=1,1;9,9 grow=2 feather=1 fill regions=all close-gaps=3 grow=1");
-    check_each_fault(device, "canny space=linear hough detect=given hough show=edges high=0.1");
-    check_each_fault(device, "hough show=accumulator votes=weighted");
 }
 
 static void cancel_half_way(double fraction, void *cancellable)
@@ -180,15 +149,15 @@ static void test_absent_gpu_is_named(Device *device)
 
 static void test_report(void)
 {
-    g_autoptr(WpDevices) devices = engine_with_mock_gpu();
+    g_autoptr(WpDevices) devices = devices_with_mock_gpu();
     g_autoptr(WpImage) image = photo(8);
     g_autoptr(WpResult) first = run(devices, "box-blur radius=20 device=cpu", image, NULL, NULL);
     g_autoptr(WpResult) second = run(devices, "sobel device=cuda", image, NULL, NULL);
-    g_autoptr(WpReport) report = wp_report_new();
-    wp_report_add(report, "a \"b\"\n", 7, first);
-    wp_report_add(report, "c", -1, second);
+    g_autoptr(WpReport) report = wp_report_new(first->recipe);
+    wp_report_add(report, wp_report_describe(report, "a \"b\"\n", 7, first));
+    wp_report_add(report, wp_report_describe(report, "c", -1, second));
 
-    g_autofree char *text = wp_report_to_json(report, false);
+    g_autofree char *text = wp_report_to_json(report);
     g_autoptr(JsonNode) got = json_from_string(text, NULL);
     JsonObject *root = json_node_get_object(got);
     g_assert_cmpint(json_object_get_int_member(root, "version"), ==, 1);
@@ -224,7 +193,6 @@ int main(int argc, char **argv)
     g_test_add_func("/runner/missing-module", test_missing_module_is_named);
     g_test_add_func("/runner/report", test_report);
     g_test_add_func("/runner/image-limits", test_image_limits);
-    add_test_on_each_device("any-allocation-may-fail", test_any_allocation_may_fail);
     add_test_on_each_device("cancel", test_cancel);
     add_test_on_gpu("memory-limit", test_memory_limit);
     add_test_on_gpu("absent-gpu", test_absent_gpu_is_named);

@@ -50,7 +50,7 @@ static void check_batch(Device *device, const char *steps, const WpInput *inputs
         const WpResult *result = results->pdata[i];
         assert_matches_reference((Problem){inputs[i].image, inputs[i].selection, steps},
                                  result->image);
-        g_assert_nonnull(wp_recipe_step(result->recipe, 0)->method);
+        g_assert_nonnull(result->findings->method);
     }
 }
 
@@ -129,7 +129,7 @@ static void test_each_frame_has_its_stars(Device *device)
     g_autoptr(GPtrArray) results = run_batch(device, "stars", inputs, 2);
     for (int i = 0; i < 2; i++) {
         const WpResult *result = results->pdata[i];
-        const GArray *list = wp_recipe_step(result->recipe, 0)->list;
+        const GArray *list = result->findings->list;
         g_assert_cmpuint(count_stars(list), ==, 1);
         g_assert_cmpuint(count_matches(i ? second.stars : first.stars, list, 0.2), ==, 1);
         g_assert_cmpint(sample_get(result->image, 26, 30).v[3] > 0.5, ==, i == 0);

@@ -5,11 +5,11 @@
 
 #define USUAL_PHOTO "/usr/lib/python3/dist-packages/skimage/data/astronaut.png"
 
-enum { GPU = -1, TEST_THREADS = 3 };
+enum { GPU = -1, DEFERRING_MOCK = -2, TEST_THREADS = 3 };
 
 typedef struct {
     DeviceTest *test;
-    int kernel_rank; /* or GPU */
+    int kernel_rank; /* or one of the two above */
 } Entry;
 
 char *built_path(const char *name)
@@ -101,19 +101,30 @@ void add_test_on_gpu(const char *name, DeviceTest *test)
     add_entry("cuda", name, (Entry){test, GPU});
 }
 
-static void run_on_mock(const void *entry)
+static void run_on_mock(const void *data)
 {
+    const Entry *entry = data;
     g_autoptr(WpDevices) devices = wp_devices_new("/nonexistent");
-    wp_devices_set_gpu(devices, 0, mock_gpu_new());
-    ((const Entry *)entry)->test(&(Device){devices, "cuda", "mock"});
+    wp_devices_set_gpu(devices, 0,
+                       entry->kernel_rank == GPU ? mock_gpu_new() : mock_gpu_new_deferring());
+    entry->test(&(Device){devices, "cuda", "mock"});
+}
+
+static void add_mock_entry(const char *prefix, const char *name, Entry entry)
+{
+    g_autofree char *path = g_strdup_printf("/%s/%s", prefix, name);
+    g_test_add_data_func_full(path, g_memdup2(&entry, sizeof entry), run_on_mock, g_free);
 }
 
 void add_test_on_each_gpu(const char *name, DeviceTest *test)
 {
-    g_autofree char *path = g_strconcat("/mock/", name, NULL);
-    g_test_add_data_func_full(path, g_memdup2(&(Entry){test, GPU}, sizeof(Entry)), run_on_mock,
-                              g_free);
+    add_mock_entry("mock", name, (Entry){test, GPU});
     add_test_on_gpu(name, test);
+}
+
+void add_test_on_deferring_mock(const char *name, DeviceTest *test)
+{
+    add_mock_entry("deferring-mock", name, (Entry){test, DEFERRING_MOCK});
 }
 
 void add_test_on_each_device(const char *name, DeviceTest *test)
@@ -171,6 +182,6 @@ void check_problem(Device *device, Problem problem, const char *method)
     WpInput input = {.image = problem.image, .selection = problem.selection};
     g_autoptr(WpResult) result = run_input(device, problem.steps, input);
     if (method)
-        g_assert_cmpstr(wp_recipe_step(result->recipe, 0)->method, ==, method);
+        g_assert_cmpstr(result->findings->method, ==, method);
     assert_matches_reference(problem, result->image);
 }

@@ -18,6 +18,7 @@ void add_test_on_gpu(const char *name, DeviceTest *test);
 
 /* Adds /mock/NAME, on the stand-in of mock.h, and /cuda/NAME. */
 void add_test_on_each_gpu(const char *name, DeviceTest *test);
+void add_test_on_deferring_mock(const char *name, DeviceTest *test);
 
 /* Of a file or folder of this build, wherever that has been moved. */
 char *built_path(const char *name);

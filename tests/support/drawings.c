@@ -108,7 +108,7 @@ GArray *find_lines(Device *device, const char *steps, const WpImage *image)
 {
     g_autofree char *reporting = g_strconcat(steps, " target=none", NULL);
     g_autoptr(WpResult) result = run_input(device, reporting, (WpInput){.image = image});
-    GArray *list = g_array_ref(last_step(result)->list);
+    GArray *list = g_array_ref(last_found(result)->list);
     for (guint i = 0; i < count_lines(list); i++) {
         Line line = line_at(list, i);
         g_assert_true(line.theta >= 0 && line.theta < 180);

@@ -33,6 +33,11 @@ static inline WpStep *last_step(const WpResult *result)
     return wp_recipe_last_step(result->recipe);
 }
 
+static inline const WpFindings *last_found(const WpResult *result)
+{
+    return &result->findings[result->recipe->steps->len - 1];
+}
+
 static inline guint count_lines(const GArray *list)
 {
     return list->len * sizeof(double) / sizeof(Line);

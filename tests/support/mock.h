@@ -6,6 +6,10 @@
 /* The CPU's kernels with memory of their own, which `memory_limit` bounds. */
 WpBackend *mock_gpu_new(void);
 
+/* The same, but it does its work only once something waits for that, as a GPU may. Whatever is read
+ * without a wait, or given up too early, is then wrong. The kernels' scratch does not count. */
+WpBackend *mock_gpu_new_deferring(void);
+
 /* The mock module in tests/mock reads its orders from the file that this variable names: "KIND
  * CALLS" for one fault, which it then deletes, or else the message with which it refuses to open.
  */

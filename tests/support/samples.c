@@ -152,3 +152,18 @@ void assert_same_pixels(const WpImage *a, const WpImage *b)
 {
     g_assert_cmpmem(a->pixels, wp_image_bytes(a), b->pixels, wp_image_bytes(b));
 }
+
+void assert_same_floats(const WpImage *a, const WpImage *b, const char *steps)
+{
+    for (int y = 0; y < a->height; y++) {
+        for (int x = 0; x < a->width; x++) {
+            Color first = sample_get(a, x, y), second = sample_get(b, x, y);
+            for (int c = 0; c < 4; c++) {
+                double one = first.v[c] * (c < 3 ? first.v[3] : 1),
+                       other = second.v[c] * (c < 3 ? second.v[3] : 1);
+                if (isnan(one) != isnan(other) || fabs(one - other) > 4e-5)
+                    g_error("%.80s at (%d, %d): %g, not %g", steps, x, y, one, other);
+            }
+        }
+    }
+}

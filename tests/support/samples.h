@@ -36,3 +36,6 @@ WpImage *image_noise(int width, int height, WpFormat format, guint32 seed);
 double median(double *values, size_t count);
 
 void assert_same_pixels(const WpImage *a, const WpImage *b);
+
+/* For sums that were taken in another order, of values up to 4. `steps` is for the message. */
+void assert_same_floats(const WpImage *a, const WpImage *b, const char *steps);

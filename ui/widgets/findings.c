@@ -25,8 +25,8 @@ static void free_findings(void *data)
 
 static void save(Findings *findings)
 {
-    g_autoptr(GString) csv = g_string_new(NULL);
-    wp_csv_append(csv, findings->source, &(WpStep){.op = findings->op, .list = findings->list});
+    g_autoptr(GString) csv = wp_csv_new(findings->op);
+    wp_csv_append(csv, findings->op, findings->source, findings->list);
     GtkWidget *chooser = gtk_file_chooser_dialog_new(
         _("Save the List"), GTK_WINDOW(gtk_widget_get_toplevel(findings->save)),
         GTK_FILE_CHOOSER_ACTION_SAVE, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"),
@@ -105,21 +105,21 @@ static void fill_table(const Findings *findings)
     }
 }
 
-void wp_findings_show(GtkWidget *widget, const WpStep *step, const char *source)
+void wp_findings_show(GtkWidget *widget, const WpFindings *found, const char *source)
 {
     Findings *findings = wp_widget_state(widget);
     const WpOp *op = findings->op;
     g_clear_pointer(&findings->list, g_array_unref);
-    findings->list = step && step->list ? g_array_ref(step->list) : NULL;
+    findings->list = found && found->list ? g_array_ref(found->list) : NULL;
     g_free(findings->source);
     findings->source = g_strdup(source);
 
     g_autoptr(GString) text = g_string_new(NULL);
     if (findings->list)
         append_tally(text, op->list_label, (double)findings->list->len / wp_op_count_columns(op));
-    for (int i = 0; step && i < WP_MAX_NUMBERS && op->numbers[i]; i++)
-        if (!isnan(step->numbers[i]))
-            append_tally(text, op->number_labels[i], step->numbers[i]);
+    for (int i = 0; found && i < WP_MAX_NUMBERS && op->numbers[i]; i++)
+        if (!isnan(found->numbers[i]))
+            append_tally(text, op->number_labels[i], found->numbers[i]);
     gtk_label_set_text(GTK_LABEL(findings->summary), text->str);
     if (findings->save)
         gtk_widget_set_sensitive(findings->save, findings->list != NULL);

@@ -5,5 +5,5 @@
 
 GtkWidget *wp_findings_new(const WpOp *op, GString *mnemonics);
 
-/* `step` has run, or is NULL. `source` is its source's name. */
-void wp_findings_show(GtkWidget *widget, const WpStep *step, const char *source);
+/* `found` may be NULL. `source` is its source's name. */
+void wp_findings_show(GtkWidget *widget, const WpFindings *found, const char *source);

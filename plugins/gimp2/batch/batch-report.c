@@ -1,168 +1,87 @@
 #include "batch-report.h"
 
 #include "core/files/atomic-file.h"
-#include "core/report/report.h"
-
-enum { REPORT_VERSION = 1 };
 
 /* Saving after every file would take time by the square of their number. */
 enum { CHECKPOINT_MICROSECONDS = 2 * G_USEC_PER_SEC };
 
-struct WpBatchReport {
-    char *path, *pattern, *recipe;
-    guint matched;
-    int failed;
-    GString *entries; /* as text, which is far smaller than a tree of a million stars */
-    GString *csv;
-    const WpOp *csv_op; /* whose list goes into `csv`; NULL where none is wanted */
-    bool names_layers;
-    gint64 saved_at;
-};
-
-/* Leaves the object open for one more member, whose value is text already. */
-static void append_open(GString *text, JsonObject *object, const char *last_key)
+bool wp_batch_report_save(WpBatchReport *batch, GError **error)
 {
-    g_autofree char *json = wp_json_to_text(object, false);
-    g_string_append_len(text, json, (gssize)strlen(json) - 1);
-    g_string_append_printf(text, ",\"%s\":", last_key);
-}
-
-/* The summary has the first line and each file one more, for grep's sake. */
-static char *to_json(const WpBatchReport *report, const char *status, const GError *fault)
-{
-    g_autoptr(JsonObject) summary = json_object_new();
-    json_object_set_int_member(summary, "version", REPORT_VERSION);
-    wp_json_set_text(summary, "status", status);
-    wp_json_set_text(summary, "error", fault ? fault->message : NULL);
-    wp_json_set_text(summary, "pattern", report->pattern);
-    wp_json_set_text(summary, "recipe", report->recipe);
-    json_object_set_int_member(summary, "matched", report->matched);
-    json_object_set_int_member(summary, "failed", report->failed);
-    GString *text = g_string_new(NULL);
-    append_open(text, summary, "files");
-    g_string_append_printf(text, "[%s\n]}\n", report->entries->str);
-    return g_string_free(text, FALSE);
-}
-
-static char *to_final_json(const WpBatchReport *report, const GError *fault)
-{
-    return to_json(report, fault || report->failed > 0 ? "failed" : "ok", fault);
-}
-
-static bool save_unfinished(WpBatchReport *report, GError **error)
-{
-    g_autofree char *text = to_json(report, "unfinished", NULL);
-    bool is_saved = wp_atomic_file_save(report->path, text, -1, error);
-    report->saved_at = g_get_monotonic_time();
+    g_autofree char *text = wp_report_to_json(batch->report);
+    bool is_saved = wp_atomic_file_save(batch->path, text, -1, error);
+    batch->saved_at = g_get_monotonic_time();
     return is_saved;
 }
 
-WpBatchReport *wp_batch_report_new(const char *path, const char *pattern, const char *recipe,
-                                   GError **error)
+bool wp_batch_report_open(WpBatchReport *batch, const char *pattern, const char *recipe,
+                          GError **error)
 {
-    g_autoptr(WpBatchReport) report = g_new(WpBatchReport, 1);
-    *report = (WpBatchReport){.path = g_strdup(path),
-                              .pattern = g_strdup(pattern),
-                              .recipe = g_strdup(recipe),
-                              .entries = g_string_new(NULL),
-                              .csv = g_string_new(NULL)};
-    return save_unfinished(report, error) ? g_steal_pointer(&report) : NULL;
+    JsonObject *summary = batch->report->summary;
+    wp_json_set_text(summary, "status", "unfinished");
+    json_object_set_null_member(summary, "error");
+    wp_json_set_text(summary, "pattern", pattern);
+    wp_json_set_text(summary, "recipe", recipe);
+    json_object_set_int_member(summary, "matched", 0);
+    json_object_set_int_member(summary, "failed", 0);
+    return wp_batch_report_save(batch, error);
 }
 
-void wp_batch_report_free(WpBatchReport *report)
+bool wp_batch_report_begin(WpBatchReport *batch, const WpRecipe *recipe, guint matched,
+                           GError **error)
 {
-    g_free(report->path);
-    g_free(report->pattern);
-    g_free(report->recipe);
-    g_string_free(report->entries, TRUE);
-    g_string_free(report->csv, TRUE);
-    g_free(report);
+    wp_report_choose_form(batch->report, recipe);
+    batch->names_layers = wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS;
+    json_object_set_int_member(batch->report->summary, "matched", matched);
+    return wp_batch_report_save(batch, error);
 }
 
-static void append_rows(WpBatchReport *report, const char *source, JsonArray *rows)
+/* The call ran in another process, so its last list comes back only as JSON. */
+static void add_rows(const WpBatchReport *batch, const char *input, JsonObject *result)
 {
+    const WpOp *op = batch->report->listing;
+    JsonArray *steps = json_object_get_array_member(result, "steps"), *rows = NULL;
+    for (guint i = 0; i < json_array_get_length(steps); i++)
+        if (json_object_has_member(json_array_get_object_element(steps, i), op->list))
+            rows = json_object_get_array_member(json_array_get_object_element(steps, i), op->list);
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < json_array_get_length(rows); i++) {
-        JsonObject *row = json_array_get_object_element(rows, i);
-        for (const char *const *column = report->csv_op->columns; *column; column++) {
-            double number = json_object_get_double_member(row, *column);
+        for (const char *const *column = op->columns; *column; column++) {
+            double number =
+                json_object_get_double_member(json_array_get_object_element(rows, i), *column);
             g_array_append_val(list, number);
         }
     }
-    wp_csv_append(report->csv, source, &(WpStep){.op = report->csv_op, .list = list});
+    const char *layer = json_object_get_string_member(result, "source");
+    g_autofree char *source = g_strjoin(": ", input, batch->names_layers ? layer : NULL, NULL);
+    wp_csv_append(batch->report->rows, op, source, list);
 }
 
-bool wp_batch_report_begin(WpBatchReport *report, const WpRecipe *recipe, guint matched,
-                           GError **error)
-{
-    if (wp_report_is_csv(recipe->job.values[WP_JOB_REPORT].text)) {
-        report->csv_op = wp_recipe_listing_step(recipe)->op;
-        report->names_layers = wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS;
-        g_autoptr(JsonArray) none = json_array_new();
-        append_rows(report, "", none); /* for the heading, even if every file fails */
-    }
-    report->matched = matched;
-    return save_unfinished(report, error);
-}
-
-static JsonArray *find_last_list(JsonObject *result, const char *name)
-{
-    JsonArray *steps = json_object_get_array_member(result, "steps"), *list = NULL;
-    for (guint i = 0; i < json_array_get_length(steps); i++) {
-        JsonObject *step = json_array_get_object_element(steps, i);
-        if (json_object_has_member(step, name))
-            list = json_object_get_array_member(step, name);
-    }
-    return list;
-}
-
-static void append_lists(WpBatchReport *report, const char *input, const char *json)
-{
-    g_autoptr(JsonNode) root = json_from_string(json, NULL);
-    JsonArray *results = json_object_get_array_member(json_node_get_object(root), "results");
-    for (guint i = 0; i < json_array_get_length(results); i++) {
-        JsonObject *result = json_array_get_object_element(results, i);
-        const char *layer = json_object_get_string_member(result, "source");
-        g_autofree char *source = g_strjoin(": ", input, report->names_layers ? layer : NULL, NULL);
-        append_rows(report, source, find_last_list(result, report->csv_op->list));
-    }
-}
-
-void wp_batch_report_add(WpBatchReport *report, const char *input, const char *output,
+void wp_batch_report_add(WpBatchReport *batch, const char *input, const char *output,
                          const char *json, const GError *fault)
 {
-    g_autoptr(JsonObject) entry = json_object_new();
+    JsonNode *call = json_from_string(json ? json : "null", NULL);
+    JsonArray *results = json && !fault && batch->report->rows
+                             ? json_object_get_array_member(json_node_get_object(call), "results")
+                             : NULL;
+    for (guint i = 0; results && i < json_array_get_length(results); i++)
+        add_rows(batch, input, json_array_get_object_element(results, i));
+    JsonObject *entry = json_object_new();
     wp_json_set_text(entry, "input", input);
     wp_json_set_text(entry, "output", output);
     wp_json_set_text(entry, "error", fault ? fault->message : NULL);
-    g_string_append(report->entries, report->entries->len > 0 ? ",\n" : "\n");
-    append_open(report->entries, entry, "report");
-    g_string_append_printf(report->entries, "%s}", json ? json : "null");
-    if (fault)
-        report->failed++;
-    else if (json && report->csv_op)
-        append_lists(report, input, json);
+    json_object_set_member(entry, "report", call);
+    wp_report_add(batch->report, entry);
+    json_object_set_int_member(batch->report->summary, "failed", batch->failed += fault != NULL);
 }
 
-int wp_batch_report_count_failed(const WpBatchReport *report)
+bool wp_batch_report_checkpoint(WpBatchReport *batch, GError **error)
 {
-    return report->failed;
+    return g_get_monotonic_time() - batch->saved_at < CHECKPOINT_MICROSECONDS ||
+           wp_batch_report_save(batch, error);
 }
 
-bool wp_batch_report_checkpoint(WpBatchReport *report, GError **error)
+void wp_batch_report_conclude(WpBatchReport *batch, const GError *fault)
 {
-    return g_get_monotonic_time() - report->saved_at < CHECKPOINT_MICROSECONDS ||
-           save_unfinished(report, error);
-}
-
-bool wp_batch_report_export(const WpBatchReport *report, const char *path, GError **error)
-{
-    g_autofree char *json = report->csv_op ? NULL : to_final_json(report, NULL);
-    return wp_atomic_file_save(path, json ? json : report->csv->str, -1, error);
-}
-
-char *wp_batch_report_end(WpBatchReport *report, const GError *fault, GError **error)
-{
-    g_autofree char *text = to_final_json(report, fault);
-    return wp_atomic_file_save(report->path, text, -1, error) ? g_steal_pointer(&text) : NULL;
+    wp_json_set_text(batch->report->summary, "status", fault || batch->failed ? "failed" : "ok");
+    wp_json_set_text(batch->report->summary, "error", fault ? fault->message : NULL);
 }

@@ -1,31 +1,32 @@
 /* The report of a batch. docs/batches.md describes its fields. */
 #pragma once
 
-#include "core/recipe/recipe.h"
+#include "core/report/report.h"
 
-typedef struct WpBatchReport WpBatchReport;
+typedef struct {
+    const char *path;
+    WpReport *report;
+    bool names_layers; /* in the rows */
+    int failed;
+    gint64 saved_at;
+} WpBatchReport;
 
 /* Saves it at once as unfinished, so that no earlier report can pass for this one. */
-WpBatchReport *wp_batch_report_new(const char *path, const char *pattern, const char *recipe,
-                                   GError **error);
-void wp_batch_report_free(WpBatchReport *report);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpBatchReport, wp_batch_report_free)
+bool wp_batch_report_open(WpBatchReport *batch, const char *pattern, const char *recipe,
+                          GError **error);
 
 /* Notes what lies ahead, and saves that. */
-bool wp_batch_report_begin(WpBatchReport *report, const WpRecipe *recipe, guint matched,
+bool wp_batch_report_begin(WpBatchReport *batch, const WpRecipe *recipe, guint matched,
                            GError **error);
 
 /* `output`, `json` (the report of the file's call) and `fault` may each be NULL. */
-void wp_batch_report_add(WpBatchReport *report, const char *input, const char *output,
+void wp_batch_report_add(WpBatchReport *batch, const char *input, const char *output,
                          const char *json, const GError *fault);
 
-int wp_batch_report_count_failed(const WpBatchReport *report);
-
 /* Saves it as unfinished, unless that was done a moment ago. */
-bool wp_batch_report_checkpoint(WpBatchReport *report, GError **error);
+bool wp_batch_report_checkpoint(WpBatchReport *batch, GError **error);
 
-/* For the recipe's `report`: the lists of all files as CSV, or else the finished report. */
-bool wp_batch_report_export(const WpBatchReport *report, const char *path, GError **error);
+/* Gives it its last status. `fault` is what stopped the batch, or NULL. */
+void wp_batch_report_conclude(WpBatchReport *batch, const GError *fault);
 
-/* Saves it for the last time, and returns its text. `fault` is what stopped the batch, or NULL. */
-char *wp_batch_report_end(WpBatchReport *report, const GError *fault, GError **error);
+bool wp_batch_report_save(WpBatchReport *batch, GError **error);

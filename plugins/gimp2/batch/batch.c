@@ -3,7 +3,6 @@
 #include "batch-image.h"
 #include "batch-report.h"
 #include "core/files/atomic-file.h"
-#include "core/report/report.h"
 #include "files.h"
 #include "plugins/gimp2/failure.h"
 #include "plugins/gimp2/resources.h"
@@ -120,9 +119,10 @@ static bool process_all(const char *pattern, const char *folder, const char *rec
         if (!wp_batch_report_checkpoint(report, error))
             return false;
     }
+    wp_batch_report_conclude(report, NULL);
     const char *own_report = recipe->job.values[WP_JOB_REPORT].text;
     return !own_report || (wp_overwrite_guard_allows(guard, own_report, error) &&
-                           wp_batch_report_export(report, own_report, error));
+                           wp_report_save(report->report, own_report, error));
 }
 
 /* Returns the report's text. */
@@ -133,20 +133,22 @@ static char *run_batch(const char *pattern, const char *folder_text, const char 
     if (!folder)
         return NULL;
     g_autofree char *path = g_build_filename(folder, WP_BATCH_REPORT_NAME, NULL);
-    g_autoptr(WpBatchReport) report = wp_batch_report_new(path, pattern, recipe, error);
-    if (!report)
+    g_autoptr(WpReport) files = wp_report_new_bare("files", "\n");
+    WpBatchReport report = {path, .report = files};
+    if (!wp_batch_report_open(&report, pattern, recipe, error))
         return NULL;
 
     GError *fault = NULL;
-    if (!process_all(pattern, folder, recipe, report, &fault)) {
-        g_free(wp_batch_report_end(report, fault, NULL));
+    if (!process_all(pattern, folder, recipe, &report, &fault)) {
+        wp_batch_report_conclude(&report, fault);
+        wp_batch_report_save(&report, NULL);
         g_propagate_error(error, fault);
         return NULL;
     }
-    *failed = wp_batch_report_count_failed(report);
+    *failed = report.failed;
     if (*failed > 0)
         g_message(_("Files that failed: %d. The causes are in %s"), *failed, path);
-    return wp_batch_report_end(report, NULL, error);
+    return wp_batch_report_save(&report, error) ? wp_report_to_json(files) : NULL;
 }
 
 static const char *text_of(GimpParam argument)
