@@ -17,6 +17,7 @@ static WpImage *new_scene(int width, int height)
     }
     image_fill_box(scene, width / 8, height / 2, width * 3 / 4, height / 3,
                    (Color){{1, 0.8, 0, 1}});
+    image_fill_box(scene, 0, height - height / 12, width, 1, (Color){{1, 1, 1, 1}});
     return scene;
 }
 

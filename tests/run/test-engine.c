@@ -133,7 +133,7 @@ static void test_engine_recovers(void)
     for (int i = 0; i < 3 * 3; i++) {
         static const FaultKind kinds[] = {FAULT_PASSING, FAULT_BROKEN, FAULT_KILLED};
         await_gpu(&resident, image);
-        g_autofree char *orders = g_strdup_printf("%d %d", kinds[i / 3], i % 3 * 17);
+        g_autofree char *orders = g_strdup_printf("%d %d", kinds[i / 3], i % 3 * 7);
         give_orders(orders);
         g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
         g_assert_cmpstr(result->device, ==, "cpu");

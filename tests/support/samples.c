@@ -161,7 +161,8 @@ void assert_same_floats(const WpImage *a, const WpImage *b, const char *steps)
             for (int c = 0; c < 4; c++) {
                 double one = first.v[c] * (c < 3 ? first.v[3] : 1),
                        other = second.v[c] * (c < 3 ? second.v[3] : 1);
-                if (isnan(one) != isnan(other) || fabs(one - other) > 4e-5)
+                if (isnan(one) != isnan(other) ||
+                    fabs(one - other) > 1e-5 * fmax(4, fmin(fabs(one), fabs(other))))
                     g_error("%.80s at (%d, %d): %g, not %g", steps, x, y, one, other);
             }
         }

@@ -37,5 +37,6 @@ double median(double *values, size_t count);
 
 void assert_same_pixels(const WpImage *a, const WpImage *b);
 
-/* For sums that were taken in another order, of values up to 4. `steps` is for the message. */
+/* For sums that were taken in another order. Noise runs up to 4, so smaller values get
+ * its tolerance. `steps` is for the message. */
 void assert_same_floats(const WpImage *a, const WpImage *b, const char *steps);
