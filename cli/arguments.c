@@ -16,8 +16,7 @@ static gboolean parse_number(const char *flag, const char *text, int most, int *
     if (g_ascii_string_to_signed(text, 10, 1, most, &value, NULL))
         *number = (int)value;
     else
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s %s: give a whole number from 1 to %d"),
-                    flag, text, most);
+        wp_refuse(error, _("%s %s: give a whole number from 1 to %d"), flag, text, most);
     return value > 0;
 }
 
@@ -46,7 +45,7 @@ static gboolean parse_precision(const char *flag, const char *text, G_GNUC_UNUSE
     for (parsed.file.precision = WP_U8; parsed.file.precision <= WP_FLOAT; parsed.file.precision++)
         if (g_strcmp0(text, words[parsed.file.precision]) == 0)
             return TRUE;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s %s: give 8, 16 or float"), flag, text);
+    wp_refuse(error, _("%s %s: give 8, 16 or float"), flag, text);
     return FALSE;
 }
 
@@ -55,8 +54,7 @@ static gboolean parse_format(const char *flag, const char *text, G_GNUC_UNUSED v
 {
     parsed.format = wp_file_format_of_suffix(text);
     if (!parsed.format)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s %s: give png, jpg, tif, webp or fits"),
-                    flag, text);
+        wp_refuse(error, _("%s %s: give png, jpg, tif, webp or fits"), flag, text);
     return parsed.format != NULL;
 }
 

@@ -91,9 +91,8 @@ static guint count_to_read(const WpFileList *list)
 static Status filter_files(const WpArguments *arguments, const char *install_dir, GError **error)
 {
     if (!*arguments->inputs || !*arguments->recipe) {
-        wp_image_file_refuse(error,
-                             _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
-                               "-o out.png -- blur sigma=2. --help tells more"));
+        wp_refuse(error, _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
+                           "-o out.png -- blur sigma=2. --help tells more"));
         return STATUS_NOT_STARTED;
     }
     wp_image_files_start();

@@ -55,9 +55,7 @@ bool wp_request_check_format(const WpArguments *arguments, const WpFileFormat *f
 {
     if (arguments->file.precision <= (int)format->deepest)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s cannot hold that --precision; TIFF can"),
-                format->name);
-    return false;
+    return wp_refuse(error, _("%s cannot hold that --precision; TIFF can"), format->name);
 }
 
 static const char *find_fault(const WpRecipe *recipe, const WpArguments *arguments)
@@ -111,7 +109,7 @@ WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
         return NULL;
     const char *cause = find_fault(recipe, arguments);
     if (cause) {
-        wp_image_file_refuse(error, cause);
+        wp_refuse(error, "%s", cause);
         return NULL;
     }
     if (arguments->format && !wp_request_check_format(arguments, arguments->format, error))

@@ -67,7 +67,7 @@ core_library = static_library(
     'backend/remote/client.c', 'backend/remote/dispatch.c', 'backend/remote/server.c',
     'backend/remote/supervisor.c',
     'backend/tiled/copy.c', 'backend/tiled/size.c', 'backend/tiled/tile.c', 'backend/tiled/tiled.c',
-    'base/install-dir.c', 'base/memory-budget.c',
+    'base/error.c', 'base/install-dir.c', 'base/memory-budget.c',
     'files/atomic-file.c', 'files/overwrite-guard.c', 'files/report-file.c',
     'image/image.c', 'image/profile.c', 'image/row-stream.c',
     'ops/registry.c',

@@ -42,8 +42,7 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
         return op ? wp_recipe_starter(op) : wp_recipe_parse("blur sigma=1.5 sobel gain=2", error);
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, error);
     if (recipe && op && (recipe->steps->len > 1 || wp_recipe_step(recipe, 0)->op != op)) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("These settings are not those of %s: %s"),
-                    op->name, text);
+        wp_refuse(error, _("These settings are not those of %s: %s"), op->name, text);
         return NULL;
     }
     for (const char *const *name = wp_bucket_seed_options; recipe && op && op->is_bucket && *name;

@@ -101,10 +101,9 @@ static bool keep_metadata(Task *task, GError **error)
     if (task->saving.format)
         wp_image_file_update_metadata(task->image_file, &task->saving);
     const char *loss = task->outcome->item->replaces_input ? task->image_file->metadata.loss : NULL;
-    if (loss)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("--overwrite would lose %s; save the result under another name"), loss);
-    return !loss;
+    return !loss ||
+           wp_refuse(error, _("--overwrite would lose %s; save the result under another name"),
+                     loss);
 }
 
 /* An astronomer compares fluxes between frames, so they go back to the file's own unit. */

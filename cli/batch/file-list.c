@@ -42,7 +42,7 @@ static void list_folder(const char *path, GPtrArray *pictures, GError **error)
     }
     g_ptr_array_sort(pictures, compare_paths);
     if (pictures->len == 0)
-        wp_image_file_refuse(error, _("The folder holds no PNG, JPEG, TIFF, WebP or FITS file"));
+        wp_refuse(error, _("The folder holds no PNG, JPEG, TIFF, WebP or FITS file"));
 }
 
 /* A path that comes twice, as from overlapping patterns, counts once. */
@@ -104,8 +104,7 @@ static const char *find_fault_of_file(const WpArguments *arguments, guint inputs
 
 static bool refuse_output(const char *output, const char *cause, GError **error)
 {
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "-o %s: %s", output, cause);
-    return false;
+    return wp_refuse(error, "-o %s: %s", output, cause);
 }
 
 static bool prepare_output(const WpArguments *arguments, guint inputs, GError **error)
@@ -149,8 +148,7 @@ static void claim_output(const WpFileList *list, WpItem *item, const WpArguments
     else if (!wp_request_check_format(arguments, item->format, &item->fault))
         return;
     else if (is_in_place && !item->replaces_input)
-        wp_image_file_refuse(&item->fault,
-                             _("The result would overwrite the input; --overwrite allows that"));
+        wp_refuse(&item->fault, _("The result would overwrite the input; --overwrite allows that"));
     else if (item->replaces_input ||
              wp_overwrite_guard_allows(list->guard, item->output, &item->fault))
         g_hash_table_insert(claims, g_strdup(place), item->input);
@@ -187,9 +185,8 @@ static bool check_outputs(const WpFileList *list, const WpArguments *arguments, 
     for (guint i = 0; i < list->items->len; i++) {
         const WpItem *item = wp_file_list_item(list, i);
         if (item->replaces_input && item->is_skipped)
-            return wp_image_file_refuse(error,
-                                        _("With --overwrite a result has its input's name, so "
-                                          "--skip-existing would pass over it unfiltered"));
+            return wp_refuse(error, _("With --overwrite a result has its input's name, so "
+                                      "--skip-existing would pass over it unfiltered"));
         has_work |= !item->fault && !item->is_skipped;
         skips_all &= item->is_skipped;
     }

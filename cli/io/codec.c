@@ -6,11 +6,10 @@ int wp_codec_choose_page(const WpImageFile *file, int pages, GError **error)
 {
     int page = file->options.page;
     if (page == 0 && pages > 1)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("The file is multi-page, with %d images; choose one with --page"), pages);
+        wp_refuse(error, _("The file is multi-page, with %d images; choose one with --page"),
+                  pages);
     else if (page > pages)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("There is no page %d; the last one is %d"),
-                    page, pages);
+        wp_refuse(error, _("There is no page %d; the last one is %d"), page, pages);
     else
         return MAX(page - 1, 0);
     return -1;
@@ -49,11 +48,9 @@ static bool refuse(const char *what, const char *words, GError **error)
     if (code == ENOMEM)
         g_set_error_literal(error, WP_ERROR, WP_ERROR_MEMORY, _("Not enough memory for this file"));
     else if (code == EMFILE || code == ENFILE || code == EIO)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The file cannot be read: %s"),
-                    g_strerror(code));
+        wp_refuse(error, _("The file cannot be read: %s"), g_strerror(code));
     else
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, words && *words ? "%s (%s)" : "%s", what,
-                    words);
+        wp_refuse(error, words && *words ? "%s (%s)" : "%s", what, words);
     return false;
 }
 

@@ -30,11 +30,8 @@ static bool open_file(WpFitsFile *fits, const char *path, GError **error)
     if (fits->size % WP_FITS_BLOCK || status == NO_BITPIX || status == NO_NAXIS ||
         status == NO_NAXES)
         status = wp_fits_open_mended(fits, path);
-    if (status == FILE_NOT_OPENED && errno != 0 && errno != ENOMEM) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The file cannot be read: %s"),
-                    g_strerror(errno));
-        return false;
-    }
+    if (status == FILE_NOT_OPENED && errno != 0 && errno != ENOMEM)
+        return wp_refuse(error, _("The file cannot be read: %s"), g_strerror(errno));
     return status == 0 || wp_codec_refuse_corruption(wp_fits_explain(status), error);
 }
 
@@ -54,9 +51,7 @@ static bool read_scaling(fitsfile *file, const char *name, double *number, GErro
     *number = g_ascii_strtod(plain, &end);
     if (!*end && isfinite(*number) && (*number != 0 || g_str_equal(name, "BZERO")))
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s is %s, so the file's values are unknown"),
-                name, text);
-    return false;
+    return wp_refuse(error, _("%s is %s, so the file's values are unknown"), name, text);
 }
 
 static bool describe_values(WpImageFile *image_file, int bitpix, GError **error)
@@ -135,8 +130,8 @@ static bool describe(WpImageFile *image_file, fitsfile *file, int *status, GErro
     for (int axis = 3; axis < MAX_AXES; axis++)
         is_flat &= sides[axis] == 1;
     if (!is_flat)
-        return wp_image_file_refuse(
-            error, _("The image is a data cube; only one plane, or three for RGB, are read"));
+        return wp_refuse(error,
+                         _("The image is a data cube; only one plane, or three for RGB, are read"));
     wp_codec_set_shape(image_file, sides[0], sides[1], WP_FLOAT, (int)sides[2]);
     return describe_values(image_file, bitpix, error);
 }
@@ -151,7 +146,7 @@ static bool open_picture(WpImageFile *image_file, GError **error)
     bool is_whole = find_images(image_file, units);
     g_clear_pointer(&image_file->contents, g_bytes_unref);
     if (units->len == 0)
-        return is_whole ? wp_image_file_refuse(error, _("The file holds no image"))
+        return is_whole ? wp_refuse(error, _("The file holds no image"))
                         : wp_codec_refuse_corruption(NULL, error);
     if (!is_whole && !wp_codec_forgive_corruption(image_file, NULL, error))
         return false;

@@ -13,12 +13,6 @@ void wp_image_files_start(void)
     xmlInitParser();
 }
 
-bool wp_image_file_refuse(GError **error, const char *cause)
-{
-    g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
-    return false;
-}
-
 static GBytes *map_file(const char *path, GError **error)
 {
     GStatBuf status;
@@ -31,7 +25,7 @@ static GBytes *map_file(const char *path, GError **error)
         cause = _("The file is empty");
     int descriptor = cause ? -1 : g_open(path, O_RDONLY | O_CLOEXEC, 0);
     if (descriptor < 0) {
-        wp_image_file_refuse(error, cause ? cause : g_strerror(errno));
+        wp_refuse(error, "%s", cause ? cause : g_strerror(errno));
         return NULL;
     }
     g_autoptr(GError) fault = NULL;
@@ -49,8 +43,7 @@ static const WpFileFormat *recognise(GBytes *contents, GError **error)
     for (int i = 0; i < WP_FILE_FORMATS; i++)
         if (wp_file_formats[i].codec->recognises(wp_span_of(contents)))
             return &wp_file_formats[i];
-    wp_image_file_refuse(error,
-                         _("This is no PNG, JPEG, TIFF, WebP or FITS file, or it is damaged"));
+    wp_refuse(error, _("This is no PNG, JPEG, TIFF, WebP or FITS file, or it is damaged"));
     return NULL;
 }
 

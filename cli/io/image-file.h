@@ -67,5 +67,3 @@ void wp_image_file_update_metadata(WpImageFile *source, const WpSaving *saving);
 /* It may change the pixels of `image`. */
 bool wp_image_file_write(const WpImageFile *source, const WpSaving *saving, WpImage *image,
                          WpAtomicFile *file, GError **error);
-
-bool wp_image_file_refuse(GError **error, const char *cause);

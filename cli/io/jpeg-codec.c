@@ -58,8 +58,7 @@ static bool open_picture(WpImageFile *image_file, GError **error)
         int code = jpeg->err->msg_code;
         if (code != JERR_BAD_PRECISION && code != JERR_SOF_UNSUPPORTED)
             return wp_codec_refuse_corruption(decoder->errors.message, error);
-        return wp_image_file_refuse(error,
-                                    _("Lossless JPEG, and JPEG beyond 8 bits, are not read"));
+        return wp_refuse(error, _("Lossless JPEG, and JPEG beyond 8 bits, are not read"));
     }
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, wp_span_of(image_file->contents).data,
@@ -67,10 +66,9 @@ static bool open_picture(WpImageFile *image_file, GError **error)
     wp_jpeg_ask_for_segments(jpeg);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->out_color_space == JCS_CMYK)
-        return wp_image_file_refuse(error, _("The image is CMYK; convert it to RGB first"));
+        return wp_refuse(error, _("The image is CMYK; convert it to RGB first"));
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
-        return wp_image_file_refuse(
-            error, _("The image is neither grey nor RGB; convert it to RGB first"));
+        return wp_refuse(error, _("The image is neither grey nor RGB; convert it to RGB first"));
     wp_codec_set_shape(image_file, jpeg->image_width, jpeg->image_height, WP_U8,
                        jpeg->num_components);
     wp_jpeg_read_segments(image_file, jpeg);

@@ -189,8 +189,8 @@ bool wp_png_read_chunks(WpImageFile *file, GError **error)
         WpSpan data = wp_span_part(rest, FIELD + FIELD, field(rest, 0));
         memcpy(type, rest.data + FIELD, FIELD);
         if (g_str_equal(type, "acTL") && file->options.page != 1)
-            return wp_image_file_refuse(
-                error, _("The file is an animated PNG; --page 1 takes its first image"));
+            return wp_refuse(error,
+                             _("The file is an animated PNG; --page 1 takes its first image"));
         if (data.size > 0 && !g_strv_contains(outdated, type) &&
             crc32_z(0, rest.data + FIELD, FIELD + data.size) ==
                 wp_span_number(rest, FIELD + FIELD + data.size, FIELD, true))

@@ -66,14 +66,12 @@ bool wp_saving_check(const WpSaving *saving, GError **error)
 {
     const WpImage *shape = &saving->shape;
     if (is_fits(saving->format) && shape->format.has_alpha)
-        return wp_image_file_refuse(error,
-                                    _("The result has transparency, which FITS cannot hold"));
+        return wp_refuse(error, _("The result has transparency, which FITS cannot hold"));
     if (MAX(shape->width, shape->height) <= saving->format->longest_side)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("The result is %d×%d, and %s holds at most %d pixels a side"), shape->width,
-                shape->height, saving->format->name, saving->format->longest_side);
-    return false;
+    return wp_refuse(error, _("The result is %d×%d, and %s holds at most %d pixels a side"),
+                     shape->width, shape->height, saving->format->name,
+                     saving->format->longest_side);
 }
 
 void wp_image_file_update_metadata(WpImageFile *source, const WpSaving *saving)

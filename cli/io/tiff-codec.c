@@ -63,10 +63,9 @@ static bool turn_to_page(WpImageFile *image_file, WpTiffFile *file, const char *
     g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(tdir_t));
     bool is_whole = find_pages(image_file, file->tiff, pages);
     if (pages->len == 0)
-        return is_whole
-                   ? wp_image_file_refuse(
-                         error, _("The file holds only a preview, as a camera's raw file does"))
-                   : wp_codec_refuse_corruption(file->log.error, error);
+        return is_whole ? wp_refuse(error,
+                                    _("The file holds only a preview, as a camera's raw file does"))
+                        : wp_codec_refuse_corruption(file->log.error, error);
     if (!is_whole && !wp_codec_forgive_corruption(image_file, file->log.error, error))
         return false;
     int page = wp_codec_choose_page(image_file, (int)pages->len, error);
@@ -79,7 +78,7 @@ static bool turn_to_page(WpImageFile *image_file, WpTiffFile *file, const char *
     int described = pages->len == 1 ? wp_imagej_count_images(imagej) : 0;
     image_file->is_unpacked = pages->len > 1 || described > 1;
     return described <= 1 || image_file->options.page == 1 ||
-           wp_image_file_refuse(
+           wp_refuse(
                error,
                _("The file is an ImageJ stack without pages; --page 1 takes its first image"));
 }
@@ -92,7 +91,7 @@ static bool open_picture(WpImageFile *image_file, GError **error)
     TIFFOpenOptionsFree(options);
     if (!file->tiff &&
         strstr(file->log.error, "td_samplesperpixel")) /* libtiff's only objection to it */
-        return wp_image_file_refuse(error, _("YCbCr is read only with 8 bits and without alpha"));
+        return wp_refuse(error, _("YCbCr is read only with 8 bits and without alpha"));
     if (!file->tiff)
         return wp_codec_refuse_corruption(file->log.error, error);
     g_autofree char *imagej = wp_tiff_imagej_description(file->tiff);

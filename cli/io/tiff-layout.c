@@ -118,18 +118,14 @@ bool wp_tiff_read_layout(WpImageFile *image_file, GError **error)
     WpTiffFile *file = image_file->codec_data;
     const WpTiffLayout *layout = &file->layout;
     guint16 compression = wp_tiff_short(file->tiff, TIFFTAG_COMPRESSION);
-    if (!TIFFIsCODECConfigured(compression)) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("TIFF's compression number %d is not read; save it with LZW or Deflate"),
-                    compression);
-        return false;
-    }
+    if (!TIFFIsCODECConfigured(compression))
+        return wp_refuse(error,
+                         _("TIFF's compression number %d is not read; save it with LZW or Deflate"),
+                         compression);
     int channels = 0;
     const char *cause = find_fault(file, &channels);
-    if (cause) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s (a %d-bit TIFF)"), cause, layout->bits);
-        return false;
-    }
+    if (cause)
+        return wp_refuse(error, _("%s (a %d-bit TIFF)"), cause, layout->bits);
     guint32 width = 0, height = 0;
     TIFFGetField(file->tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(file->tiff, TIFFTAG_IMAGELENGTH, &height);

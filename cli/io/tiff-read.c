@@ -134,8 +134,7 @@ static bool read_ycbcr(WpImageFile *image_file, const WpImage *room, GError **er
     char reason[1024] = "";
     TIFFRGBAImage reader;
     if (!TIFFRGBAImageBegin(&reader, file->tiff, !image_file->options.is_lenient, reason))
-        return wp_image_file_refuse(error,
-                                    _("This kind of YCbCr is not read; convert it to RGB first"));
+        return wp_refuse(error, _("This kind of YCbCr is not read; convert it to RGB first"));
     reader.req_orientation = reader.orientation;
     /* libtiff takes the size of its own buffer, which it rounds up, for that of a plain tile. */
     tmsize_t tile_bytes =

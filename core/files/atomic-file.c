@@ -65,8 +65,7 @@ const char *wp_path_find_obstacle(const char *path)
 
 static bool refuse(const char *path, const char *cause, GError **error)
 {
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("\"%s\" cannot be saved: %s"), path, cause);
-    return false;
+    return wp_refuse(error, _("\"%s\" cannot be saved: %s"), path, cause);
 }
 
 bool wp_path_check_savable(const char *path, GError **error)

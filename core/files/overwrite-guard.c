@@ -57,8 +57,7 @@ void wp_overwrite_guard_add_result(WpOverwriteGuard *guard, const char *path, co
 
 void wp_overwrite_guard_refuse_result(const char *path, const char *origin, GError **error)
 {
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("Writing \"%s\" would overwrite the result of \"%s\""), path, origin);
+    wp_refuse(error, _("Writing \"%s\" would overwrite the result of \"%s\""), path, origin);
 }
 
 bool wp_overwrite_guard_allows(const WpOverwriteGuard *guard, const char *path, GError **error)
@@ -69,8 +68,7 @@ bool wp_overwrite_guard_allows(const WpOverwriteGuard *guard, const char *path, 
     const char *input = g_hash_table_lookup(guard->inputs, identity),
                *origin = g_hash_table_lookup(guard->results, identity);
     if (input)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("Writing \"%s\" would overwrite the input \"%s\""), path, input);
+        wp_refuse(error, _("Writing \"%s\" would overwrite the input \"%s\""), path, input);
     else if (origin)
         wp_overwrite_guard_refuse_result(path, origin, error);
     return !input && !origin;

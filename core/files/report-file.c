@@ -14,9 +14,7 @@ bool wp_report_check_path(const WpRecipe *recipe, GError **error)
         cause = _("this is a folder; name a file");
     else
         cause = wp_path_find_obstacle(path);
-    if (cause)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "report=%s: %s", path, cause);
-    return !cause;
+    return !cause || wp_refuse(error, "report=%s: %s", path, cause);
 }
 
 bool wp_report_save(const WpReport *report, const char *path, GError **error)

@@ -31,10 +31,8 @@ bool wp_image_check_size(int width, int height, GError **error)
 {
     if (MIN(width, height) >= 1 && MAX(width, height) <= WP_MAX_SIDE)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("An image cannot be %d×%d: its sides run from 1 to %d"), width, height,
-                WP_MAX_SIDE);
-    return false;
+    return wp_refuse(error, _("An image cannot be %d×%d: its sides run from 1 to %d"), width,
+                     height, WP_MAX_SIDE);
 }
 
 WpImage *wp_image_new(int width, int height, WpFormat format, GError **error)

@@ -27,17 +27,15 @@ bool wp_canny_check(const WpOptions *options, GError **error)
     WpCanny canny = wp_canny_describe(options);
     if (!(canny.low > canny.high))
         return true;
-    g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("low must not be greater than high"));
-    return false;
+    return wp_refuse(error, _("low must not be greater than high"));
 }
 
 bool wp_canny_fits(G_GNUC_UNUSED const WpOptions *options, WpRect area, GError **error)
 {
     if ((double)(area.width + WP_WORD_BITS) * area.height <= WP_MAX_MASK_PIXELS)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("canny and hough take at most %.0f megapixels"),
-                WP_MAX_MASK_PIXELS / 1e6);
-    return false;
+    return wp_refuse(error, _("canny and hough take at most %.0f megapixels"),
+                     WP_MAX_MASK_PIXELS / 1e6);
 }
 
 static void apply(WpCall *call)

@@ -88,12 +88,10 @@ static bool check(const WpOptions *options, GError **error)
 {
     const WpKernel *kernel = options->values[KERNEL].kernel;
     if (!kernel)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("convolve needs a kernel, such as kernel=disc:5"));
+        wp_refuse(error, _("convolve needs a kernel, such as kernel=disc:5"));
     else if (wp_options_int(options, METHOD) == WP_METHOD_SEPARABLE && !kernel->row)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("method=separable: this kernel is not the product of a row and a "
-                              "column; use auto, direct or fft"));
+        wp_refuse(error, _("method=separable: this kernel is not the product of a row and a "
+                           "column; use auto, direct or fft"));
     else
         return true;
     return false;
@@ -117,11 +115,9 @@ static const WpParam params[] = {
                 .label = N_("Kernel"),
                 .help = N_("What a single point becomes"),
                 .type = WP_PARAM_KERNEL},
-    [NORMALIZE] = {.name = "normalize",
-                   .label = N_("Normalise"),
-                   .help = N_("Divide by the sum of the weights, unless that is close to 0"),
-                   .type = WP_PARAM_BOOL,
-                   .fallback = "yes"},
+    [NORMALIZE] =
+        WP_SWITCH("normalize", N_("Normalise"),
+                  N_("Divide by the sum of the weights, unless that is close to 0"), "yes"),
     [OFFSET] = {.name = "offset",
                 .label = N_("Offset"),
                 .help = N_("Added to each colour; 1 is white"),
@@ -131,25 +127,15 @@ static const WpParam params[] = {
                 .max = 1000000,
                 .slider_min = -1,
                 .slider_max = 1},
-    [CORRELATE] = {.name = "correlate",
-                   .label = N_("Correlate"),
-                   .help =
-                       N_("Lay the kernel over the image as it is written, without flipping it"),
-                   .type = WP_PARAM_BOOL,
-                   .fallback = "no"},
-    [ALPHA] = {.name = "alpha",
-               .label = N_("Transparency"),
-               .help = N_("Convolve the alpha too, or keep it; auto keeps it where a weight is "
-                          "negative"),
-               .type = WP_PARAM_CHOICE,
-               .fallback = "auto",
-               .choices = alphas},
-    [METHOD] = {.name = "method",
-                .label = N_("Method"),
-                .help = N_("How to compute; all give the same result"),
-                .type = WP_PARAM_CHOICE,
-                .fallback = "auto",
-                .choices = methods},
+    [CORRELATE] =
+        WP_SWITCH("correlate", N_("Correlate"),
+                  N_("Lay the kernel over the image as it is written, without flipping it"), "no"),
+    [ALPHA] = WP_CHOICE("alpha", N_("Transparency"),
+                        N_("Convolve the alpha too, or keep it; auto keeps it where a weight is "
+                           "negative"),
+                        "auto", alphas),
+    [METHOD] = WP_CHOICE("method", N_("Method"), N_("How to compute; all give the same result"),
+                         "auto", methods),
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
     {0},

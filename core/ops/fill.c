@@ -69,8 +69,8 @@ static double feather_sigma(const WpOptions *options)
 bool wp_fill_has_bounds(const WpRecipe *recipe)
 {
     const WpStep *step = wp_recipe_step(recipe, 0);
-    return recipe->steps->len == 1 && step->op == &wp_op_fill &&
-           wp_fill_is_seeded(&step->options) && recipe->job.values[WP_JOB_DEVICE].is_auto &&
+    return recipe->steps->len == 1 && step->op->is_bucket && wp_fill_is_seeded(&step->options) &&
+           recipe->job.values[WP_JOB_DEVICE].is_auto &&
            wp_recipe_target(recipe) != WP_TARGET_REPLACE;
 }
 
@@ -204,9 +204,7 @@ static bool check(const WpOptions *options, GError **error)
         cause = _("fill needs a seed: x and y, or seeds=X,Y;X,Y");
     else if (!wp_fill_is_seeded(options) && values[PATTERN].text)
         cause = _("regions=all gives each region a colour, so it takes no pattern");
-    if (cause)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
-    return !cause;
+    return !cause || wp_refuse(error, "%s", cause);
 }
 
 static bool fits(const WpOptions *options, WpRect area, GError **error)
@@ -216,18 +214,15 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
         WpPoint seed = g_array_index(flood.seeds, WpPoint, i);
         if (seed.x >= 0 && seed.y >= 0 && seed.x < area.width && seed.y < area.height)
             continue;
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("the seed (%d, %d) lies outside the drawable, which is %d×%d"), seed.x,
-                    seed.y, area.width, area.height);
-        return false;
+        return wp_refuse(error, _("the seed (%d, %d) lies outside the drawable, which is %d×%d"),
+                         seed.x, seed.y, area.width, area.height);
     }
     bool numbers_pixels = !wp_fill_is_seeded(options) || flood.rule.gap;
     double most = WP_MAX_MASK_PIXELS / (numbers_pixels ? 2 : 1);
     if ((double)(area.width + WP_WORD_BITS) * area.height <= most)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("with these options, fill takes at most %.0f megapixels"), most / 1e6);
-    return false;
+    return wp_refuse(error, _("with these options, fill takes at most %.0f megapixels"),
+                     most / 1e6);
 }
 
 static const WpChoice criteria[] = {
@@ -258,12 +253,6 @@ static const WpChoice regions[] = {
         .slider_max = 10000, .unit = "px", .allows_auto = true, .is_coordinate = true              \
     }
 
-#define SWITCH(word, title, text, default_word)                                                    \
-    {                                                                                              \
-        .name = (word), .label = (title), .help = (text), .type = WP_PARAM_BOOL,                   \
-        .fallback = (default_word)                                                                 \
-    }
-
 static const WpParam params[] = {
     [X] = COORDINATE("x", N_("X"), N_("The seed's column in the drawable")),
     [Y] = COORDINATE("y", N_("Y"), N_("The seed's row in the drawable")),
@@ -278,17 +267,14 @@ static const WpParam params[] = {
                    .fallback = "15",
                    .max = 255,
                    .slider_max = 255},
-    [CRITERION] = {.name = "criterion",
-                   .label = N_("Fill by"),
-                   .help = N_("What is compared"),
-                   .type = WP_PARAM_CHOICE,
-                   .fallback = "composite",
-                   .choices = criteria},
-    [ANTIALIAS] = SWITCH("antialias", N_("Antialiasing"), N_("Cover near misses in part"), "yes"),
-    [DIAGONAL] = SWITCH("diagonal", N_("Diagonal neighbours"),
-                        N_("Pass between pixels that touch at a corner"), "no"),
-    [TRANSPARENT] = SWITCH("transparent", N_("Fill transparent areas"),
-                           N_("Let a transparent seed fill what is transparent"), "yes"),
+    [CRITERION] =
+        WP_CHOICE("criterion", N_("Fill by"), N_("What is compared"), "composite", criteria),
+    [ANTIALIAS] =
+        WP_SWITCH("antialias", N_("Antialiasing"), N_("Cover near misses in part"), "yes"),
+    [DIAGONAL] = WP_SWITCH("diagonal", N_("Diagonal neighbours"),
+                           N_("Pass between pixels that touch at a corner"), "no"),
+    [TRANSPARENT] = WP_SWITCH("transparent", N_("Fill transparent areas"),
+                              N_("Let a transparent seed fill what is transparent"), "yes"),
     [COLOR] = {.name = "color",
                .label = N_("Colour"),
                .help = N_("The paint; auto is the foreground colour"),
@@ -331,12 +317,9 @@ static const WpParam params[] = {
                     .max = 250,
                     .slider_max = 40,
                     .unit = "px"},
-    [REGIONS] = {.name = "regions",
-                 .label = N_("Regions"),
-                 .help = N_("Fill at the seeds, or every region that is like the seed"),
-                 .type = WP_PARAM_CHOICE,
-                 .fallback = "seeded",
-                 .choices = regions},
+    [REGIONS] = WP_CHOICE("regions", N_("Regions"),
+                          N_("Fill at the seeds, or every region that is like the seed"), "seeded",
+                          regions),
     {0},
 };
 

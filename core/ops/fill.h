@@ -4,8 +4,6 @@
 #include "core/algo/fill/bounds.h"
 #include "core/recipe/recipe.h"
 
-extern const WpOp wp_op_fill;
-
 bool wp_fill_is_seeded(const WpOptions *options);
 
 /* Whether a prepared recipe is one that can do with less than its whole source. */

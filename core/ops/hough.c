@@ -132,12 +132,6 @@ static const WpChoice views[] = {
     {0},
 };
 
-#define CHOICE(word, title, text, default_word, list)                                              \
-    {                                                                                              \
-        .name = (word), .label = (title), .help = (text), .type = WP_PARAM_CHOICE,                 \
-        .fallback = (default_word), .choices = (list)                                              \
-    }
-
 #define ANGLE(word, title, text, default_word)                                                     \
     {                                                                                              \
         .name = (word), .label = (title), .help = (text), .type = WP_PARAM_FLOAT,                  \
@@ -153,8 +147,8 @@ static const WpChoice views[] = {
 
 static const WpParam params[] = {
     WP_CANNY_PARAMS,
-    [DETECT] =
-        CHOICE("detect", N_("Edge pixels"), N_("Which pixels vote for lines"), "canny", detectors),
+    [DETECT] = WP_CHOICE("detect", N_("Edge pixels"), N_("Which pixels vote for lines"), "canny",
+                         detectors),
     [MAX_LINES] = {.name = "max-lines",
                    .label = N_("Most lines"),
                    .help = N_("Keep only this many of the strongest"),
@@ -196,13 +190,14 @@ static const WpParam params[] = {
         ANGLE("angle-min", N_("From angle"), N_("The first angle to search; 0 is vertical"), "0"),
     [ANGLE_MAX] = ANGLE("angle-max", N_("To angle"),
                         N_("The last angle; one below the first goes on past 180"), "180"),
-    [VOTES] = CHOICE("votes", N_("Votes"),
-                     N_("Weighted votes count a given pixel's brightness, or an edge's contrast"),
-                     "binary", ballots),
-    [SHOW] = CHOICE("show", N_("Show"),
-                    N_("Whole lines, their parts that have edges, the pixels that vote, or the "
-                       "votes as a new image"),
-                    "lines", views),
+    [VOTES] =
+        WP_CHOICE("votes", N_("Votes"),
+                  N_("Weighted votes count a given pixel's brightness, or an edge's contrast"),
+                  "binary", ballots),
+    [SHOW] = WP_CHOICE("show", N_("Show"),
+                       N_("Whole lines, their parts that have edges, the pixels that vote, or the "
+                          "votes as a new image"),
+                       "lines", views),
     [MIN_LENGTH] =
         LENGTH("min-length", N_("Shortest segment"), N_("Leave out shorter segments"), 1, 500),
     [MAX_GAP] = LENGTH("max-gap", N_("Longest gap"), N_("A longer gap ends a segment"), 0, 100),

@@ -76,9 +76,8 @@ static bool check(const WpOptions *options, GError **error)
     const WpKernel *kernel = options->values[KERNEL].kernel;
     if (!kernel || kernel->sum != -kernel->magnitude)
         return true;
-    g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                        _("The kernel of stars is a star's image, so it needs a positive weight"));
-    return false;
+    return wp_refuse(error,
+                     _("The kernel of stars is a star's image, so it needs a positive weight"));
 }
 
 static const WpChoice views[] = {
@@ -129,12 +128,9 @@ static const WpParam params[] = {
                         .slider_max = 100,
                         .unit = "px",
                         .allows_auto = true},
-    [SHOW] = {.name = "show",
-              .label = N_("Show"),
-              .help = N_("Rings around the stars, or the image in which they are sought"),
-              .type = WP_PARAM_CHOICE,
-              .fallback = "marks",
-              .choices = views},
+    [SHOW] = WP_CHOICE("show", N_("Show"),
+                       N_("Rings around the stars, or the image in which they are sought"), "marks",
+                       views),
     [COLOR] = {.name = "color",
                .label = N_("Colour"),
                .help = N_("The marks' colour"),

@@ -9,10 +9,9 @@ static WpKernel *load_file(const char *path, GError **error)
 {
     /* Opening a pipe could wait for ever. */
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            g_file_test(path, G_FILE_TEST_EXISTS)
-                                ? _("this is not an ordinary file")
-                                : _("there is no such file"));
+        wp_refuse(error, "%s",
+                  g_file_test(path, G_FILE_TEST_EXISTS) ? _("this is not an ordinary file")
+                                                        : _("there is no such file"));
         return NULL;
     }
     /* Mapped, so that a huge file given by mistake fails at its first line. */
@@ -44,7 +43,7 @@ static WpKernel *from_image(const WpImage *image, GError **error)
 static WpKernel *load_layer(const char *name, const WpFrontEnd *front_end, GError **error)
 {
     if (!front_end || !front_end->find_layer) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("there are no layers here"));
+        wp_refuse(error, _("there are no layers here"));
         return NULL;
     }
     g_autoptr(WpImage) image = front_end->find_layer(name, front_end->data, error);
@@ -64,8 +63,7 @@ WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError *
 WpKernel *wp_kernel_from_array(int width, int count, const double *values, GError **error)
 {
     if (width < 1 || count < 1 || count % width != 0) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%d values do not fill rows of width %d"),
-                    count, width);
+        wp_refuse(error, _("%d values do not fill rows of width %d"), count, width);
         return NULL;
     }
     return wp_kernel_new(width, count / width, g_memdup2(values, count * sizeof *values), error);

@@ -160,7 +160,7 @@ static void refuse_numbers(const WpKernelShape *shape, GError **error)
             shape->numbers[i].name, g_ascii_dtostr(min, sizeof min, shape->numbers[i].min),
             shape->numbers[i].max);
     }
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("write it as %s"), form->str);
+    wp_refuse(error, _("write it as %s"), form->str);
 }
 
 char *wp_kernel_describe_forms(void)
@@ -187,6 +187,6 @@ WpKernel *wp_kernel_from_shape(const char *text, GError **error)
         return NULL;
     }
     g_autofree char *forms = wp_kernel_describe_forms();
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("a kernel is %s"), forms);
+    wp_refuse(error, _("a kernel is %s"), forms);
     return NULL;
 }

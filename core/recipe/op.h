@@ -113,14 +113,9 @@ extern const WpChoice wp_space_choices[];
 WpValue *wp_space_option(const WpOptions *options);
 
 #define WP_EDGE_PARAM                                                                              \
-    {                                                                                              \
-        .name = "edge", .label = N_("Border"), .help = N_("What lies beyond the border"),          \
-        .type = WP_PARAM_CHOICE, .fallback = "clamp", .choices = wp_edge_choices                   \
-    }
+    WP_CHOICE("edge", N_("Border"), N_("What lies beyond the border"), "clamp", wp_edge_choices)
 
 #define WP_SPACE_PARAM(default_word)                                                               \
-    {                                                                                              \
-        .name = "space", .label = N_("Work in"),                                                   \
-        .help = N_("The values to filter; masks and channels default to stored"),                  \
-        .type = WP_PARAM_CHOICE, .fallback = (default_word), .choices = wp_space_choices           \
-    }
+    WP_CHOICE("space", N_("Work in"),                                                              \
+              N_("The values to filter; masks and channels default to stored"), default_word,      \
+              wp_space_choices)

@@ -9,7 +9,7 @@ enum { CHARACTERS_IN_ERRORS = 200 };
 static WpImage *load_pattern(const char *name, const WpFrontEnd *front_end, GError **error)
 {
     if (!front_end || !front_end->find_pattern) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("there are no patterns here"));
+        wp_refuse(error, _("there are no patterns here"));
         return NULL;
     }
     g_autofree WpImage *pattern = front_end->find_pattern(name, front_end->data, error);

@@ -186,11 +186,8 @@ int wp_params_find(const WpParam *params, const char *name)
 bool wp_options_set(WpOptions *options, int index, const char *text, GError **error)
 {
     const WpParam *param = &options->params[index];
-    if (options->values[index].given) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s=%s: %s is given twice"), param->name,
-                    text, param->name);
-        return false;
-    }
+    if (options->values[index].given)
+        return wp_refuse(error, _("%s=%s: %s is given twice"), param->name, text, param->name);
     return wp_options_change(options, index, text, error);
 }
 
@@ -202,9 +199,8 @@ bool wp_options_change(WpOptions *options, int index, const char *text, GError *
     if (text && !parse(param, text, &value)) {
         g_autofree char *allowed = wp_param_describe_values(param);
         bool comma = param->type == WP_PARAM_FLOAT && strchr(text, ',');
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s=%s: %s must be %s%s"), param->name, text,
-                    param->name, allowed, comma ? _(", written with a decimal point") : "");
-        return false;
+        return wp_refuse(error, _("%s=%s: %s must be %s%s"), param->name, text, param->name,
+                         allowed, comma ? _(", written with a decimal point") : "");
     }
     clear_value(&options->values[index]);
     options->values[index] = value;

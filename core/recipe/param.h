@@ -39,6 +39,13 @@ typedef struct {
     const WpChoice *choices; /* ends with an entry that has no word */
 } WpParam;
 
+/* clang-format off */
+#define WP_CHOICE(word, title, text, default_word, list) \
+    {word, title, text, WP_PARAM_CHOICE, default_word, .choices = (list)}
+#define WP_SWITCH(word, title, text, default_word) \
+    {word, title, text, WP_PARAM_BOOL, .fallback = (default_word)}
+/* clang-format on */
+
 /* The number of a WP_PARAM_DEVICE is a GPU's index, or this. */
 enum { WP_DEVICE_CPU = -1 };
 

@@ -60,15 +60,14 @@ static void refuse_option(const WpStep *step, const char *word, GError **error)
 {
     g_autofree char *of_job = wp_params_list_names(wp_job_params);
     if (!step) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("%s: unknown option. A step's options follow its name, and the job takes %s"),
-                    word, of_job);
+        wp_refuse(error,
+                  _("%s: unknown option. A step's options follow its name, and the job takes %s"),
+                  word, of_job);
         return;
     }
     g_autofree char *of_step = wp_params_list_names(step->op->params);
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("%s: unknown option. %s takes %s, and the job takes %s"), word, step->op->name,
-                *of_step ? of_step : _("none"), of_job);
+    wp_refuse(error, _("%s: unknown option. %s takes %s, and the job takes %s"), word,
+              step->op->name, *of_step ? of_step : _("none"), of_job);
 }
 
 /* Sets an option of the job, or of `step`, which is NULL before the first one. */
@@ -95,17 +94,16 @@ WpRecipe *wp_recipe_from_words(const char *const *words, GError **error)
         if (op) {
             step = wp_recipe_add_step(recipe, op);
         } else if (!strchr(*words, '=')) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                        _("%s: unknown step. The steps are %s, and options are written key=value"),
-                        *words, steps);
+            wp_refuse(error,
+                      _("%s: unknown step. The steps are %s, and options are written key=value"),
+                      *words, steps);
             return NULL;
         } else if (!set_option(recipe, step, *words, error)) {
             return NULL;
         }
     }
     if (!step) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The recipe has no step. The steps are %s"),
-                    steps);
+        wp_refuse(error, _("The recipe has no step. The steps are %s"), steps);
         return NULL;
     }
     return g_steal_pointer(&recipe);
@@ -137,10 +135,10 @@ WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *
         return NULL;
     for (char **word = words; *word; word++) {
         if (!strchr(*word, '=')) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                        _("%s: options are written key=value, with quotes around spaces. For "
-                          "several steps, use plug-in-warpaint-run"),
-                        *word);
+            wp_refuse(error,
+                      _("%s: options are written key=value, with quotes around spaces. For "
+                        "several steps, use plug-in-warpaint-run"),
+                      *word);
             return NULL;
         }
         if (!set_option(recipe, step, *word, error))
@@ -159,11 +157,8 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
 {
     WpOptions *options = &wp_recipe_step(recipe, 0)->options;
     WpValue *value = &options->values[wp_params_find(options->params, "kernel")];
-    if (value->text) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("The kernel is given twice; pass a count of 0 to use kernel="));
-        return false;
-    }
+    if (value->text)
+        return wp_refuse(error, _("The kernel is given twice; pass a count of 0 to use kernel="));
     WpKernel *kernel = wp_kernel_from_array(width, count, values, error);
     if (kernel)
         *value = (WpValue){.text = wp_kernel_to_text(kernel), .kernel = kernel, .given = true};

@@ -54,9 +54,7 @@ static bool check_order(const WpRecipe *recipe, GError **error)
 {
     const char *cause = find_fault_of_order(recipe);
     cause = cause ? cause : find_fault_of_target(recipe);
-    if (cause)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
-    return !cause;
+    return !cause || wp_refuse(error, "%s", cause);
 }
 
 bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **error)

@@ -28,7 +28,7 @@ static const char *read_word(const char *at, GString *word)
 GStrv wp_words_split(const char *text, GError **error)
 {
     if (!g_utf8_validate(text, -1, NULL)) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("The options are not UTF-8 text"));
+        wp_refuse(error, _("The options are not UTF-8 text"));
         return NULL;
     }
 
@@ -41,7 +41,7 @@ GStrv wp_words_split(const char *text, GError **error)
         g_autoptr(GString) word = g_string_new(NULL);
         const char *end = read_word(at, word);
         if (!end) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s: the closing quote is missing"), at);
+            wp_refuse(error, _("%s: the closing quote is missing"), at);
             return NULL;
         }
         g_strv_builder_add(words, word->str);

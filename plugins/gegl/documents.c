@@ -33,12 +33,10 @@ static bool names_kernel_file(const WpOptions *options)
 bool wp_gegl_check_kernel_files(const WpRecipe *recipe, GError **error)
 {
     for (guint i = 0; i < recipe->steps->len; i++) {
-        if (names_kernel_file(&wp_recipe_step(recipe, i)->options) && is_stored_in_documents()) {
-            g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                                _("kernel=file: is refused: in GIMP 3 a filter is saved with the "
-                                  "image, so it reads no file; give the kernel's numbers"));
-            return false;
-        }
+        if (names_kernel_file(&wp_recipe_step(recipe, i)->options) && is_stored_in_documents())
+            return wp_refuse(error,
+                             _("kernel=file: is refused: in GIMP 3 a filter is saved with the "
+                               "image, so it reads no file; give the kernel's numbers"));
     }
     return true;
 }

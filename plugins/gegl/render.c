@@ -32,7 +32,7 @@ static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
     else if (wp_recipe_makes_picture(recipe))
         cause = _("show=accumulator needs Filters ▸ Warpaint, since it makes a new image");
     if (cause)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, cause);
+        wp_refuse(error, "%s", cause);
     return !cause && wp_report_check_path(recipe, error);
 }
 

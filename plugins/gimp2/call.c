@@ -67,8 +67,7 @@ static bool stage_all(Call *call, WpSource *sources, int count, GError **error)
     if (count == 1)
         wp_source_refuse_selection(sources, error);
     else
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("The selection does not touch any visible layer"));
+        wp_refuse(error, _("The selection does not touch any visible layer"));
     return false;
 }
 

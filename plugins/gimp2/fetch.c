@@ -147,8 +147,7 @@ bool wp_source_read_whole(WpSource *source, const WpRecipe *recipe, GError **err
 
 void wp_source_refuse_selection(const WpSource *source, GError **error)
 {
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The selection does not touch \"%s\""),
-                source->name);
+    wp_refuse(error, _("The selection does not touch \"%s\""), source->name);
 }
 
 /* What GIMP shields from any filter: a locked alpha, and channels switched off in their dialog. */

@@ -193,7 +193,7 @@ bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
     }
     /* The user can still lock or delete layers while a filter runs. */
     if (!done)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, gimp_get_pdb_error());
+        wp_refuse(error, "%s", gimp_get_pdb_error());
     gimp_image_undo_group_end(first->image);
     return done;
 }

@@ -39,8 +39,7 @@ static WpRecipe *read_recipe(const WpOp *op, int count, const GimpParam *argumen
     g_autoptr(GArray) own = wp_own_arguments(op);
     int wanted = WP_COMMON_ARGUMENTS + (int)own->len + 1;
     if (count != wanted) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The procedure takes %d arguments, not %d"),
-                    wanted, count);
+        wp_refuse(error, _("The procedure takes %d arguments, not %d"), wanted, count);
         return NULL;
     }
 

@@ -11,7 +11,7 @@ static WpImage *find_layer(const char *name, void *image, GError **error)
 {
     gint32 layer = gimp_image_get_layer_by_name(*(gint32 *)image, name);
     if (layer < 0) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("the image has no such layer"));
+        wp_refuse(error, _("the image has no such layer"));
         return NULL;
     }
     bool fits =
@@ -25,7 +25,7 @@ static WpImage *find_pattern(const char *name, G_GNUC_UNUSED void *image, GError
     g_autofree guint8 *pixels = NULL;
     if (!gimp_pattern_get_pixels(name, &width, &height, &channels, &bytes, &pixels) ||
         channels > 4 || bytes != width * height * channels) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("GIMP has no such pattern"));
+        wp_refuse(error, _("GIMP has no such pattern"));
         return NULL;
     }
     WpFormat format = {WP_U8, WP_PERCEPTUAL, channels >= 3 ? 3 : 1, channels % 2 == 0};

@@ -58,13 +58,11 @@ static bool is_attached(gint32 drawable)
 static bool check_arguments(gint32 image, gint32 drawable, GError **error)
 {
     if (!gimp_image_is_valid(image))
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("There is no image %d"), image);
+        wp_refuse(error, _("There is no image %d"), image);
     else if (!gimp_item_is_valid(drawable) || !gimp_item_is_drawable(drawable))
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("There is no drawable %d: pass a layer, a mask or a channel"), drawable);
+        wp_refuse(error, _("There is no drawable %d: pass a layer, a mask or a channel"), drawable);
     else if (gimp_item_get_image(drawable) != image || !is_attached(drawable))
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("Drawable %d is not part of image %d"),
-                    drawable, image);
+        wp_refuse(error, _("Drawable %d is not part of image %d"), drawable, image);
     else
         return true;
     return false;
@@ -154,8 +152,7 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, G
         g_array_append_val(sources, source);
     }
     if (sources->len == 0) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("source=layers: no layer is visible"));
+        wp_refuse(error, _("source=layers: no layer is visible"));
         return NULL;
     }
 
@@ -163,7 +160,7 @@ GArray *wp_sources_find(gint32 image, gint32 drawable, const WpRecipe *recipe, G
         const WpSource *source = &g_array_index(sources, WpSource, i);
         const char *obstacle = find_obstacle(source, recipe);
         if (obstacle) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT, "\"%s\": %s", source->name, obstacle);
+            wp_refuse(error, "\"%s\": %s", source->name, obstacle);
             return NULL;
         }
     }

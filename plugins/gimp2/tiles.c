@@ -34,8 +34,7 @@ bool wp_tiles_format(gint32 drawable, WpFormat *format, GError **error)
     for (format->component = WP_U8; format->component <= WP_DOUBLE; format->component++)
         if (g_str_has_suffix(name, endings[format->component]))
             return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The pixel format \"%s\" is unknown"), name);
-    return false;
+    return wp_refuse(error, _("The pixel format \"%s\" is unknown"), name);
 }
 
 WpFormat wp_tiles_layer_format(gint32 image)

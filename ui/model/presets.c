@@ -27,10 +27,9 @@ static JsonObject *load(const char *path, GError **error)
     JsonObject *file = root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
     bool has_version = holds(file, "version", G_TYPE_INT64);
     if (has_version && json_object_get_int_member(file, "version") > FORMAT_VERSION)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s comes from a newer Warpaint"), path);
+        wp_refuse(error, _("%s comes from a newer Warpaint"), path);
     else if (!has_version || !holds(file, "presets", JSON_TYPE_OBJECT))
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("%s is not a file of Warpaint's presets"),
-                    path);
+        wp_refuse(error, _("%s is not a file of Warpaint's presets"), path);
     else
         return json_object_ref(file);
     return NULL;

@@ -6,7 +6,7 @@
 #include "core/backend/primitives/draw-shapes.h"
 #include "core/image/profile.h"
 
-/* `shapes` holds WpMarks. */
+/* `shapes` holds WpShapes. */
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,
                      const GArray *shapes, double width);
 

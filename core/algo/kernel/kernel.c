@@ -12,10 +12,8 @@ bool wp_kernel_check_size(int width, int height, GError **error)
 {
     if (width >= 1 && height >= 1 && width <= WP_KERNEL_MAX_SIDE && height <= WP_KERNEL_MAX_SIDE)
         return true;
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                _("a kernel cannot be %d×%d: its sides run from 1 to %d"), width, height,
-                WP_KERNEL_MAX_SIDE);
-    return false;
+    return wp_refuse(error, _("a kernel cannot be %d×%d: its sides run from 1 to %d"), width,
+                     height, WP_KERNEL_MAX_SIDE);
 }
 
 /* A kernel of rank one is the product of the row and the column through its largest weight. */
@@ -46,9 +44,8 @@ WpKernel *wp_kernel_new(int width, int height, double *weights, GError **error)
     size_t largest = 0;
     for (size_t i = 0; i < (size_t)width * height; i++) {
         if (!(fabs(weights[i]) <= WP_KERNEL_MAX_WEIGHT)) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                        _("row %zu, column %zu: a weight must be a number from -1e30 to 1e30"),
-                        i / width + 1, i % width + 1);
+            wp_refuse(error, _("row %zu, column %zu: a weight must be a number from -1e30 to 1e30"),
+                      i / width + 1, i % width + 1);
             return NULL;
         }
         kernel->sum += weights[i];
@@ -58,7 +55,7 @@ WpKernel *wp_kernel_new(int width, int height, double *weights, GError **error)
     }
     /* Normalising divides by the sum, and would overflow on the very smallest doubles. */
     if (kernel->magnitude < 1e-300) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("every weight is 0"));
+        wp_refuse(error, _("every weight is 0"));
         return NULL;
     }
     find_factors(kernel, largest);

@@ -66,9 +66,7 @@ static bool refuse(const Reader *reader, int line, GError **error, const char *f
     g_autofree char *bytes = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *cause = g_utf8_make_valid(bytes, -1);
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                reader->is_file ? _("line %d: %s") : _("row %d: %s"), line, cause);
-    return false;
+    return wp_refuse(error, reader->is_file ? _("line %d: %s") : _("row %d: %s"), line, cause);
 }
 
 static void remember(const Reader *reader, Cell *first, const char *text)

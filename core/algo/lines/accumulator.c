@@ -38,17 +38,15 @@ bool wp_accumulator_fits(WpLineBins bins, int width, int height, bool as_picture
     double angles = count_angles(bins), cells = angles * count_bins(bins, width, height);
     double rows = 2 * steps_on_diagonal(bins, width, height) + 1;
     if (cells > MAX_CELLS)
-        g_set_error(
-            error, WP_ERROR, WP_ERROR_INPUT,
-            _("with these steps the accumulator would have %.0f million cells, and the limit "
-              "is %.0f million; raise angle-step or rho-step"),
-            ceil(cells / 1e6), MAX_CELLS / 1e6);
+        wp_refuse(error,
+                  _("with these steps the accumulator would have %.0f million cells, and the limit "
+                    "is %.0f million; raise angle-step or rho-step"),
+                  ceil(cells / 1e6), MAX_CELLS / 1e6);
     else if (as_picture && MAX(angles, rows) > WP_MAX_SIDE)
-        g_set_error(
-            error, WP_ERROR, WP_ERROR_INPUT,
-            _("with these steps the accumulator's picture would be %.0f×%.0f, and the limit "
-              "is %d a side; raise angle-step or rho-step"),
-            angles, rows, WP_MAX_SIDE);
+        wp_refuse(error,
+                  _("with these steps the accumulator's picture would be %.0f×%.0f, and the limit "
+                    "is %d a side; raise angle-step or rho-step"),
+                  angles, rows, WP_MAX_SIDE);
     else
         return true;
     return false;

@@ -42,19 +42,13 @@ static void turn_gamma_into_profile(gint32 image)
 bool wp_batch_image_load(WpBatchImage *work, const char *path, GError **error)
 {
     g_autofree char *real_path = wp_batch_path_for_gimp(path);
-    if (!g_utf8_validate(real_path, -1, NULL)) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("GIMP cannot open a file whose name is not UTF-8"));
-        return false;
-    }
+    if (!g_utf8_validate(real_path, -1, NULL))
+        return wp_refuse(error, _("GIMP cannot open a file whose name is not UTF-8"));
     if (!wp_batch_check_whole(path, error))
         return false;
     work->image = gimp_file_load(GIMP_RUN_NONINTERACTIVE, real_path, real_path);
-    if (work->image < 0) {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("GIMP cannot load the file: %s"),
-                    gimp_get_pdb_error());
-        return false;
-    }
+    if (work->image < 0)
+        return wp_refuse(error, _("GIMP cannot load the file: %s"), gimp_get_pdb_error());
     gimp_image_undo_disable(work->image);
     turn_gamma_into_profile(work->image);
     g_autofree gint32 *layers = gimp_image_get_layers(work->image, &work->layer_count);
@@ -94,8 +88,7 @@ bool wp_batch_image_filter(WpBatchImage *work, const WpRecipe *recipe, GError **
         work->new_layer = values[1].data.d_layer;
         work->report = g_strdup(values[2].data.d_string);
     } else {
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The recipe failed: %s"),
-                    gimp_get_pdb_error());
+        wp_refuse(error, _("The recipe failed: %s"), gimp_get_pdb_error());
     }
     gimp_destroy_params(values, count);
 

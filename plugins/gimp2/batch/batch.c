@@ -49,12 +49,10 @@ static WpImage *assume_layer(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void 
 static bool check_recipe(const WpRecipe *recipe, GError **error)
 {
     if (wp_recipe_makes_picture(recipe) &&
-        wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS) {
-        g_set_error_literal(
-            error, WP_ERROR, WP_ERROR_INPUT,
+        wp_options_int(&recipe->job, WP_JOB_SOURCE) == WP_SOURCE_LAYERS)
+        return wp_refuse(
+            error,
             _("A batch saves one image a file, so show=accumulator cannot take source=layers"));
-        return false;
-    }
     WpFrontEnd front_end = wp_gimp_front_end(NULL);
     front_end.find_layer = assume_layer;
     g_autoptr(WpRecipe) copy = wp_recipe_copy(recipe);
@@ -78,9 +76,8 @@ static bool check_inputs(const Batch *batch, const char *pattern, GPtrArray *inp
 {
     if (inputs->len == 0) {
         g_autofree char *here = g_get_current_dir(), *shown = g_filename_display_name(here);
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                    _("No file matches \"%s\" (the working folder is %s)"), pattern, shown);
-        return false;
+        return wp_refuse(error, _("No file matches \"%s\" (the working folder is %s)"), pattern,
+                         shown);
     }
     return wp_recipe_target(batch->recipe) == WP_TARGET_NONE ||
            wp_batch_check_folder(batch->folder, inputs, error);
@@ -166,8 +163,7 @@ int wp_batch_run(int count, const GimpParam *arguments, GimpParam *out)
         report = run_batch(text_of(arguments[PATTERN]), text_of(arguments[FOLDER]),
                            text_of(arguments[RECIPE]), &failed, &error);
     else
-        g_set_error(&error, WP_ERROR, WP_ERROR_INPUT, _("The procedure takes %d arguments, not %d"),
-                    ARGUMENT_COUNT, count);
+        wp_refuse(&error, _("The procedure takes %d arguments, not %d"), ARGUMENT_COUNT, count);
 
     if (!report)
         return wp_give_failure(error, out);

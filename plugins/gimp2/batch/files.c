@@ -39,8 +39,7 @@ char *wp_batch_make_folder(const char *text, GError **error)
     if (g_mkdir_with_parents(folder, 0777) == 0)
         return g_steal_pointer(&folder);
     const char *cause = g_strerror(errno);
-    g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("The folder \"%s\" cannot be made: %s"), folder,
-                cause);
+    wp_refuse(error, _("The folder \"%s\" cannot be made: %s"), folder, cause);
     return NULL;
 }
 
@@ -49,12 +48,10 @@ bool wp_batch_check_folder(const char *folder, GPtrArray *inputs, GError **error
     for (guint i = 0; i < inputs->len; i++) {
         const char *input = inputs->pdata[i];
         g_autofree char *parent = g_path_get_dirname(input);
-        if (wp_is_same_file(folder, parent)) {
-            g_set_error(error, WP_ERROR, WP_ERROR_INPUT,
-                        _("The folder \"%s\" holds the input \"%s\"; name another for the results"),
-                        folder, input);
-            return false;
-        }
+        if (wp_is_same_file(folder, parent))
+            return wp_refuse(
+                error, _("The folder \"%s\" holds the input \"%s\"; name another for the results"),
+                folder, input);
     }
     return true;
 }

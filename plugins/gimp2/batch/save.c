@@ -89,7 +89,7 @@ static bool write_whole(gint32 image, gint32 layer, const char *path, GError **e
         g_rmdir(drafts);
     }
     if (cause)
-        g_set_error(error, WP_ERROR, WP_ERROR_INPUT, _("\"%s\" cannot be saved: %s"), path, cause);
+        wp_refuse(error, _("\"%s\" cannot be saved: %s"), path, cause);
     return saved && wp_atomic_file_save(path, g_mapped_file_get_contents(saved),
                                         (gssize)g_mapped_file_get_length(saved), error);
 }
@@ -101,14 +101,13 @@ char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char
     bool is_xcf = has_suffix(input, ".xcf"),
          keeps_layers = is_xcf || target == WP_TARGET_SELECTION || target == WP_TARGET_PATH;
     if (!keeps_layers && is_tiff(input) && work->layer_count > 1) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT,
-                            _("The file has several pages, and only one could be saved"));
+        wp_refuse(error, _("The file has several pages, and only one could be saved"));
         return NULL;
     }
     gint32 layer = keeps_layers ? gimp_image_get_active_drawable(work->image)
                                 : wp_batch_image_merge(work, recipe);
     if (layer < 0) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, gimp_get_pdb_error());
+        wp_refuse(error, "%s", gimp_get_pdb_error());
         return NULL;
     }
 

@@ -86,16 +86,14 @@ static bool is_whole_file(const char *path, const guint8 *bytes, size_t size)
 bool wp_batch_check_whole(const char *path, GError **error)
 {
     /* Opening a pipe would wait for ever. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("this is not an ordinary file"));
-        return false;
-    }
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return wp_refuse(error, _("this is not an ordinary file"));
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
     if (!file)
         return false;
     bool is_whole = is_whole_file(path, (const guint8 *)g_mapped_file_get_contents(file),
                                   g_mapped_file_get_length(file));
     if (!is_whole)
-        g_set_error_literal(error, WP_ERROR, WP_ERROR_INPUT, _("The file is cut short or damaged"));
+        wp_refuse(error, _("The file is cut short or damaged"));
     return is_whole;
 }
