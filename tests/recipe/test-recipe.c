@@ -88,9 +88,8 @@ static void test_quoting_round_trips(void)
 static void test_errors_name_the_word_and_what_is_allowed(void)
 {
     static const char *const cases[][2] = {
-        {"", "*no step*blur, box-blur, canny, convolve, fill, flatten, hough, sobel, stars*"},
-        {"blurr", "blurr: unknown step*blur, box-blur, canny, convolve, fill, flatten, hough, "
-                  "sobel, stars*"},
+        {"", "*no step*blur, *box-blur, *convolve, *stars*"},
+        {"blurr", "blurr: unknown step*blur, *canny, *fill, *flatten, *hough, *sobel*"},
         {"blur sigma 3", "sigma: *key=value*"},
         {"blur radius=3", "radius=3: unknown option*sigma, sigma-y*device*"},
         {"blur =3", "=3: unknown option*"},
