@@ -1,4 +1,4 @@
-// Mask ops over masks, with a thread for each word.
+// Mask ops, with a thread for each word.
 #include "core/backend/primitives/mask-op.h"
 #include "core/maths/masks/mask-op.h"
 #include "cuda/runtime/gpu.cuh"

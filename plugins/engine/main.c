@@ -66,8 +66,8 @@ static void on_client_gone(G_GNUC_UNUSED GObject *client, G_GNUC_UNUSED GAsyncRe
         engine.stay_timer = g_timeout_add(engine.seconds_to_stay * 1000, on_long_pause, NULL);
 }
 
-static gboolean on_keeper(G_GNUC_UNUSED GSocket *socket, G_GNUC_UNUSED GIOCondition condition,
-                          G_GNUC_UNUSED void *data)
+static gboolean on_supervisor(G_GNUC_UNUSED GSocket *socket, G_GNUC_UNUSED GIOCondition condition,
+                              G_GNUC_UNUSED void *data)
 {
     int file = g_unix_connection_receive_fd(G_UNIX_CONNECTION(engine.supervisor), NULL, NULL);
     g_autoptr(GSocketConnection) client = file < 0 ? NULL : connection_of(file);
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
 
     g_autoptr(GSource) source =
         g_socket_create_source(g_socket_connection_get_socket(engine.supervisor), G_IO_IN, NULL);
-    g_source_set_callback(source, G_SOURCE_FUNC(on_keeper), NULL, NULL);
+    g_source_set_callback(source, G_SOURCE_FUNC(on_supervisor), NULL, NULL);
     g_source_attach(source, NULL);
     while (!engine.is_dismissed || engine.clients > 0)
         g_main_context_iteration(NULL, TRUE);

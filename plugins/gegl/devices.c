@@ -29,7 +29,7 @@ static void *keep(void *context)
 }
 
 /* On a thread of its own, since GIMP renders in its main loop and the gegl command has none. */
-static void *start_keeper(G_GNUC_UNUSED void *data)
+static void *start_supervisor(G_GNUC_UNUSED void *data)
 {
     GMainContext *context = g_main_context_new();
     g_main_context_push_thread_default(context);
@@ -44,6 +44,6 @@ WpDevices *wp_gegl_devices_new(void)
 {
     static GOnce address = G_ONCE_INIT;
     WpDevices *devices = wp_devices_new(folder);
-    wp_devices_use_engine(devices, g_once(&address, start_keeper, NULL));
+    wp_devices_use_engine(devices, g_once(&address, start_supervisor, NULL));
     return devices;
 }

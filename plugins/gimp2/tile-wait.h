@@ -1,5 +1,5 @@
 /* Using the time in which GIMP answers. A tile's round trip is short, and a layer has thousands: to
- * copy pixels between them, and to fall asleep during each, takes a third longer. */
+ * copy pixels between them, and to fall asleep during each, takes half as long again. */
 #pragma once
 
 #include <stdbool.h>

@@ -210,7 +210,9 @@ static void test_menu_help_and_info(void)
     int entries = 0;
     for (int i = 0; i < values[1].data.d_int32; i++)
         entries += g_str_has_prefix(values[2].data.d_stringarray[i], "<Image>/Filters/Warpaint/");
-    g_assert_cmpint(entries, ==, 11);
+    for (const WpOp *const *op = wp_ops; *op; op++)
+        entries -= (*op)->menu_label != NULL;
+    g_assert_cmpint(entries, ==, 3); /* a recipe, a batch and the information */
     gimp_destroy_params(values, count);
 
     dialog_open("stars", new_scene());

@@ -152,6 +152,7 @@ static void count_upload(WpBackend *self, const void *host, const WpView *dst)
 static void test_source_stays_while_it_fits(Device *device)
 {
     g_autoptr(WpImage) image = image_noise(900, 700, srgb8(4), 1);
+    uploads = 0;
     real_upload = backend_of(device)->upload;
     backend_of(device)->upload = count_upload;
     g_autoptr(WpPreview) preview = wp_preview_new(device->devices, (WpInput){.image = image});

@@ -53,7 +53,7 @@ WpBuffer wp_zeros_new(WpBackend *backend, size_t bytes);
 /* Runs a mask op and waits for its total. */
 double wp_mask_op_total(WpCanvas canvas, WpMaskOp op);
 
-/* The plane of maths/nearest.h. */
+/* The plane of maths/masks/nearest.h. */
 WpBuffer wp_mask_nearest(WpCanvas canvas, const WpBuffer *mask, int radius, bool framed);
 
 /* The sets of a mask's runs. */

@@ -122,7 +122,7 @@ WP_INLINE uint32_t wp_count_voters(const WpLineSearch *search)
     return search->counts->voters <= search->voter_room ? search->counts->voters : 0;
 }
 
-/* A pixel of the mask as a edge candidate, whose strength is its vote. */
+/* A pixel of the mask as an edge candidate, whose strength is its vote. */
 WP_INLINE WpEdgeCandidate wp_edge_pixel(const WpLineSearch *search, int x, int y)
 {
     WpEdgeCandidate pixel = {1, 0, 0};

@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(THREADS)
 
     // The directions may wrap around, and then make two spans.
     Span spans[2] = {{first, end}, {0, 0}};
-    if (ROWS == 1 && search.candidates) {
+    if (ROWS == 1 && search.edge_candidates) {
         const int from = static_cast<uint8_t>(own.direction - search.tolerance),
                   to = from + 2 * search.tolerance + 1;
         spans[0] = {max(first, count_before(search, from)),
@@ -105,14 +105,14 @@ __global__ void __launch_bounds__(THREADS)
 void vote(Gpu &gpu, const WpLineSearch &search)
 {
     const WpVoteGrid &grid = search.grid;
-    const int rows = !search.candidates && 2 * grid.bins <= BINS ? 2 : 1;
+    const int rows = !search.edge_candidates && 2 * grid.bins <= BINS ? 2 : 1;
     const bool plain = !search.is_weighted && grid.bins <= BINS;
     const auto kernel = rows == 2 ? (plain ? count_votes<2, true> : count_votes<2, false>)
                                   : (plain ? count_votes<1, true> : count_votes<1, false>);
     // A vote takes about as long as a sixty-fourth of a filtered pixel, and a direction has a sixth
     // of the voters.
     const int voters = static_cast<int>(std::min(search.voter_room, VOTERS_A_LAUNCH));
-    const int effort = 1 + voters * rows / (search.candidates ? 64 * 6 : 64);
+    const int effort = 1 + voters * rows / (search.edge_candidates ? 64 * 6 : 64);
     for (uint64_t first = 0; first < search.voter_room; first += VOTERS_A_LAUNCH)
         launch(gpu, kernel,
                {wp_divide_up(grid.bins, BINS), wp_divide_up(grid.angles, rows), THREADS, effort},

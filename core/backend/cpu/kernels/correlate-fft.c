@@ -133,7 +133,7 @@ static void filter_columns(const void *data, WpRect strip, float *scratch)
     WpComplexVector *home = plane_of(pass, 0, strip.y) + strip.x * height,
                     *spare = (WpComplexVector *)scratch;
     WpComplexVector *values = wp_simd_fft(pass->down, home, spare);
-    for (size_t y = 0; y < height; y++) /* the conjugate of complex vector * conj(kernel) */
+    for (size_t y = 0; y < height; y++) /* the conjugate of cell * conj(kernel) */
         values[y] = (WpComplexVector){values[y].re * kernel[y].re + values[y].im * kernel[y].im,
                                       values[y].re * kernel[y].im - values[y].im * kernel[y].re};
     /* As many passes again end at home. */

@@ -15,8 +15,7 @@ typedef struct {
  * and 5. */
 WpBuffer wp_roots_new(WpBackend *backend, int length);
 
-/* Forward, from `complex vectors` to one of the two buffers, which it returns. It spoils the other.
- */
+/* Forward, from `values` to one of the two buffers, which it returns. It spoils the other. */
 WpComplexVector *wp_simd_fft(const WpBuffer *roots, WpComplexVector *values,
                              WpComplexVector *spare);
 
