@@ -282,8 +282,9 @@ static int64_t to_fixed(double pixels)
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
 {
     g_autoptr(WpImage) image = wp_image_new(viewport.width, viewport.height, screen_format, error);
-    if (!image ||
-        (!preview->backend && !move_to(preview, wp_devices_cpu(preview->attempt.devices), error)))
+    WpBackend *backend =
+        preview->backend ? preview->backend : wp_devices_cpu(preview->attempt.devices);
+    if (!image || !move_to(preview, backend, error))
         return NULL;
     WpView layers[WP_VIEWPORT_MAX_LAYERS];
     int count = list_layers(preview, at_result, layers);
@@ -293,7 +294,6 @@ WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result
         where = (WpViewportGrid){0, 0, to_fixed((double)layers->width / viewport.width),
                                  to_fixed((double)layers->height / viewport.height)};
 
-    WpBackend *backend = preview->backend;
     backend->memory_limit = 0;
     WpBuffer shown = wp_buffer_new(backend, wp_image_view(image));
     wp_render_viewport(backend, layers, count, where,

@@ -3,8 +3,8 @@
 // A thread owns one lane of one column of a tile, RUN rows deep. It takes the kernel a column at a
 // time with the weights in registers, so that each value from shared memory serves up to STAGE
 // sums.
+#include "cuda/kernels/stages/correlate.cuh"
 #include "cuda/pixel/codec.cuh"
-#include "stages/correlate.cuh"
 
 namespace wp
 {

@@ -1,9 +1,9 @@
 // Correlation through cuFFT: gather a group of tiles, transform, multiply, transform back, scatter.
 #include <vector>
 
+#include "cuda/kernels/stages/correlate.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cuda/runtime/cufft.cuh"
-#include "stages/correlate.cuh"
 
 namespace wp
 {

@@ -1,6 +1,6 @@
 // Separable kernels of any length, one axis a pass.
+#include "cuda/kernels/stages/correlate.cuh"
 #include "cuda/pixel/codec.cuh"
-#include "stages/correlate.cuh"
 
 namespace wp
 {

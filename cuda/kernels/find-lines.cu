@@ -3,8 +3,8 @@
 #include "core/backend/primitives/find-lines.h"
 #include "core/maths/lines/collect.h"
 #include "core/maths/lines/refine.h"
+#include "cuda/kernels/stages/vote.cuh"
 #include "cuda/runtime/gpu.cuh"
-#include "stages/vote.cuh"
 
 namespace wp
 {

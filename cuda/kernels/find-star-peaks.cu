@@ -1,5 +1,5 @@
 #include "core/backend/primitives/find-star-peaks.h"
-#include "stages/sky-pixels.cuh"
+#include "cuda/kernels/stages/sky-pixels.cuh"
 
 namespace wp
 {

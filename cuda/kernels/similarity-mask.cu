@@ -1,5 +1,5 @@
 #include "core/backend/primitives/similarity-mask.h"
-#include "stages/similarity.cuh"
+#include "cuda/kernels/stages/similarity.cuh"
 
 namespace wp
 {

@@ -1,5 +1,5 @@
 #include "core/backend/primitives/subtract-background.h"
-#include "stages/sky-pixels.cuh"
+#include "cuda/kernels/stages/sky-pixels.cuh"
 
 namespace wp
 {
