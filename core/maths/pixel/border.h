@@ -9,7 +9,7 @@ enum { WP_OUTSIDE = -1 };
 
 WP_INLINE int wp_modulo(int value, int period)
 {
-    int rest = value % period;
+    int rest = value % period; /* NOLINT(clang-analyzer-core.DivideZero): no image is empty */
     return rest < 0 ? rest + period : rest;
 }
 
