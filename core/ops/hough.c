@@ -242,8 +242,9 @@ const WpOp wp_op_hough = {
     .list_label = N_("Lines"),
     .list = "lines",
     .columns = (const char *const[]){"rho", "theta", "votes", "x1", "y1", "x2", "y2", NULL},
-    .examples = (const char *const[]){"", "detect=given votes=weighted", "show=segments",
-                                      "show=edges high=0.1", "show=accumulator", NULL},
+    .examples =
+        (const char *const[]){"", "detect=given votes=weighted angle-step=5", "show=segments",
+                              "show=edges high=0.1", "show=accumulator", NULL},
     .cost = cost,
     .check = wp_canny_check,
     .fits = fits,

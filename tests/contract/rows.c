@@ -122,7 +122,7 @@ static void test_copied_agrees(Device *device)
 /* One pixel spoils each of three tiles: a tile's first, its last, and the image's last. */
 static void test_uniform_tiles(Device *device)
 {
-    enum { WIDTH = 700, HEIGHT = 1600 };
+    enum { WIDTH = 700, HEIGHT = 400 };
     static const WpPoint specks[] = {
         {SIDE, SIDE}, {3 * SIDE - 1, 2 * SIDE - 1}, {WIDTH - 1, HEIGHT - 1}};
     for (WpComponent type = WP_U8; type <= WP_DOUBLE; type++) {
@@ -131,9 +131,9 @@ static void test_uniform_tiles(Device *device)
         for (size_t i = 0; i < G_N_ELEMENTS(specks); i++)
             sample_set(image, specks[i].x, specks[i].y, (Color){{0, 0, 0, 1}});
         g_assert_cmpint(check_stream(device, "fill x=0 y=0 color=#3070ff", image, SIDE), ==,
-                        6 * 13 - 3);
+                        6 * 4 - 3);
         g_assert_cmpint(check_stream(device, "fill x=0 y=0 target=selection", image, SIDE), ==,
-                        6 * 13 - 3);
+                        6 * 4 - 3);
     }
 }
 

@@ -116,7 +116,7 @@ static void test_vast_whole(Device *device)
     check_vast_stars(device, "auto");
 }
 
-static void test_vast_in_parts(Device *device)
+static void test_vast_in_tiles(Device *device)
 {
     wp_devices_set_gpu(device->devices, 0, NULL);
     check_vast_filters(device, "512");
@@ -136,7 +136,7 @@ int main(int argc, char **argv)
     if (g_test_slow()) {
         g_test_add_func("/cpu/2.5-gigapixels", test_vast_on_the_cpu);
         add_test_on_gpu("2.5-gigapixels", test_vast_whole);
-        add_test_on_gpu("2.5-gigapixels-in-parts", test_vast_in_parts);
+        add_test_on_gpu("2.5-gigapixels-in-tiles", test_vast_in_tiles);
     }
     return g_test_run();
 }
