@@ -36,7 +36,7 @@ static void lap(Task *task, WpPhase phase)
 
 static unsigned changes_by(const WpPlan *plan)
 {
-    unsigned changes = wp_recipe_target(plan->recipe) == WP_TARGET_SELECTION ? WP_REPLACED : 0;
+    unsigned changes = plan->makes_selection ? WP_REPLACED : 0;
     for (const WpStepPlan *planned = plan->steps; planned < plan->steps + plan->count; planned++)
         if (planned->step->op->role == WP_ROLE_FILTERS && planned->reach.x + planned->reach.y > 0)
             changes |= WP_MIXED;
@@ -109,8 +109,11 @@ static bool keep_metadata(Task *task, GError **error)
 /* An astronomer compares fluxes between frames, so they go back to the file's own unit. */
 static void restore_unit(const WpOp *op, GArray *list, double white)
 {
-    for (guint at = 0; list && at < list->len; at++)
-        if (op->value_columns >> at % wp_op_count_columns(op) & 1)
+    if (!list || !op->value_columns)
+        return;
+    guint columns = wp_op_count_columns(op);
+    for (guint at = 0; at < list->len; at++)
+        if (op->value_columns >> at % columns & 1)
             g_array_index(list, double, at) *= white;
 }
 

@@ -24,12 +24,8 @@ bool wp_report_stream_open(WpReportStream *stream, const WpRecipe *recipe, GErro
     return true;
 }
 
-void wp_report_stream_add(WpReportStream *stream, const WpOutcome *outcome)
+static void add_entry(WpReportStream *stream, const WpOutcome *outcome)
 {
-    if (!stream->report)
-        return;
-    for (int phase = 0; phase < WP_PHASE_COUNT; phase++)
-        wp_report_book(stream->report, phase, outcome->microseconds[phase]);
     const WpItem *item = outcome->item;
     JsonObject *entry =
         wp_report_describe(stream->report, item->input, WP_NO_LAYER, outcome->result);
@@ -39,6 +35,18 @@ void wp_report_stream_add(WpReportStream *stream, const WpOutcome *outcome)
     if (outcome->result)
         json_object_set_double_member(entry, "white", outcome->white);
     wp_report_add(stream->report, entry);
+}
+
+void wp_report_stream_add(WpReportStream *stream, const WpOutcome *outcome)
+{
+    if (!stream->report)
+        return;
+    for (int phase = 0; phase < WP_PHASE_COUNT; phase++)
+        wp_report_book(stream->report, phase, outcome->microseconds[phase]);
+    if (stream->report->rows)
+        wp_report_note(stream->report, outcome->item->input, outcome->result);
+    else
+        add_entry(stream, outcome);
     drain(stream, false);
 }
 

@@ -126,13 +126,18 @@ static void note_device(JsonObject *root, const WpResult *result)
         json_object_set_string_member(root, "notice", result->notice);
 }
 
-JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
-                               const WpResult *result)
+void wp_report_note(WpReport *report, const char *source, const WpResult *result)
 {
     if (result)
         note_device(report->summary, result);
     if (result && report->rows)
         wp_csv_append(report->rows, report->listing, source, wp_result_list(result));
+}
+
+JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
+                               const WpResult *result)
+{
+    wp_report_note(report, source, result);
     JsonArray *steps = json_array_new();
     for (guint i = 0; result && i < result->recipe->steps->len; i++)
         json_array_add_object_element(

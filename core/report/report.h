@@ -38,7 +38,8 @@ void wp_report_choose_form(WpReport *report, const WpRecipe *recipe);
 void wp_report_lap(WpReport *report, WpPhase phase);
 void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds);
 
-/* Takes a result into the summary and the rows, and returns its entry. `result` may be NULL. */
+/* Both take a result, which may be NULL, into the summary and the rows. One returns its entry. */
+void wp_report_note(WpReport *report, const char *source, const WpResult *result);
 JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
                                const WpResult *result);
 

@@ -182,11 +182,6 @@ static void mix(const Run *run, WpPointwiseKind kind, WpView first, WpView secon
                  (WpView[]){wp_view_in(first, WP_LINEAR), wp_view_in(second, WP_LINEAR)}, 2, &dst);
 }
 
-static bool makes_selection(const Run *run)
-{
-    return wp_recipe_target(run->plan->recipe) == WP_TARGET_SELECTION;
-}
-
 static WpBuffer step_output(const Run *run, const WpStepPlan *planned)
 {
     if (planned->route != WP_ROUTE_FLOATS)
@@ -207,7 +202,7 @@ static void run_step(Run *run, guint index)
     WpBuffer next = step_output(run, planned);
     apply_step(run, index, src, &next);
     if (role == WP_ROLE_DRAWS && planned->has_sheet && planned->route != WP_ROUTE_NOWHERE)
-        mix(run, makes_selection(run) ? WP_POINTWISE_UNITE : WP_POINTWISE_OVER, next.view,
+        mix(run, run->plan->makes_selection ? WP_POINTWISE_UNITE : WP_POINTWISE_OVER, next.view,
             run->sheet.view, next.view);
     if (role == WP_ROLE_FLATTENS)
         wp_buffer_replace(&run->sheet, (WpBuffer){0});
@@ -226,7 +221,7 @@ static void finish_sheet(const Run *run)
     if (plan->merges)
         mix(run, WP_POINTWISE_MERGE, sheet, run->source.view, output);
     if (!plan->selects && !plan->merges) /* a selection with itself is only clamped */
-        mix(run, makes_selection(run) ? WP_POINTWISE_UNITE : WP_POINTWISE_COPY, sheet, sheet,
+        mix(run, plan->makes_selection ? WP_POINTWISE_UNITE : WP_POINTWISE_COPY, sheet, sheet,
             output);
 }
 
@@ -259,7 +254,7 @@ static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
 
     if (!plan->makes_pixels)
         return;
-    if (plan->draws || makes_selection(&run))
+    if (plan->draws || plan->makes_selection)
         finish_sheet(&run);
     else if (plan->selects)
         finish_filter(&run);

@@ -55,7 +55,7 @@ static WpRoute choose_route(const WpPlan *plan, const WpStepPlan *step)
     if (!plan->makes_pixels)
         return later == end ? WP_ROUTE_NOWHERE : WP_ROUTE_FLOATS;
     bool is_unfinished =
-        step->step->op->role == WP_ROLE_DRAWS ? step->has_sheet : makes_selection(plan->recipe);
+        step->step->op->role == WP_ROLE_DRAWS ? step->has_sheet : plan->makes_selection;
     return step + 1 < end || plan->selects || plan->merges || is_unfinished ? WP_ROUTE_FLOATS
                                                                             : WP_ROUTE_RESULT;
 }
@@ -120,6 +120,7 @@ WpPlan *wp_plan_new(const WpRecipe *recipe, WpInput input)
                  .profile = has_colors && !wp_profile_is_srgb(input.profile) ? input.profile : NULL,
                  .curves = is_curved ? wp_profile_curves(input.profile) : NULL,
                  .makes_pixels = wp_recipe_makes_pixels(recipe),
+                 .makes_selection = makes_selection(recipe),
                  .draws = draws,
                  .is_sheet = is_sheet(recipe),
                  .selects = !input.caller_selects && (input.selection || (input.locked && !draws)),

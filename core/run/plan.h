@@ -29,10 +29,11 @@ typedef struct {
     const WpCurves *curves;   /* what takes the place of the sRGB curve, or NULL */
 
     bool makes_pixels; /* a result of the input's size */
-    bool draws;        /* the steps end with a sheet */
-    bool is_sheet;     /* the result holds only what was drawn or found */
-    bool selects;      /* the selection and the locks apply after the last step */
-    bool merges;       /* and then the sheet is laid over the source */
+    bool makes_selection;
+    bool draws;    /* the steps end with a sheet */
+    bool is_sheet; /* the result holds only what was drawn or found */
+    bool selects;  /* the selection and the locks apply after the last step */
+    bool merges;   /* and then the sheet is laid over the source */
     bool needs_original;
     WpImage result; /* its shape */
     WpReach reach;

@@ -174,7 +174,7 @@ static void present(WpPreview *preview, const WpPlan *plan, const WpResult *resu
     if (result->image) {
         preview->result = wp_buffer_new(backend, wp_image_view(result->image));
         wp_backend_write(backend, result->image->pixels, &preview->result.view);
-    } else if (target == WP_TARGET_SELECTION) {
+    } else if (plan->makes_selection) {
         WpView shape = preview->result.view;
         shape.format = screen_format;
         shape.space = screen_format.space;

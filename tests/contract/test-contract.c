@@ -1,6 +1,7 @@
 /* What every operation owes the rest of Warpaint, checked on the examples that it lists. */
 #include "core/backend/primitives/pointwise.h"
 #include "examples.h"
+#include "tests/support/faults.h"
 #include "tests/support/resident.h"
 #include "tests/support/watch.h"
 
@@ -111,27 +112,17 @@ static void test_tiled_agrees(Device *device)
     check_examples(device, check_tiled, (Sizing){140000, true});
 }
 
-static int allocations_left;
-static void *(*working_alloc)(WpBackend *self, size_t bytes);
-
-static void *failing_alloc(WpBackend *self, size_t bytes)
-{
-    if (!self->error && allocations_left-- == 0)
-        g_set_error_literal(&self->error, WP_ERROR, WP_ERROR_DEVICE, "planted fault");
-    return working_alloc(self, bytes);
-}
-
 static void check_each_fault(Device *device, Example example)
 {
     g_autofree char *job = g_strconcat("device=", device->kind, NULL);
-    allocations_left = -1;
+    fault_allocations_left = -1;
     g_autoptr(WpResult) wanted = run(device->devices, example, job, NULL), result = NULL;
     for (int faults = 0; !result; faults++) {
         g_autoptr(GError) error = NULL;
-        allocations_left = faults;
+        fault_allocations_left = faults;
         result = run(device->devices, example, job, &error);
-        g_assert_cmpstr(error ? error->message : NULL, ==, result ? NULL : "planted fault");
-        g_assert_true((allocations_left >= 0) == (result != NULL));
+        g_assert_cmpstr(error ? error->message : NULL, ==, result ? NULL : FAULT_MESSAGE);
+        g_assert_true((fault_allocations_left >= 0) == (result != NULL));
         g_assert_cmpuint(memory->used, ==, 0);
     }
     assert_same_pixels(result->image, wanted->image);
@@ -140,8 +131,7 @@ static void check_each_fault(Device *device, Example example)
 static void test_any_allocation_may_fail(Device *device)
 {
     memory = watch_memory(backend_of(device));
-    working_alloc = backend_of(device)->alloc;
-    backend_of(device)->alloc = failing_alloc;
+    fault_install_in_alloc(backend_of(device));
     check_examples(device, check_each_fault, (Sizing){2500, false});
 }
 

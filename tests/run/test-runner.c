@@ -4,6 +4,7 @@
 #include "core/backend/cpu/cpu.h"
 #include "core/report/report.h"
 #include "tests/support/devices.h"
+#include "tests/support/faults.h"
 
 static WpImage *photo(int side)
 {
@@ -17,30 +18,13 @@ static WpResult *run(WpDevices *devices, const char *text, const WpImage *image,
     return wp_run(devices, recipe, &(WpInput){.image = image}, monitor, error);
 }
 
-static int allocations_left;
-static void *(*working_alloc)(WpBackend *self, size_t bytes);
-
-static void *failing_alloc(WpBackend *self, size_t bytes)
-{
-    if (!self->error && allocations_left-- == 0)
-        g_set_error_literal(&self->error, WP_ERROR, WP_ERROR_DEVICE, "planted fault");
-    return working_alloc(self, bytes);
-}
-
-static void plant_fault(WpBackend *backend)
-{
-    working_alloc = backend->alloc;
-    backend->alloc = failing_alloc;
-    allocations_left = -1;
-}
-
 /* A CPU back end stands in for the GPU, so that the choice between them is tested everywhere. */
 static WpDevices *devices_with_mock_gpu(void)
 {
     WpDevices *devices = wp_devices_new("/nonexistent");
     WpBackend *gpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
     gpu->kind = "cuda";
-    plant_fault(gpu);
+    fault_install_in_alloc(gpu);
     wp_devices_set_gpu(devices, 0, gpu);
     return devices;
 }
@@ -66,13 +50,13 @@ static void test_auto_recovers_and_cuda_does_not(void)
     g_autoptr(WpImage) image = photo(600);
     g_autoptr(WpResult) wanted = run(devices, LONG_RECIPE " device=cpu", image, NULL, NULL);
 
-    allocations_left = 3;
+    fault_allocations_left = 3;
     g_autoptr(WpResult) recovered = run(devices, LONG_RECIPE, image, NULL, NULL);
     g_assert_cmpstr(recovered->device, ==, "cpu");
     g_assert_cmpstr(recovered->notice, ==, "planted fault");
     assert_same_pixels(recovered->image, wanted->image);
 
-    allocations_left = 3;
+    fault_allocations_left = 3;
     g_autoptr(GError) error = NULL;
     g_assert_null(run(devices, LONG_RECIPE " device=cuda", image, NULL, &error));
     g_assert_cmpstr(error->message, ==, "planted fault");
@@ -86,7 +70,7 @@ static void test_recovery_keeps_no_guess(void)
     const char *steps = "fill regions=all " LONG_RECIPE;
     g_autoptr(WpResult) wanted = run(devices, steps, image, NULL, NULL);
     for (int fault = 0; fault < 4; fault++) {
-        allocations_left = fault;
+        fault_allocations_left = fault;
         g_autoptr(WpResult) recovered = run(devices, steps, image, NULL, NULL);
         g_assert_cmpstr(recovered->device, ==, "cpu");
         assert_same_pixels(recovered->image, wanted->image);

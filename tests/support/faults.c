@@ -70,3 +70,20 @@ void fault_plant(FaultKind kind, int calls)
     trap.calls_left = calls;
     trap.has_struck = false;
 }
+
+int fault_allocations_left;
+static void *(*working_alloc)(WpBackend *self, size_t bytes);
+
+static void *failing_alloc(WpBackend *self, size_t bytes)
+{
+    if (!self->error && fault_allocations_left-- == 0)
+        g_set_error_literal(&self->error, WP_ERROR, WP_ERROR_DEVICE, FAULT_MESSAGE);
+    return working_alloc(self, bytes);
+}
+
+void fault_install_in_alloc(WpBackend *backend)
+{
+    working_alloc = backend->alloc;
+    backend->alloc = failing_alloc;
+    fault_allocations_left = -1;
+}

@@ -19,3 +19,7 @@ void fault_install(WpBackend *gpu);
 
 /* It strikes after so many calls. A negative number takes it away. */
 void fault_plant(FaultKind kind, int calls);
+
+/* A simpler trap, for any back end. The allocation that finds this count at 0 fails. */
+extern int fault_allocations_left;
+void fault_install_in_alloc(WpBackend *backend);
