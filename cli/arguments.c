@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "core/base/processors.h"
 
 #include "core/files/overwrite-guard.h"
 #include "core/report/report.h"
@@ -130,10 +131,9 @@ bool wp_arguments_parse(WpArguments *arguments, char **argv, GError **error)
         else
             g_strv_builder_add(g_str_equal(*word, "--help") ? before : side, *word);
     }
-    parsed =
-        (WpArguments){.recipe = g_strv_builder_end(after),
-                      .file.precision = WP_KEEP_PRECISION,
-                      .jobs = CLAMP((int)g_get_num_processors(), FEWEST_JOBS, MOST_USUAL_JOBS)};
+    parsed = (WpArguments){.recipe = g_strv_builder_end(after),
+                           .file.precision = WP_KEEP_PRECISION,
+                           .jobs = CLAMP(wp_usable_processors(), FEWEST_JOBS, MOST_USUAL_JOBS)};
     g_auto(GStrv) words = g_strv_builder_end(before);
     bool is_parsed = parse_flags(&words, error);
     if (!parsed.inputs)

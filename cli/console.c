@@ -34,12 +34,12 @@ void wp_console_say(const char *format, ...)
     g_printerr("warpaint: %s\n", line->str);
 }
 
-void wp_console_show_bar(guint done, guint total, double seconds)
+void wp_console_show_bar(WpBar bar, double seconds)
 {
-    g_autofree char *cells = g_strnfill((gsize)done * BAR_CELLS / total, '#');
-    g_printerr(CLEAR_LINE "[%-*s] %u/%u", BAR_CELLS, cells, done, total);
-    if (done > 0) {
-        int left = (int)(seconds / done * (total - done));
+    g_autofree char *cells = g_strnfill((gsize)(bar.reached * BAR_CELLS / bar.total), '#');
+    g_printerr(CLEAR_LINE "[%-*s] %u/%u", BAR_CELLS, cells, bar.done, bar.total);
+    if (bar.reached > 0) {
+        int left = (int)MIN(seconds / bar.reached * (bar.total - bar.reached), G_MAXINT);
         g_printerr(_(", %d:%02d left"), left / MINUTE, left % MINUTE);
     }
     has_bar = true;

@@ -6,5 +6,10 @@
 /* A line after the program's name. It takes the bar away. */
 void wp_console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-void wp_console_show_bar(guint done, guint total, double seconds);
+typedef struct {
+    guint done, total; /* files */
+    double reached;    /* the same, with parts of those under way */
+} WpBar;
+
+void wp_console_show_bar(WpBar bar, double seconds);
 void wp_console_hide_bar(void);

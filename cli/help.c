@@ -66,6 +66,7 @@ static void append_job_options(GString *page, const WpLayout *layout)
     layout->heading(page, _("Options of the whole recipe"));
     append_param(page, layout, &wp_job_params[WP_JOB_DEVICE]);
     append_param(page, layout, &wp_job_params[WP_JOB_MEMORY]);
+    append_param(page, layout, &wp_job_params[WP_JOB_THREADS]);
     layout->entry(page, "target",
                   _("replace, the default, draws over the input; layer saves only what was drawn, "
                     "and selection a mask"));

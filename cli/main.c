@@ -56,6 +56,17 @@ static void tell(const WpOutcome *outcome, Tally *tally)
     }
 }
 
+static void show_bar_until_next(const WpBatchContext *context, WpFilePool *pool, guint done,
+                                GTimer *timer)
+{
+    enum { TICK_MICROSECONDS = 200000 };
+    do {
+        WpBar bar = {done, context->list->items->len,
+                     MAX(done, wp_device_pool_progress(context->device_pool))};
+        wp_console_show_bar(bar, g_timer_elapsed(timer, NULL));
+    } while (!wp_file_pool_await(pool, TICK_MICROSECONDS));
+}
+
 static Status work_through(const WpBatchContext *context, WpReportStream *report, GError **error)
 {
     guint total = context->list->items->len;
@@ -67,7 +78,7 @@ static Status work_through(const WpBatchContext *context, WpReportStream *report
     Tally tally = {0};
     for (guint done = 0; done < total; done++) {
         if (shows_bar && tally.stopped == 0)
-            wp_console_show_bar(done, total, g_timer_elapsed(timer, NULL));
+            show_bar_until_next(context, pool, done, timer);
         g_autoptr(WpOutcome) outcome = wp_file_pool_next(pool);
         tell(outcome, &tally);
         wp_console_hide_bar(); /* the report may go to the same terminal */
@@ -88,7 +99,7 @@ static guint count_to_read(const WpFileList *list)
     return count;
 }
 
-static Status filter_files(const WpArguments *arguments, const char *install_dir, GError **error)
+static Status filter_files(WpArguments *arguments, const char *install_dir, GError **error)
 {
     if (!*arguments->inputs || !*arguments->recipe) {
         wp_refuse(error, _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
@@ -97,6 +108,8 @@ static Status filter_files(const WpArguments *arguments, const char *install_dir
     }
     wp_image_files_start();
     g_autoptr(WpRecipe) recipe = wp_request_recipe(arguments, error);
+    if (recipe && !recipe->job.values[WP_JOB_THREADS].is_auto)
+        arguments->jobs = MIN(arguments->jobs, wp_options_int(&recipe->job, WP_JOB_THREADS));
     g_autoptr(WpFileList) list = recipe ? wp_file_list_new(arguments, recipe, error) : NULL;
     g_autoptr(WpDevicePool) device_pool =
         list ? wp_device_pool_new(install_dir, recipe, arguments->jobs, count_to_read(list)) : NULL;

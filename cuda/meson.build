@@ -43,7 +43,7 @@ cuda_objects = []
 foreach name : kernels + [
   'kernels/stages/correlate-bytes', 'kernels/stages/correlate-fused',
   'kernels/stages/fft-columns', 'kernels/stages/vote',
-  'runtime/costs', 'runtime/cufft', 'runtime/memory', 'runtime/module',
+  'runtime/costs', 'runtime/cufft', 'runtime/memory', 'runtime/module', 'runtime/transfers',
 ]
   cuda_objects += custom_target(
     input: name + '.cu', output: '@BASENAME@.o', depfile: '@BASENAME@.d', command: nvcc_compile,

@@ -30,14 +30,15 @@ suites = [
   'contract/contract',
   'ops/fill-line-art', 'ops/hough-outputs', 'ops/hough-skew',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
-  'run/engine', 'run/filters', 'run/large', 'run/preview', 'run/profile', 'run/runner',
+  'run/engine', 'run/filters', 'run/large', 'run/limits', 'run/long-work',
+  'run/preview', 'run/profile', 'run/runner',
   'run/stacks', 'run/tiled',
   'ui/settings',
 ]
 foreach step : steps
   suites += 'ops' / step
 endforeach
-further_sources = {'contract': files('contract/examples.c', 'contract/rows.c')}
+further_sources = {'contract': files('contract/bands.c', 'contract/examples.c', 'contract/rows.c')}
 
 foreach path : suites
   folder = path.split('/')[0]
@@ -61,7 +62,7 @@ endforeach
 executable(
   'bench',
   'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
-  'bench/main.c', 'bench/stars.c', 'bench/timing.c',
+  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/stars.c', 'bench/timing.c',
   dependencies: support,
 )
 foreach script : ['convolve_peers.py', 'cpu_peers.py', 'fill_peers.py', 'lines_peers.py']

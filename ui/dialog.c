@@ -255,7 +255,7 @@ static void build_content(Dialog *dialog, GimpColorProfile *profile)
     GtkWidget *columns = wp_pack_wide(all, gtk_hbox_new(FALSE, WP_MARGIN));
     dialog->viewer = wp_viewer_new(dialog->renderer, profile, dialog->mnemonics);
     wp_pack_wide(columns, wp_viewer_widget(dialog->viewer));
-    dialog->status = wp_pack(all, wp_status_new());
+    dialog->status = wp_pack(all, wp_status_new(dialog->renderer));
 
     GtkWidget *side = wp_pack(columns, gtk_vbox_new(FALSE, WP_MARGIN));
     dialog->presets = wp_pack(side, wp_preset_bar_new((WpPresetOwner){dialog->host->presets_path,

@@ -3,21 +3,27 @@
 #include <stdatomic.h>
 
 #include "core/backend/cpu/cpu.h"
+#include "core/base/processors.h"
 
 /* For the images that are being filtered at once, as floats. Each slot keeps the GPU memory that it
  * has used, which is a few times its image. */
 #define SHARED_BYTES (256 << 20)
 
+/* The slots share one such amount of pinned memory, since pinning takes time. */
+enum { WINDOWS_BYTES = 128 << 20, SMALLEST_WINDOW = 4 << 20 };
+
 typedef struct {
     WpDevices *devices;
     int threads; /* of its CPU */
     GMutex lock;
+    _Atomic double computed; /* files, with a part of the one that runs */
+    int runs;
 } Slot;
 
 struct WpDevicePool {
     const WpRecipe *recipe;
     guint files;
-    int count;
+    int count, threads;
     atomic_uint turn;
     Slot slots[];
 };
@@ -30,8 +36,14 @@ WpDevicePool *wp_device_pool_new(const char *install_dir, const WpRecipe *recipe
     pool->recipe = recipe;
     pool->files = files;
     pool->count = count;
-    for (int i = 0; i < count; i++)
+    pool->threads = wp_usable_processors();
+    if (!recipe->job.values[WP_JOB_THREADS].is_auto)
+        pool->threads = MIN(pool->threads, wp_options_int(&recipe->job, WP_JOB_THREADS));
+    for (int i = 0; i < count; i++) {
         pool->slots[i].devices = wp_devices_new(install_dir);
+        wp_devices_set_window(pool->slots[i].devices,
+                              CLAMP(WINDOWS_BYTES / count, SMALLEST_WINDOW, WP_WINDOW_BYTES));
+    }
     return pool;
 }
 
@@ -65,6 +77,20 @@ static Slot *take_slot(WpDevicePool *pool, int usable)
     return slot;
 }
 
+static void note_progress(double fraction, void *data)
+{
+    Slot *slot = data;
+    slot->computed = slot->runs + fraction;
+}
+
+double wp_device_pool_progress(const WpDevicePool *pool)
+{
+    double files = 0;
+    for (int i = 0; i < pool->count; i++)
+        files += pool->slots[i].computed;
+    return files;
+}
+
 WpResult *wp_device_pool_run(WpDevicePool *pool, const WpRecipe *recipe, const WpInput *input,
                              GError **error)
 {
@@ -72,13 +98,15 @@ WpResult *wp_device_pool_run(WpDevicePool *pool, const WpRecipe *recipe, const W
     Slot *slot = take_slot(pool, usable);
 
     /* The slots share the cores, and all wait for the same start of CUDA. */
-    int threads = wp_divide_up((int)g_get_num_processors(), usable);
+    int threads = wp_divide_up(pool->threads, usable);
     if (slot->threads != threads)
         wp_devices_set_cpu(slot->devices, wp_cpu_new(wp_cpu_best_kernels(), threads));
     slot->threads = threads;
     WpInputs inputs = {input, 1, (double)usable / pool->files};
 
-    g_autoptr(GPtrArray) results = wp_run_all(slot->devices, recipe, inputs, NULL, error);
+    g_autoptr(GPtrArray) results =
+        wp_run_all(slot->devices, recipe, inputs, &(WpMonitor){NULL, note_progress, slot}, error);
+    slot->computed = ++slot->runs;
     g_mutex_unlock(&slot->lock);
     return results ? g_ptr_array_steal_index(results, 0) : NULL;
 }

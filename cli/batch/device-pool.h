@@ -18,3 +18,6 @@ bool wp_device_pool_check_device(WpDevicePool *pool, GError **error);
 /* Any thread may call it. It waits for a slot. `recipe` has the first one's device. */
 WpResult *wp_device_pool_run(WpDevicePool *pool, const WpRecipe *recipe, const WpInput *input,
                              GError **error);
+
+/* How many files have been computed, with parts of those under way. Any thread may call it. */
+double wp_device_pool_progress(const WpDevicePool *pool);

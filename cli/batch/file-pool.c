@@ -64,6 +64,16 @@ WpFilePool *wp_file_pool_start(const WpBatchContext *context, GError **error)
     return pool->threads->len > 0 ? g_steal_pointer(&pool) : NULL;
 }
 
+bool wp_file_pool_await(WpFilePool *pool, gint64 microseconds)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    gint64 end = g_get_monotonic_time() + microseconds;
+    while (!pool->waiting[pool->taken % LEAD] && !pool->is_stopped)
+        if (!g_cond_wait_until(&pool->finished, &pool->lock, end))
+            return false;
+    return true;
+}
+
 WpOutcome *wp_file_pool_next(WpFilePool *pool)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);

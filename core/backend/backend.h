@@ -1,9 +1,8 @@
 /* What runs tasks: the CPU, a GPU, or one of those in another guise. */
 #pragma once
 
-#include <gio/gio.h>
-
 #include "core/base/error.h"
+#include "core/base/progress.h"
 #include "task.h"
 
 typedef enum { WP_METHOD_AUTO, WP_METHOD_DIRECT, WP_METHOD_SEPARABLE, WP_METHOD_FFT } WpMethod;
@@ -33,8 +32,9 @@ typedef struct {
 
 typedef struct WpBackend WpBackend;
 
-/* It holds the longest row. */
-enum { WP_WINDOW_BYTES = 16 << 20 };
+/* A GPU's window is host memory that goes up and down at the link's speed. Each slot stands for one
+ * transfer that is under way there. */
+enum { WP_WINDOW_BYTES = 64 << 20, WP_SLOTS = 8 };
 
 /* Calls may return before their work is done, but take effect in order.
  *
@@ -43,16 +43,19 @@ enum { WP_WINDOW_BYTES = 16 << 20 };
 struct WpBackend {
     const char *kind; /* "cpu" or "cuda" */
     char name[256];
-    bool uses_host_memory; /* then there is no `upload`, `download`, `wait` or `trim` */
+    bool uses_host_memory; /* then there are no transfers, and no `wait` or `trim` */
     bool is_resident;      /* its work is done by a process that outlives this one */
     bool is_lost;          /* that process has ended, or its context is broken */
     WpBackend *gpu;        /* of a tiled back end; borrowed */
     bool has_used_cpu;     /* the same: a task could not be cut into tiles */
-    void *window;          /* or NULL: WP_WINDOW_BYTES that go up and down without a copy */
+    WpBackend *cpu;        /* of a GPU, for copying; borrowed */
+    guint8 *window;        /* of a GPU; whoever opens it provides this */
+    size_t window_bytes;
 
     GError *error;
-    GCancellable *cancellable; /* borrowed; may be NULL */
-    size_t memory_limit;       /* bytes of a device's own memory; 0 for all that is free */
+    WpMonitor monitor;
+    WpProgress progress; /* the stretch of the monitor's that the next work covers */
+    size_t memory_limit; /* bytes of a device's own memory; 0 for all that is free */
 
     void (*destroy)(WpBackend *self);
     void (*run)(WpBackend *self, const WpTask *task);
@@ -60,8 +63,15 @@ struct WpBackend {
     void (*release)(WpBackend *self, void *pixels, size_t bytes);
     void (*upload)(WpBackend *self, const void *host, const WpView *dst);
     void (*download)(WpBackend *self, const WpView *src, void *host);
-    /* May be NULL. It tries to make `host` the window, until the back end is destroyed. */
-    void (*pin)(WpBackend *self, void *host);
+
+    /* These two copy from and to a part of the window, beside the kernels and each other. Later
+     * work comes after a `send`, but earlier work must not touch `dst`. A `receive` comes after
+     * earlier work, but later work must not touch `src` until the slot has been awaited. */
+    void (*send)(WpBackend *self, const guint8 *part, const WpView *dst, int slot);
+    void (*receive)(WpBackend *self, const WpView *src, guint8 *part, int slot);
+    void (*await)(WpBackend *self, int slot);
+    void (*pin)(WpBackend *self); /* may be NULL; it makes the window fast, if it can */
+
     void (*wait)(WpBackend *self);
     void (*trim)(WpBackend *self);           /* gives back the memory that is not in use */
     size_t (*spare_memory)(WpBackend *self); /* what an operation may plan on using */
@@ -76,13 +86,31 @@ struct WpBackend {
 /* Whether work may go on. A cancelled job counts as a failed one. */
 static inline bool wp_backend_ok(WpBackend *self)
 {
-    return !self->error && !g_cancellable_set_error_if_cancelled(self->cancellable, &self->error);
+    return !self->error &&
+           !g_cancellable_set_error_if_cancelled(self->monitor.cancellable, &self->error);
+}
+
+/* Work that lasts calls this now and then, with its share of `progress` that is done. */
+static inline void wp_backend_advance(WpBackend *self, double fraction)
+{
+    if (self->monitor.progress)
+        self->monitor.progress(wp_progress_part(self->progress, 0, fraction).to,
+                               self->monitor.data);
+}
+
+/* For a primitive's passes. An op only sets `progress`, since it runs ahead of the work. */
+static inline void wp_backend_enter(WpBackend *self, WpProgress stretch)
+{
+    self->progress = stretch;
+    wp_backend_advance(self, 0);
 }
 
 static inline void wp_backend_run(WpBackend *self, const WpTask *task)
 {
+    WpProgress whole = self->progress; /* which a primitive may divide among its passes */
     if (wp_backend_ok(self))
         self->run(self, task);
+    self->progress = whole;
 }
 
 /* Waits for the work so far, and hands over its error, if any. */

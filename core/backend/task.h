@@ -10,7 +10,7 @@
 #define WP_NUMBER_PRIMITIVE(name) WP_PRIMITIVE_##name,
 typedef enum { WP_EACH_PRIMITIVE(WP_NUMBER_PRIMITIVE) WP_PRIMITIVE_COUNT } WpPrimitive;
 
-enum { WP_MAX_INPUTS = 4, WP_MAX_BLOBS = 2 };
+enum { WP_MAX_INPUTS = 4, WP_MAX_BLOBS = 2, WP_BAND_STEP = 8 };
 
 typedef enum { WP_AXIS_X, WP_AXIS_Y } WpAxis;
 
@@ -55,6 +55,10 @@ struct WpTask {
     WpRect window;
     WpEdge edge;
     WpTileRules tiles;
+
+    /* On some rows of its views, from a multiple of WP_BAND_STEP on, it gives the same bits as on
+     * all of them, wherever its window stays within those. */
+    bool goes_in_bands;
 };
 
 #define WP_ARGS(Type, task) (*(const Type *)(task)->args.data)

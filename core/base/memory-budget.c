@@ -4,6 +4,7 @@
 #include <math.h>
 #include <sys/resource.h>
 
+#include "cgroup.h"
 #include "error.h"
 
 /* Asking takes longer than a small job. */
@@ -24,15 +25,14 @@ static double held_bytes(void)
     return fmax(0, 1024 * read_number("/proc/self/status", "RssAnon:"));
 }
 
-/* fmin() passes over the limits that are not set. The last is a container's. */
+/* fmin() passes over what cannot be read. */
 double wp_memory_capacity(void)
 {
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
     double spare = 1024 * (read_number("/proc/meminfo", "MemAvailable:") +
                            read_number("/proc/meminfo", "SwapFree:"));
-    return fmin(fmin(held_bytes() + spare, (double)space.rlim_cur),
-                read_number("/sys/fs/cgroup/memory.max", ""));
+    return fmin(fmin(held_bytes() + spare, (double)space.rlim_cur), wp_cgroup_bytes("/"));
 }
 
 bool wp_memory_can_hold(double bytes, GError **error)

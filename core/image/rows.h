@@ -62,3 +62,12 @@ static inline const guint8 *wp_uniform_tile_color(const WpRowSink *sink, int col
                            column * (1 + wp_format_bytes(sink->image->format));
     return *record ? record + 1 : NULL;
 }
+
+/* Whether each of the tiles that row `y` crosses is known to have one colour. */
+static inline bool wp_uniform_tiles_fill_row(const WpRowSink *sink, int y)
+{
+    for (int x = 0; x < sink->image->width; x += sink->tile_side)
+        if (!wp_uniform_tile_color(sink, x / sink->tile_side, y / sink->tile_side))
+            return false;
+    return true;
+}

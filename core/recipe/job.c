@@ -42,6 +42,17 @@ const WpParam wp_job_params[] = {
                        .slider_max = 16384,
                        .unit = "MiB",
                        .allows_auto = true},
+    [WP_JOB_THREADS] = {.name = "threads",
+                        .label = N_("CPU threads"),
+                        .help =
+                            N_("The most CPU threads; auto takes those that the process may use"),
+                        .type = WP_PARAM_INT,
+                        .fallback = "auto",
+                        .min = 1,
+                        .max = 4096,
+                        .slider_min = 1,
+                        .slider_max = 64,
+                        .allows_auto = true},
     [WP_JOB_SOURCE] = WP_CHOICE("source", N_("Source"), N_("What to filter"), "drawable", sources),
     [WP_JOB_TARGET] =
         WP_CHOICE("target", N_("Result"), N_("Where the result goes"), "layer", targets),

@@ -6,6 +6,7 @@
 enum {
     WP_JOB_DEVICE,
     WP_JOB_MEMORY,
+    WP_JOB_THREADS,
     WP_JOB_SOURCE,
     WP_JOB_TARGET,
     WP_JOB_NAME,

@@ -26,7 +26,7 @@ static WpBackend *find_faster_gpu(WpAttempt *attempt)
     return gpu && attempt->prefers_gpu(attempt->data, gpu, WP_GPU_WARM) ? gpu : NULL;
 }
 
-static bool run_on_best(WpAttempt *attempt, GError **error)
+static bool run_on_best(WpAttempt *attempt, GCancellable *cancellable, GError **error)
 {
     WpBackend *gpu = find_faster_gpu(attempt);
     if (gpu && run_on_gpu(attempt, gpu, false, &attempt->cause))
@@ -38,6 +38,8 @@ static bool run_on_best(WpAttempt *attempt, GError **error)
     attempt->is_recovery = gpu && g_error_matches(attempt->cause, WP_ERROR, WP_ERROR_DEVICE);
     if (gpu && gpu->is_lost) /* so that a new engine is there for the next call */
         wp_devices_ready_gpu(attempt->devices, NULL);
+    else if (gpu)
+        wp_devices_trim(attempt->devices, cancellable);
     if (!attempt->run(attempt->data, wp_devices_cpu(attempt->devices), error))
         return false;
 
@@ -52,14 +54,25 @@ static bool run_on_best(WpAttempt *attempt, GError **error)
     return true;
 }
 
-bool wp_attempt_run(WpAttempt *attempt, const WpValue *device, GError **error)
+static bool run_on_choice(WpAttempt *attempt, const WpValue *device, GCancellable *cancellable,
+                          GError **error)
 {
     if (device->is_auto)
-        return run_on_best(attempt, error);
+        return run_on_best(attempt, cancellable, error);
     if (device->number == WP_DEVICE_CPU)
         return attempt->run(attempt->data, wp_devices_cpu(attempt->devices), error);
     WpBackend *gpu = wp_devices_gpu(attempt->devices, (int)device->number, error);
     return gpu && run_on_gpu(attempt, gpu, true, error);
+}
+
+bool wp_attempt_run(WpAttempt *attempt, const WpOptions *job, GCancellable *cancellable,
+                    GError **error)
+{
+    int threads = wp_options_int(job, WP_JOB_THREADS);
+    wp_devices_serve(attempt->devices, threads, cancellable);
+    bool done = run_on_choice(attempt, &job->values[WP_JOB_DEVICE], cancellable, error);
+    wp_devices_serve(attempt->devices, threads, NULL);
+    return done;
 }
 
 void wp_attempt_explain(const WpAttempt *attempt, WpResult *result)

@@ -18,7 +18,8 @@ typedef struct {
     bool is_recovery;
 } WpAttempt;
 
-bool wp_attempt_run(WpAttempt *attempt, const WpValue *device, GError **error);
+bool wp_attempt_run(WpAttempt *attempt, const WpOptions *job, GCancellable *cancellable,
+                    GError **error);
 
 /* Gives a result of that run its notice, where device=auto has left it to the CPU. */
 void wp_attempt_explain(const WpAttempt *attempt, WpResult *result);

@@ -5,9 +5,12 @@
 /* What the GPU costs before it computes anything. */
 #define CUDA_START_SECONDS 0.3
 #define CUDA_CALL_SECONDS 1e-3
-#define TRANSFER_BYTES_PER_SECOND 5e9
 
-/* Of the transfers from a source or to a sink. The rest is the caller's reading and writing, or
+/* Copying through the window, on one thread and at the most. The second is for PCIe 4. */
+#define COPIED_BYTES_PER_SECOND 7e9
+#define LINK_BYTES_PER_SECOND 25e9
+
+/* Of the transfers of an image that has a source. The rest is the caller's reading and writing, or
  * hides behind it. */
 #define UNHIDDEN_SHARE 0.1
 
@@ -35,15 +38,17 @@ static double computing_seconds(WpBackend *backend, bool is_cpu, const WpPlan *p
     return seconds;
 }
 
-static double transfer_seconds(const WpPlan *plan, WpGpuState state)
+static double transfer_seconds(WpBackend *cpu, const WpPlan *plan, WpGpuState state)
 {
     const WpInput *input = &plan->input;
     WpView lanes = wp_view_lanes(wp_image_view(input->image));
-    double share = input->source.fetch || input->sink.image ? UNHIDDEN_SHARE : 1;
+    double share = input->source.fetch ? UNHIDDEN_SHARE : 1;
     double bytes = state == WP_GPU_TILED
                        ? (double)wp_view_bytes(&lanes) * TILED_CROSSINGS * plan->count
                        : plan->pair_bytes * share;
-    return bytes / TRANSFER_BYTES_PER_SECOND;
+    /* One thread gathers the tiles. */
+    double copiers = state == WP_GPU_TILED ? 1 : wp_cpu_speedup(cpu);
+    return bytes / fmin(COPIED_BYTES_PER_SECOND * copiers, LINK_BYTES_PER_SECOND);
 }
 
 bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpStack work)
@@ -55,7 +60,7 @@ bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpS
         state == WP_GPU_COLD ? CUDA_START_SECONDS * work.start_share : CUDA_CALL_SECONDS;
     for (const WpFrame *frame = work.frames; frame < work.frames + work.count; frame++) {
         on_cpu += computing_seconds(cpu, true, frame->plan, 0);
-        on_gpu += transfer_seconds(frame->plan, state);
+        on_gpu += transfer_seconds(cpu, frame->plan, state);
         if (gpu)
             on_gpu += computing_seconds(gpu, false, frame->plan, work.start_share / work.count);
     }

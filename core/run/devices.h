@@ -14,6 +14,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpDevices, wp_devices_free)
 /* `address` is a WpSupervisor's, or NULL. */
 void wp_devices_use_engine(WpDevices *devices, const char *address);
 
+/* The host memory that a GPU pins if it is opened in this process from now on. */
+void wp_devices_set_window(WpDevices *devices, size_t bytes);
+
+/* Until the next call: the most threads, or 0 for all, and what stops a wait for the engine. */
+void wp_devices_serve(WpDevices *devices, int threads, GCancellable *cancellable);
+
 WpBackend *wp_devices_cpu(WpDevices *devices);
 
 /* It may free the GPU that it gave before, so no buffer must be left on that. */
@@ -26,6 +32,9 @@ WpBackend *wp_devices_ready_gpu(WpDevices *devices, GError **error);
 
 /* The GPU that was given last, for images that exceed its memory. */
 WpBackend *wp_devices_tiled(WpDevices *devices);
+
+/* Gives back the GPU memory that is not in use. Returns false after a fault. */
+bool wp_devices_trim(WpDevices *devices, GCancellable *cancellable);
 
 /* These take over `backend`, for callers that want particular threads, kernels or faults. A GPU
  * set to NULL is opened again when it is next wanted. */

@@ -2,6 +2,7 @@
 
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/primitives/pointwise.h"
+#include "core/backend/staging/bands.h"
 #include "transfer.h"
 
 /* Every buffer holds the whole stack. */
@@ -53,33 +54,27 @@ static void start_row_sync(Run *run)
     wp_cpu_set_row_sync(run->backend, &run->sync);
 }
 
+static void place_inputs(Run *run)
+{
+    const WpInput *first = &run->plan->input;
+    run->source = place(run, first->image);
+    if (!first->selection)
+        return;
+    run->selection = place(run, first->selection);
+    for (int i = 0; !run->backend->uses_host_memory && i < run->stack.count; i++)
+        wp_trip_up(run->backend, run->stack.frames[i].plan->input.selection->pixels,
+                   frame_of(run, &run->selection, i));
+}
+
 static void bring_in(Run *run)
 {
     WpBackend *backend = run->backend;
-    const WpInput *first = &run->plan->input;
-    const WpOnDevice *on_device = run->stack.on_device;
-    if (on_device) {
-        run->source = wp_buffer_borrow(on_device->source);
-        run->selection = wp_buffer_borrow(on_device->selection);
-        run->output = wp_buffer_borrow(on_device->output);
-        return;
-    }
-    run->source = place(run, first->image);
-    if (run->plan->makes_pixels)
-        run->output = place(run, run->stack.frames->output);
-    if (first->selection)
-        run->selection = place(run, first->selection);
-
-    bool is_being_read = first->source.fetch && !first->source.tile_height;
+    const WpRowSource *source = &run->plan->input.source;
+    bool is_being_read = source->fetch && !source->tile_height;
     if (backend->uses_host_memory && !backend->gpu && is_being_read && wp_plan_is_local(run->plan))
         return start_row_sync(run);
-    for (int i = 0; i < run->stack.count; i++) {
-        const WpPlan *plan = run->stack.frames[i].plan;
-        if (plan->input.selection && !backend->uses_host_memory)
-            backend->upload(backend, plan->input.selection->pixels,
-                            (WpView[]){frame_of(run, &run->selection, i)});
-        wp_transfer_in(backend, plan, frame_of(run, &run->source, i));
-    }
+    for (int i = 0; i < run->stack.count; i++)
+        wp_transfer_in(backend, run->stack.frames[i].plan, frame_of(run, &run->source, i));
 }
 
 /* Each try starts from the request, so nothing that a failed one guessed is left. */
@@ -110,7 +105,9 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
     const WpOp *op = run->plan->steps[index].step->op;
     int calls = op->takes_stacks ? 1 : run->stack.count;
     bool is_original = op->needs_original && src->view.pixels == run->source.view.pixels;
+    WpProgress whole = run->backend->progress;
     for (int i = 0; i < calls; i++) {
+        run->backend->progress = wp_progress_turn(whole, i, calls);
         const WpInput *input = &frames[i].plan->input;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
         wp_pipeline_step(&frames[i], index,
@@ -239,26 +236,61 @@ static void finish_filter(const Run *run)
                  (WpView[]){wp_view_in(run->output.view, space)});
 }
 
-static void enqueue(WpBackend *backend, WpStack stack, const WpMonitor *monitor)
+static void compute(Run *run)
+{
+    const WpPlan *plan = run->plan;
+    WpProgress whole = run->backend->progress;
+    run->image = wp_buffer_borrow(run->source.view);
+    for (guint i = 0; i < plan->count; i++) {
+        run->backend->progress = wp_progress_turn(whole, i, plan->count);
+        run_step(run, i);
+    }
+    run->backend->progress = wp_progress_part(whole, 1, 1);
+    if (plan->makes_pixels && (plan->draws || plan->makes_selection))
+        finish_sheet(run);
+    else if (plan->makes_pixels && plan->selects)
+        finish_filter(run);
+}
+
+/* A sink hears of uniform tiles before its first row, so those need the whole result. */
+static bool run_in_bands(const Run *run)
+{
+    const WpPlan *plan = run->plan;
+    if (run->backend->uses_host_memory || run->stack.count > 1 || !plan->makes_pixels ||
+        !wp_plan_is_local(plan) || plan->input.sink.uniform_tiles || !wp_backend_ok(run->backend))
+        return false;
+    g_autoptr(WpBackend) bands = wp_bands_new(run->backend, run->source.view.height);
+    g_auto(Run) noted = {bands,
+                         run->stack,
+                         plan,
+                         .source = wp_buffer_borrow(run->source.view),
+                         .selection = wp_buffer_borrow(run->selection.view),
+                         .curves = wp_buffer_borrow(run->curves.view)};
+    noted.output = place(&noted, run->stack.frames->output);
+    compute(&noted);
+    return wp_transfer_in_bands(bands, plan, run->source.view, noted.output.view,
+                                run->stack.frames->output);
+}
+
+static void enqueue(WpBackend *backend, WpStack stack)
 {
     const WpPlan *plan = stack.frames->plan;
     g_auto(Run) run = {backend, stack, plan,
                        .curves = wp_buffer_from_curves(backend, plan->curves)};
-    bring_in(&run);
-    run.image = wp_buffer_borrow(run.source.view);
-    for (guint i = 0; i < plan->count; i++) {
-        run_step(&run, i);
-        if (monitor->progress)
-            monitor->progress((i + 1.0) / plan->count, monitor->data);
+    if (stack.on_device) {
+        run.source = wp_buffer_borrow(stack.on_device->source);
+        run.selection = wp_buffer_borrow(stack.on_device->selection);
+        run.output = wp_buffer_borrow(stack.on_device->output);
+        return compute(&run);
     }
-
-    if (!plan->makes_pixels)
+    place_inputs(&run);
+    if (run_in_bands(&run))
         return;
-    if (plan->draws || plan->makes_selection)
-        finish_sheet(&run);
-    else if (plan->selects)
-        finish_filter(&run);
-    for (int i = 0; !stack.on_device && i < stack.count; i++)
+    if (plan->makes_pixels)
+        run.output = place(&run, stack.frames->output);
+    bring_in(&run);
+    compute(&run);
+    for (int i = 0; plan->makes_pixels && i < stack.count; i++)
         wp_transfer_out(backend, &stack.frames[i].plan->input.sink, frame_of(&run, &run.output, i),
                         stack.frames[i].output, run.sync.delivered);
 }
@@ -278,11 +310,13 @@ bool wp_pipeline_run(WpBackend *backend, WpStack stack, const WpMonitor *monitor
 {
     const WpOptions *job = &stack.frames->plan->recipe->job;
     backend->memory_limit = (size_t)wp_options_int(job, WP_JOB_MEMORY) << 20;
-    backend->cancellable = monitor->cancellable;
+    WpMonitor outer = backend->monitor;
+    backend->monitor = *monitor;
+    backend->progress = (WpProgress){0, 1};
     backend->has_used_cpu = false;
-    enqueue(backend, stack, monitor);
+    enqueue(backend, stack);
     bool done = wp_backend_finish(backend, error);
-    backend->cancellable = NULL;
+    backend->monitor = outer;
     for (int i = 0; done && i < stack.count; i++)
         sign(stack.frames[i].result, backend);
     return done;

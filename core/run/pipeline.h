@@ -4,13 +4,6 @@
 #include "plan.h"
 #include "result.h"
 
-/* Either member may be NULL. `progress` gets values from 0 to 1, on the calling thread. */
-typedef struct {
-    GCancellable *cancellable;
-    void (*progress)(double fraction, void *data);
-    void *data;
-} WpMonitor;
-
 typedef struct {
     const WpPlan *plan;
     WpResult *result;

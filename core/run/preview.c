@@ -4,6 +4,7 @@
 #include "core/algo/drawing/overlay.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/backend/primitives/render-viewport.h"
+#include "core/backend/staging/trip.h"
 
 /* What is selected shows as GIMP's quick mask would show the rest. */
 #define SELECTION_TINT 0xff000080
@@ -13,6 +14,7 @@ static const WpFormat screen_format = {WP_U8, WP_PERCEPTUAL, 3, true};
 struct WpPreview {
     WpAttempt attempt;
     WpInput input;
+    WpMonitor monitor;
     WpBackend *backend;
     int device; /* as the option has it */
     WpBuffer source, selection;
@@ -28,7 +30,6 @@ struct WpPreview {
 typedef struct {
     WpPreview *preview;
     const WpPlan *plan;
-    GCancellable *cancellable;
     WpResult *result;
 } Update;
 
@@ -54,9 +55,33 @@ static void leave_backend(WpPreview *preview)
     forget_results(preview);
     wp_buffer_replace(&preview->source, (WpBuffer){0});
     wp_buffer_replace(&preview->selection, (WpBuffer){0});
-    if (preview->backend)
-        wp_backend_finish(preview->backend, NULL);
+    if (!preview->backend)
+        return;
+    wp_backend_finish(preview->backend, NULL);
+    preview->backend->monitor = (WpMonitor){0};
     preview->backend = NULL;
+}
+
+/* Each move of a slider cancels, which must not cost the source its place. */
+static void recover(WpPreview *preview)
+{
+    const WpBackend *backend = preview->backend;
+    if (backend->is_lost || backend->gpu ||
+        !g_cancellable_is_cancelled(preview->monitor.cancellable))
+        leave_backend(preview);
+}
+
+void wp_preview_watch(WpPreview *preview, WpMonitor monitor)
+{
+    preview->monitor = monitor;
+    if (preview->backend)
+        preview->backend->monitor = monitor;
+}
+
+void wp_preview_trim(WpPreview *preview)
+{
+    if (!wp_devices_trim(preview->attempt.devices, preview->monitor.cancellable))
+        leave_backend(preview);
 }
 
 void wp_preview_free(WpPreview *preview)
@@ -75,9 +100,10 @@ static bool move_to(WpPreview *preview, WpBackend *backend, GError **error)
     leave_backend(preview);
     preview->backend = backend;
     backend->memory_limit = 0;
-    preview->source = wp_buffer_from_host(backend, wp_image_view(preview->input.image));
+    backend->monitor = preview->monitor;
+    preview->source = wp_trip_from_host(backend, wp_image_view(preview->input.image));
     if (preview->input.selection)
-        preview->selection = wp_buffer_from_host(backend, wp_image_view(preview->input.selection));
+        preview->selection = wp_trip_from_host(backend, wp_image_view(preview->input.selection));
     if (wp_backend_finish(backend, error))
         return true;
     leave_backend(preview);
@@ -101,7 +127,7 @@ static bool run_into(const Update *update, const WpRecipe *recipe, guint first_s
     return wp_pipeline_run(
         preview->backend,
         (WpStack){&(WpFrame){plan, update->result, NULL, first_step}, 1, 1, &on_device},
-        &(WpMonitor){.cancellable = update->cancellable}, error);
+        &preview->monitor, error);
 }
 
 static WpRecipe *copy_steps(const WpRecipe *recipe, guint first, guint count)
@@ -199,9 +225,7 @@ static bool update_on(void *data, WpBackend *backend, GError **error)
             return true;
     }
     g_clear_pointer(&update->result, wp_result_free);
-    /* Each move of a slider cancels, which must not cost the source its place. */
-    if (backend->is_lost || backend->gpu || !g_cancellable_is_cancelled(update->cancellable))
-        leave_backend(preview);
+    recover(preview);
     return false;
 }
 
@@ -226,7 +250,7 @@ static bool attempt(Update *update, const WpRecipe *recipe, GError **error)
     preview->attempt.run = update_on;
     preview->attempt.prefers_gpu = prefers_gpu;
     preview->attempt.data = update;
-    return wp_attempt_run(&preview->attempt, device, error);
+    return wp_attempt_run(&preview->attempt, &recipe->job, preview->monitor.cancellable, error);
 }
 
 void wp_preview_start(WpPreview *preview, const WpRecipe *recipe)
@@ -234,11 +258,10 @@ void wp_preview_start(WpPreview *preview, const WpRecipe *recipe)
     attempt(&(Update){.preview = preview}, recipe, NULL);
 }
 
-WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancellable *cancellable,
-                            GError **error)
+WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GError **error)
 {
     const WpImage *image = preview->input.image;
-    Update update = {preview, .cancellable = cancellable};
+    Update update = {.preview = preview};
     if (recipe && wp_recipe_fits(recipe, (WpRect){0, 0, image->width, image->height}, error)) {
         /* Where no pixels are wanted, the preview still shows what was found. */
         g_autoptr(WpRecipe) shown = wp_recipe_copy(recipe);
@@ -302,6 +325,6 @@ WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result
     wp_buffer_clear(&shown);
     if (wp_backend_finish(backend, error))
         return g_steal_pointer(&image);
-    leave_backend(preview);
+    recover(preview);
     return NULL;
 }

@@ -18,13 +18,18 @@ WpPreview *wp_preview_new(WpDevices *devices, WpInput input);
 void wp_preview_free(WpPreview *preview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPreview, wp_preview_free)
 
+/* For all that follows, and freeing too. */
+void wp_preview_watch(WpPreview *preview, WpMonitor monitor);
+
+/* Gives back the GPU memory that only an update needs. */
+void wp_preview_trim(WpPreview *preview);
+
 /* Starts the recipe's device and sends it the source, which an update would else have to do. */
 void wp_preview_start(WpPreview *preview, const WpRecipe *recipe);
 
 /* Runs a prepared recipe; device=auto takes the GPU whenever that works. The result has an image
  * only where it is a picture. After an error or a NULL recipe, looks show the source. */
-WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GCancellable *cancellable,
-                            GError **error);
+WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GError **error);
 
 /* As 8-bit sRGB with alpha. A picture fills the window, wherever that looks. */
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error);

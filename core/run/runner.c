@@ -11,15 +11,16 @@ typedef struct {
     GArray *crops, *frames;
     GPtrArray *plans, *results; /* they own those of the frames */
     int done, running;          /* frames, for the progress */
+    double shown;
 } Runner;
 
+/* A step's passes, and a try after a fault, start again from below. */
 static void show_progress(double fraction, void *data)
 {
-    const Runner *runner = data;
-    if (runner->monitor->progress)
-        runner->monitor->progress((runner->done + fraction * runner->running) /
-                                      runner->inputs.count,
-                                  runner->monitor->data);
+    Runner *runner = data;
+    double reached = (runner->done + fraction * runner->running) / runner->inputs.count;
+    if (runner->monitor->progress && reached > runner->shown)
+        runner->monitor->progress(runner->shown = reached, runner->monitor->data);
 }
 
 static WpStack frames_from(const Runner *runner, int first, int count)
@@ -79,6 +80,7 @@ static bool run_on(void *data, WpBackend *backend, GError **error)
         g_autoptr(GError) fault = NULL;
         if (wp_pipeline_run(backend, frames_from(runner, runner->done, runner->running), &monitor,
                             &fault)) {
+            show_progress(1, runner);
             runner->done += runner->running;
         } else if (runner->running > 1 && g_error_matches(fault, WP_ERROR, WP_ERROR_MEMORY)) {
             most = runner->running / 2;
@@ -149,7 +151,7 @@ GPtrArray *wp_run_all(WpDevices *devices, const WpRecipe *recipe, WpInputs input
     bool ok = wp_recipe_prepare(prepared, NULL, error);
     for (int i = 0; ok && i < inputs.count; i++)
         ok = add_frame(&runner, prepared, inputs.inputs[i], error);
-    ok = ok && wp_attempt_run(&attempt, &prepared->job.values[WP_JOB_DEVICE], error);
+    ok = ok && wp_attempt_run(&attempt, &prepared->job, runner.monitor->cancellable, error);
     for (int i = 0; ok && i < inputs.count; i++) {
         wp_attempt_explain(&attempt, results->pdata[i]);
         ok = finish_frame(&runner, i, error);

@@ -9,3 +9,7 @@ void wp_transfer_in(WpBackend *backend, const WpPlan *plan, WpView source);
 /* The sink has the rows above `first_row` already. */
 void wp_transfer_out(WpBackend *backend, const WpRowSink *sink, WpView output, WpImage *result,
                      int first_row);
+
+/* Both at once, with the tasks that `bands` has noted. Returns false where they must run whole. */
+bool wp_transfer_in_bands(WpBackend *bands, const WpPlan *plan, WpView source, WpView output,
+                          WpImage *result);

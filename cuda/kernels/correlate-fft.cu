@@ -175,7 +175,9 @@ void correlate_groups(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpTaps2d taps, 
     make_spectrum(gpu, plan, taps, spectrum.as<float2>());
     Scratch tiles(gpu, 2 * plan.width, plan.height * plan.planes * plan.group);
 
+    const WpProgress whole = gpu.progress;
     for (int first = 0; first < wp_fft_pairs(plan) && gpu.ready(); first += plan.group) {
+        gpu.progress = wp_progress_turn(whole, first, wp_fft_pairs(plan));
         const Group group = {plan, tiles.as<float2>(), first};
         const int pairs = std::min(plan.group, wp_fft_pairs(plan) - first);
         launch(gpu, gather<In>,

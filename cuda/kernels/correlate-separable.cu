@@ -215,9 +215,13 @@ void correlate_separable(Gpu &gpu, const WpTask *task)
         correlate_fused(gpu, *src, *dst, x, y, edge))
         return;
     Scratch between(gpu, wp_view_lanes(*src));
+    const WpProgress whole = gpu.progress;
+    const double across = static_cast<double>(x.count) / (x.count + y.count);
+    gpu.progress = wp_progress_part(whole, 0, across);
     reading(gpu, *src, [&](auto from) {
         launch_axis<WP_AXIS_X>(gpu, from, LanesOf<decltype(from)>(between.view), x, edge);
     });
+    gpu.progress = wp_progress_part(whole, across, 1);
     writing(gpu, *dst, [&](auto to) {
         launch_axis<WP_AXIS_Y>(gpu, LanesOf<decltype(to)>(between.view), to, y, edge);
     });

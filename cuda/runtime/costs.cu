@@ -1,6 +1,7 @@
 // What a convolution costs. The figures are from `./run bench --only auto` on an H200 and an H100,
 // in units that carry over to other cards: the time of a multiply-add at the card's peak, and that
 // of a pass, in which a float is read and written.
+#include "card.h"
 #include "cuda/kernels/stages/correlate.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cufft.cuh"
@@ -94,6 +95,7 @@ size_t conversion_bytes(WpBackend *, const WpView *view)
     return codec_kind(*view) == CodecKind::NONE ? wp_view_bytes(&lanes) : 0;
 }
 
+// At least 1, since it divides.
 double attribute(Gpu &gpu, cudaDeviceAttr which)
 {
     int value = 0;
@@ -111,9 +113,7 @@ void install_costs(Gpu &gpu)
     gpu.conversion_bytes = conversion_bytes;
 
     // Clocks are in kHz, and memory moves twice a cycle.
-    const double capability = 10 * attribute(gpu, cudaDevAttrComputeCapabilityMajor) +
-                              attribute(gpu, cudaDevAttrComputeCapabilityMinor);
-    const int units = gpu.multiprocessors * (capability <= 80 ? 64 : 128);
+    const int units = gpu.multiprocessors * wp_card_units_a_multiprocessor(gpu.capability);
     gpu.multiply_add_seconds = 1e-3 / attribute(gpu, cudaDevAttrClockRate) / units;
     const double bytes_a_second = 2e3 * attribute(gpu, cudaDevAttrMemoryClockRate) *
                                   attribute(gpu, cudaDevAttrGlobalMemoryBusWidth) / 8;

@@ -141,6 +141,7 @@ void transform(Gpu &gpu, float2 *tiles, int width, int height, int count, bool i
                  static_cast<int>(plan->work_bytes / sizeof(float) / ROW_FLOATS) + 1);
     if (gpu.ready() && check(gpu, gpu.cufft->set_work_area(plan->handle, work.view.pixels)))
         check(gpu, gpu.cufft->execute(plan->handle, tiles, tiles, inverse ? 1 : -1));
+    gpu.pace(static_cast<size_t>(width) * height * count, 0);
 }
 
 void close_cufft(Gpu &gpu)

@@ -1,4 +1,4 @@
-// One GPU as a back end: its stream, its memory, and how kernels are launched on it.
+// One GPU as a back end: its streams, its memory, and how kernels are launched on it.
 #pragma once
 
 #include <algorithm>
@@ -13,16 +13,23 @@ namespace wp
 struct Cufft;
 
 struct Gpu : WpBackend {
-    static constexpr int STAGES = 2;
-    static constexpr size_t STAGE_BYTES = 4 << 20;
+    // What a launch may take. An H100 needs 0.5 to 2 ms for it, and a display's watchdog waits 2 s.
+    static constexpr unsigned BATCH_EFFORT = 48 << 20;
 
     int index;
-    int multiprocessors;
+    int multiprocessors, capability;
+    bool has_tensor_cores;
     cudaStream_t stream;
     cudaMemPool_t pool;
     size_t memory_used;
-    char *staging; // pinned: STAGES parts of STAGE_BYTES
-    cudaEvent_t stage_free[STAGES];
+
+    cudaStream_t way_up, way_down;
+    cudaEvent_t slots[WP_SLOTS], computed;
+    bool is_pinned; // the window
+
+    cudaEvent_t batches[2]; // the ends of the last two
+    size_t effort;          // since then
+
     Cufft *cufft; // NULL until an FFT is wanted
     double multiply_add_seconds, pass_seconds;
 
@@ -32,6 +39,10 @@ struct Gpu : WpBackend {
 
     // To be called before any work, since the caller's thread may be on another GPU.
     bool ready();
+
+    // To be called after any work. It holds this thread back until the GPU has two batches left at
+    // the most, so that the progress is true and a cancelled job soon ends.
+    void pace(size_t work_effort, double fraction);
 };
 
 inline Gpu &gpu_of(WpBackend *backend)
@@ -40,6 +51,8 @@ inline Gpu &gpu_of(WpBackend *backend)
 }
 
 void install_memory(Gpu &gpu);
+void install_transfers(Gpu &gpu);
+void close_transfers(Gpu &gpu);
 void install_costs(Gpu &gpu);
 
 // The function of a primitive's file in kernels/.
@@ -108,21 +121,21 @@ struct Tiles {
 struct Launch {
     int columns, rows; // of tiles
     int threads;
-    int tile_pixels; // how many a block reads or writes
+    int effort; // of a block. The unit is a colour pixel's way through memory, or 256 multiply-adds
 };
 
-// Large images take several launches, so that none comes near a display's watchdog.
+// Long work takes several launches. Fewer blocks than multiprocessors would end no sooner.
 template <class... Parameters, class... Arguments>
 void launch(Gpu &gpu, void (*kernel)(Tiles, Parameters...), Launch shape, Arguments... arguments)
 {
-    constexpr unsigned PIXELS_A_LAUNCH = 48 << 20;
-    unsigned most = std::max(1U, PIXELS_A_LAUNCH / shape.tile_pixels);
+    unsigned most = std::max<unsigned>(gpu.multiprocessors, Gpu::BATCH_EFFORT / shape.effort);
     unsigned count = static_cast<unsigned>(shape.columns) * shape.rows;
     for (unsigned first = 0; first < count && gpu.ready(); first += most) {
         Tiles tiles = {static_cast<unsigned>(shape.columns), first};
-        kernel<<<std::min(most, count - first), shape.threads, 0, gpu.stream>>>(tiles,
-                                                                                arguments...);
+        unsigned blocks = std::min(most, count - first);
+        kernel<<<blocks, shape.threads, 0, gpu.stream>>>(tiles, arguments...);
         gpu.check(cudaGetLastError(), "starting a kernel");
+        gpu.pace(static_cast<size_t>(blocks) * shape.effort, static_cast<double>(first) / count);
     }
 }
 

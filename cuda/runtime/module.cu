@@ -1,6 +1,7 @@
 // The module's entry points: finding a GPU and opening it as a back end.
 #include <glib/gi18n-lib.h>
 
+#include "card.h"
 #include "cufft.cuh"
 
 namespace wp
@@ -22,6 +23,26 @@ bool Gpu::check(cudaError_t status, const char *doing)
 bool Gpu::ready()
 {
     return wp_backend_ok(this) && check(cudaSetDevice(index), "starting");
+}
+
+static int knob_primitive; /*KNOB*/
+void Gpu::pace(size_t work_effort, double fraction)
+{
+    static bool traces = g_getenv("TRACE"); /*KNOB*/
+    if (traces) {                           /*KNOB*/
+        gint64 t = g_get_monotonic_time();  /*KNOB*/
+        cudaStreamSynchronize(stream);      /*KNOB*/
+        t = g_get_monotonic_time() - t;     /*KNOB*/
+        if (t > 900)
+            g_printerr("LAUNCH p%d %ld us %zu M\n", knob_primitive, t, work_effort >> 20); /*KNOB*/
+    }                                                                                      /*KNOB*/
+    if ((effort += work_effort) >= BATCH_EFFORT / 2) {
+        effort = 0;
+        std::swap(batches[0], batches[1]);
+        if (check(cudaEventSynchronize(batches[0]), "computing"))
+            check(cudaEventRecord(batches[0], stream), "computing");
+    }
+    wp_backend_advance(this, fraction);
 }
 
 namespace
@@ -56,32 +77,42 @@ int count_gpus(GError **error)
 void run(WpBackend *self, const WpTask *task)
 {
     static constexpr void (*kernels[])(Gpu &, const WpTask *) = {WP_EACH_PRIMITIVE(LIST_KERNEL)};
+    knob_primitive = task->primitive; /*KNOB*/
     kernels[task->primitive](gpu_of(self), task);
 }
 
 void wait(WpBackend *self)
 {
     Gpu &gpu = gpu_of(self);
-    gpu.check(cudaStreamSynchronize(gpu.stream), "computing");
+    for (cudaStream_t stream : {gpu.way_up, gpu.stream, gpu.way_down})
+        if (stream)
+            gpu.check(cudaStreamSynchronize(stream), "computing");
+}
+
+template <class Visit>
+void each_event(Gpu &gpu, Visit visit)
+{
+    for (cudaEvent_t *event : {&gpu.computed, &gpu.batches[0], &gpu.batches[1]})
+        visit(*event);
+    std::for_each_n(gpu.slots, WP_SLOTS, visit);
 }
 
 void destroy(WpBackend *self)
 {
     Gpu &gpu = gpu_of(self);
-    if (gpu.stream) {
-        cudaStreamSynchronize(gpu.stream);
-        close_cufft(gpu);
-        cudaStreamDestroy(gpu.stream);
-    }
-    for (cudaEvent_t event : gpu.stage_free)
+    wait(self);
+    close_cufft(gpu);
+    close_transfers(gpu);
+    for (cudaStream_t stream : {gpu.way_up, gpu.stream, gpu.way_down})
+        if (stream)
+            cudaStreamDestroy(stream);
+    each_event(gpu, [](cudaEvent_t event) {
         if (event)
             cudaEventDestroy(event);
+    });
     if (gpu.pool)
         cudaMemPoolDestroy(gpu.pool);
-    if (gpu.window)
-        cudaHostUnregister(gpu.window);
-    if (gpu.staging)
-        cudaFreeHost(gpu.staging);
+    g_clear_error(&gpu.error);
     g_free(&gpu);
 }
 
@@ -92,16 +123,24 @@ void start(Gpu &gpu)
         return;
     g_strlcpy(gpu.name, properties.name, sizeof gpu.name);
     gpu.multiprocessors = properties.multiProcessorCount;
+    gpu.capability = 10 * properties.major + properties.minor;
+    gpu.has_tensor_cores = wp_card_has_tensor_cores(gpu.name, gpu.capability);
 
-    if (10 * properties.major + properties.minor < OLDEST_CAPABILITY)
+    if (gpu.capability < OLDEST_CAPABILITY)
         g_set_error(&gpu.error, WP_ERROR, WP_ERROR_DEVICE,
                     _("CUDA cannot run: %s is too old. It needs a GeForce 16 or 20 series card, or "
                       "a later one"),
                     gpu.name);
     install_costs(gpu);
-    if (gpu.ready() &&
-        gpu.check(cudaStreamCreateWithFlags(&gpu.stream, cudaStreamNonBlocking), "starting"))
-        install_memory(gpu);
+    if (!gpu.ready())
+        return;
+    for (cudaStream_t *stream : {&gpu.way_up, &gpu.stream, &gpu.way_down})
+        gpu.check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "starting");
+    each_event(gpu, [&](cudaEvent_t &event) {
+        gpu.check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "starting");
+    });
+    install_memory(gpu);
+    install_transfers(gpu);
 }
 
 WpBackend *open(int index, GError **error)
@@ -127,7 +166,7 @@ WpBackend *open(int index, GError **error)
     start(*gpu);
     if (!gpu->error)
         return gpu;
-    g_propagate_error(error, gpu->error);
+    g_propagate_error(error, g_steal_pointer(&gpu->error));
     destroy(gpu);
     return nullptr;
 }

@@ -10,7 +10,7 @@ enum { TILES_A_BLOCK = 2 };
 typedef struct {
     WpGeglEnd end;
     bool stores;
-    WpRect band;
+    WpRect band, copied;
     guint8 *pixels;
     WpRect grid; /* the first block */
     int columns, count;
@@ -25,7 +25,7 @@ static void copy_blocks(G_GNUC_UNUSED int thread, G_GNUC_UNUSED int threads, voi
     for (int i = copy->next++; i < copy->count; i = copy->next++) {
         WpRect block = wp_rect_moved(copy->grid, i % copy->columns * copy->grid.width,
                                      i / copy->columns * copy->grid.height);
-        block = wp_rect_intersect(block, copy->band);
+        block = wp_rect_intersect(block, copy->copied);
         GeglRectangle area = {block.x, block.y, block.width, block.height};
         guint8 *corner = copy->pixels + (block.y - copy->band.y) * pitch +
                          (block.x - copy->band.x) * pixel_bytes;
@@ -41,6 +41,9 @@ static void copy_band(WpGeglEnd end, bool stores, WpRows rows)
 {
     GeglRectangle band = {end.area.x, end.area.y + rows.first, end.area.width, rows.count};
     Copy copy = {end, stores, {band.x, band.y, band.width, band.height}, .pixels = rows.pixels};
+    if (!gegl_rectangle_intersect(&band, &band, &end.copied))
+        return;
+    copy.copied = (WpRect){band.x, band.y, band.width, band.height};
     GeglRectangle tiles;
     gegl_rectangle_align_to_buffer(&tiles, &band, end.buffer, GEGL_RECTANGLE_ALIGNMENT_SUPERSET);
     copy.grid = (WpRect){.x = tiles.x, .y = tiles.y};

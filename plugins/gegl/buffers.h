@@ -9,6 +9,7 @@ typedef struct {
     GeglBuffer *buffer;
     const Babl *format; /* of the rows on the core's side */
     GeglRectangle area;
+    GeglRectangle copied; /* the part of it that the buffer gives or takes */
 } WpGeglEnd;
 
 /* They borrow `end`. */

@@ -2,7 +2,7 @@ exports = meson.current_source_dir() / 'exports.map'
 operations = shared_module(
   'warpaint-gegl',
   '../common/components.c', 'buffers.c', 'devices.c', 'documents.c', 'formats.c', 'module.c',
-  'operation.c', 'properties.c', 'render.c', 'settings.c',
+  'operation.c', 'properties.c', 'regions.c', 'render.c', 'settings.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   dependencies: [core, gegl],
   link_args: ['-Wl,-z,nodelete,-z,defs', '-Wl,--version-script=' + exports],

@@ -10,6 +10,8 @@
 typedef struct {
     GeglOperationFilter parent;
     WpGeglSettings settings;
+    WpRecipe *recipe; /* prepared once for all regions; or NULL */
+    const char *omission;
     char *error, *report; /* of the last run; either may be NULL */
     bool has_run;
 } Operation;
@@ -28,6 +30,7 @@ static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *
         self->error = g_value_dup_string(value);
     } else {
         wp_gegl_settings_set(&self->settings, spec, value);
+        g_clear_pointer(&self->recipe, wp_recipe_free);
     }
 }
 
@@ -89,23 +92,48 @@ static GeglRectangle input_area(GeglOperation *operation)
     return area ? *area : (GeglRectangle){0};
 }
 
-/* One run makes all of the image, which GEGL keeps until something changes. */
-static GeglRectangle get_cached_region(GeglOperation *operation, const GeglRectangle *wanted)
+static bool prepare_recipe(Operation *self, GError **error)
 {
-    GeglRectangle area = input_area(operation);
-    return gegl_rectangle_is_infinite_plane(&area) ? *wanted : area;
+    if (self->recipe)
+        return true;
+    g_autoptr(WpRecipe) recipe = spell_recipe(GEGL_OPERATION(self), error);
+    self->omission = recipe ? wp_gegl_drop_report_file(recipe) : NULL;
+    if (recipe && wp_gegl_check_kernel_files(recipe, error) &&
+        wp_recipe_prepare(recipe, NULL, error))
+        self->recipe = g_steal_pointer(&recipe);
+    return self->recipe != NULL;
 }
 
-static GeglRectangle get_whole_area(GeglOperation *operation, G_GNUC_UNUSED const char *pad,
-                                    const GeglRectangle *part)
+/* It borrows `shape`. */
+static WpPlan *make_plan(GeglOperation *operation, WpImage *shape, GError **error)
 {
-    return get_cached_region(operation, part);
+    Operation *self = (Operation *)operation;
+    GeglRectangle whole = input_area(operation);
+    *shape = (WpImage){.width = MAX(whole.width, 1), .height = MAX(whole.height, 1)};
+    return prepare_recipe(self, error) && wp_gegl_check(self->recipe, whole, error)
+               ? wp_gegl_plan(self->recipe, gegl_operation_get_format(operation, "input"), shape)
+               : NULL;
+}
+
+static GeglRectangle get_cached_region(GeglOperation *operation, const GeglRectangle *wanted)
+{
+    WpImage shape;
+    g_autofree WpPlan *plan = make_plan(operation, &shape, NULL);
+    return wp_gegl_worth_computing((WpGeglScope){plan, input_area(operation)}, *wanted);
+}
+
+static GeglRectangle get_surroundings(GeglOperation *operation, G_GNUC_UNUSED const char *pad,
+                                      const GeglRectangle *part)
+{
+    WpImage shape;
+    g_autofree WpPlan *plan = make_plan(operation, &shape, NULL);
+    return wp_gegl_surroundings((WpGeglScope){plan, input_area(operation)}, *part);
 }
 
 /* While GEGL renders a mipmap, the operations before this one fill only that level of `input`. */
-static GeglBuffer *at_full_size(GeglOperation *operation, GeglBuffer *input, int level)
+static GeglBuffer *at_full_size(GeglOperation *operation, GeglBuffer *input, GeglRectangle area,
+                                int level)
 {
-    GeglRectangle area = input_area(operation);
     GeglNode *producer = gegl_operation_get_source_node(operation, "input");
     if (level == 0 || !producer || gegl_rectangle_is_infinite_plane(&area))
         return g_object_ref(input);
@@ -120,16 +148,16 @@ static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer 
 {
     Operation *self = (Operation *)operation;
     g_autoptr(GError) error = NULL;
-    g_autoptr(WpRecipe) recipe = spell_recipe(operation, &error);
-    const char *omission = recipe ? wp_gegl_drop_report_file(recipe) : NULL;
-    bool may_run = recipe && wp_gegl_check_kernel_files(recipe, &error);
-    g_autoptr(GeglBuffer) source = at_full_size(operation, input, level);
+    WpImage shape;
+    g_autofree WpPlan *plan = make_plan(operation, &shape, &error);
+    WpGeglScope scope = {plan, input_area(operation)};
+    g_autoptr(GeglBuffer) source =
+        at_full_size(operation, input, wp_gegl_surroundings(scope, *wanted), level);
     g_free(self->report);
-    self->report =
-        may_run ? wp_gegl_render(recipe, source, output, input_area(operation), &error) : NULL;
+    self->report = plan ? wp_gegl_render(scope, source, output, *wanted, &error) : NULL;
     if (error)
         gegl_buffer_copy(source, wanted, GEGL_ABYSS_NONE, output, wanted);
-    note_error(self, error ? error->message : omission ? omission : "");
+    note_error(self, error ? error->message : self->omission ? self->omission : "");
     return TRUE;
 }
 
@@ -137,6 +165,7 @@ static void finalize(GObject *object)
 {
     Operation *self = (Operation *)object;
     wp_gegl_settings_clear(&self->settings);
+    wp_recipe_free(self->recipe);
     g_free(self->error);
     g_free(self->report);
     G_OBJECT_CLASS(g_type_class_peek(GEGL_TYPE_OPERATION_FILTER))->finalize(object);
@@ -159,8 +188,8 @@ static void init_class(void *class, void *data)
     GeglOperationClass *operation = class;
     operation->prepare = prepare;
     operation->get_cached_region = get_cached_region;
-    operation->get_required_for_output = get_whole_area;
-    operation->get_invalidated_by_change = get_whole_area;
+    operation->get_required_for_output = get_surroundings;
+    operation->get_invalidated_by_change = get_surroundings;
     operation->threaded = FALSE;
     ((GeglOperationFilterClass *)class)->process = process;
 

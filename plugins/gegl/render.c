@@ -13,19 +13,24 @@ static WpInput describe_input(const WpRecipe *recipe, const WpImage *image, cons
                      .filtered = wp_gegl_filtered_format(recipe, source)};
 }
 
+WpPlan *wp_gegl_plan(const WpRecipe *recipe, const Babl *source, WpImage *shape)
+{
+    shape->format = wp_gegl_input_format(source);
+    return wp_plan_new(recipe, describe_input(recipe, shape, source));
+}
+
 const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
 {
     WpImage shape = {.format = wp_gegl_input_format(source)};
-    g_autofree WpPlan *plan =
-        recipe ? wp_plan_new(recipe, describe_input(recipe, &shape, source)) : NULL;
+    g_autofree WpPlan *plan = recipe ? wp_gegl_plan(recipe, source, &shape) : NULL;
     return wp_gegl_babl_format(plan && plan->makes_pixels ? plan->result.format : shape.format,
                                source);
 }
 
-static bool check(const WpRecipe *recipe, GeglRectangle area, GError **error)
+bool wp_gegl_check(const WpRecipe *recipe, GeglRectangle whole, GError **error)
 {
     const char *cause = NULL;
-    if (gegl_rectangle_is_infinite_plane(&area))
+    if (gegl_rectangle_is_infinite_plane(&whole))
         cause = _("The input has no end; put gegl:crop before this operation");
     else if (wp_recipe_target(recipe) == WP_TARGET_PATH)
         cause = _("target=path needs Filters ▸ Warpaint, since an operation gives only pixels");
@@ -44,27 +49,28 @@ static char *finish_report(WpReport *report, const WpResult *result, GError **er
     return !path || wp_report_save(report, path, error) ? wp_report_to_json(report) : NULL;
 }
 
-char *wp_gegl_render(WpRecipe *recipe, GeglBuffer *input, GeglBuffer *output, GeglRectangle area,
+char *wp_gegl_render(WpGeglScope scope, GeglBuffer *input, GeglBuffer *output, GeglRectangle wanted,
                      GError **error)
 {
-    if (!check(recipe, area, error))
-        return NULL;
+    const WpRecipe *recipe = scope.plan->recipe;
+    GeglRectangle area = wp_gegl_surroundings(scope, wanted);
     g_autoptr(WpReport) report = wp_report_new(recipe);
     const Babl *source = gegl_buffer_get_format(input);
     g_autoptr(WpImage) image =
         wp_image_new(area.width, area.height, wp_gegl_input_format(source), error);
     if (!image)
         return NULL;
-    WpGeglEnd from = {input, wp_gegl_babl_format(image->format, source), area},
-              to = {output, wp_gegl_output_format(recipe, source), area};
+    WpGeglEnd from = {input, wp_gegl_babl_format(image->format, source), area, area},
+              to = {output, wp_gegl_output_format(recipe, source), area, wanted};
     g_autoptr(WpProfile) profile = wp_gegl_profile(source);
     WpInput job = describe_input(recipe, image, source);
     job.profile = profile;
     job.source = wp_gegl_row_source(&from);
     job.sink = wp_gegl_row_sink(&to);
 
-    g_autoptr(WpDevices) devices = wp_gegl_devices_new();
+    WpDevices *devices = wp_gegl_devices_take();
     g_autoptr(WpResult) result = wp_run(devices, recipe, &job, NULL, error);
+    wp_gegl_devices_put_back(devices);
     if (result && !wp_recipe_makes_pixels(recipe))
         gegl_buffer_copy(input, &area, GEGL_ABYSS_NONE, output, &area);
     return result ? finish_report(report, result, error) : NULL;

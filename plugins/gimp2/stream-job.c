@@ -90,8 +90,7 @@ static bool open_sources(Run *run, GError **error)
 
 static WpProgress turn_of(const Run *run, int index, double from, double to)
 {
-    return wp_progress_part(wp_progress_part(run->job.progress, from, to),
-                            (double)index / run->count, (index + 1.0) / run->count);
+    return wp_progress_turn(wp_progress_part(run->job.progress, from, to), index, run->count);
 }
 
 static bool read_and_write(Run *run, WpOutput *outputs, GError **error)

@@ -11,7 +11,7 @@ enum { GPU_SAMPLES = 9, HOST_SAMPLES = 3 };
 typedef struct {
     WpBackend *gpu; /* may be NULL */
     WpBackend *one_thread, *all_threads;
-    const WpPeer *peers; /* the copy comes first */
+    const WpPeer *peers; /* the copy comes first, and then the link */
     gboolean kernels_only;
     char *only;
 } Machine;
@@ -67,4 +67,6 @@ void print_convolve_tables(const Machine *machine);
 void print_cpu_table(const Machine *machine);
 void print_fill_tables(const Machine *machine);
 void print_line_tables(const Machine *machine);
+void print_link_table(const Machine *machine);
+void print_long_work_table(const Machine *machine);
 void print_stars_table(const Machine *machine);

@@ -43,9 +43,11 @@ int main(int argc, char **argv)
         machine.peers = load_peers(folder);
     else if (g_getenv("WARPAINT_REQUIRE_GPU"))
         return EXIT_FAILURE;
-    if (machine.gpu && !machine.peers[1].name)
+    if (machine.gpu && !machine.peers[2].name)
         g_print("This build found no NPP.\n");
 
+    print_link_table(&machine);
+    print_long_work_table(&machine);
     print_filter_tables(&machine);
     print_convolve_tables(&machine);
     print_stars_table(&machine);

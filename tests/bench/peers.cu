@@ -28,6 +28,20 @@ bool copy(const WpPeerJob *job, int repeats)
     });
 }
 
+bool up_and_down(const WpPeerJob *job, int repeats)
+{
+    static void *host;
+    static size_t room;
+    const size_t bytes = wp_view_bytes(&job->src);
+    if (bytes > room &&
+        (cudaFreeHost(host) != cudaSuccess || cudaMallocHost(&host, room = bytes) != cudaSuccess))
+        return false;
+    return repeat(repeats, [&] {
+        return cudaMemcpyAsync(job->src.pixels, host, bytes, cudaMemcpyDefault) == cudaSuccess &&
+               cudaMemcpyAsync(host, job->src.pixels, bytes, cudaMemcpyDefault) == cudaSuccess;
+    });
+}
+
 #if WP_HAS_NPP
 
 // Past these radii NPP's two-dimensional filters take seconds, and are far from its best.
@@ -241,6 +255,7 @@ bool canny(const WpPeerJob *job, int repeats)
 
 extern "C" __attribute__((visibility("default"))) const WpPeer wp_peers[] = {
     {WP_PEER_COPY, "copy", copy},
+    {WP_PEER_LINK, "link", up_and_down},
 #if WP_HAS_NPP
     {WP_PEER_GAUSSIAN, "Row + Column", gaussian_rows_and_columns},
     {WP_PEER_GAUSSIAN, "GaussAdvanced", gaussian_advanced},

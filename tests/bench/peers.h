@@ -1,10 +1,11 @@
-/* What the benchmark compares the CUDA back end with: a plain copy, and NVIDIA's NPP. */
+/* What the benchmark compares the CUDA back end with: a plain copy, the link, and NVIDIA's NPP. */
 #pragma once
 
 #include "core/backend/backend.h"
 
 typedef enum {
     WP_PEER_COPY,
+    WP_PEER_LINK, /* from pinned memory up to `src`, and then down again */
     WP_PEER_GAUSSIAN,
     WP_PEER_BOX,
     WP_PEER_SOBEL,

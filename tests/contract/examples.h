@@ -24,4 +24,5 @@ void check_examples(Device *device, ExampleCheck *check, Sizing sizing);
 /* The same pixels, options and findings, but for the order in which sums were taken. */
 void assert_results_agree(const WpResult *got, const WpResult *wanted, const char *steps);
 
+void add_bands_tests(void);
 void add_rows_tests(void);

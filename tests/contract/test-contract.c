@@ -191,6 +191,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("any-allocation-may-fail", test_any_allocation_may_fail);
     add_test_on_deferring_mock("any-allocation-may-fail", test_any_allocation_may_fail);
     add_test_on_each_device("reach-is-true", test_reach_is_true);
+    add_bands_tests();
     add_rows_tests();
     return g_test_run();
 }

@@ -65,11 +65,78 @@ static void test_filters(void)
     }
 }
 
-static void test_more_than_one_window(void)
+static void test_many_bands(void)
 {
     g_autoptr(WpImage) image = image_noise(1301, 1700, floats(4), 1);
-    g_assert_cmpuint(wp_image_bytes(image), >, 2 * WP_WINDOW_BYTES);
+    g_assert_cmpuint(wp_image_bytes(image), >, WP_WINDOW_BYTES / 2);
     check_step(image, "box-blur radius=1");
+}
+
+/* As GIMP does it, into the operation's cache. */
+static WpImage *render_in_pieces(const Graph *graph, GeglRectangle piece, WpFormat format)
+{
+    GeglRectangle whole = gegl_node_get_bounding_box(graph->last);
+    g_autoptr(GeglBuffer) result = gegl_buffer_new(&whole, babl_format_of(format));
+    for (piece.y = whole.y; piece.y < whole.y + whole.height; piece.y += piece.height)
+        for (piece.x = whole.x; piece.x < whole.x + whole.width; piece.x += piece.width)
+            gegl_node_blit_buffer(graph->last, result, &piece, 0, GEGL_ABYSS_NONE);
+    return image_of(result, format);
+}
+
+static void test_no_seams(void)
+{
+    static const char *const steps[] = {"blur sigma=2",
+                                        "blur sigma=14 sigma-y=1 edge=mirror",
+                                        "box-blur radius=4 edge=wrap",
+                                        "sobel edge=zero",
+                                        "convolve kernel=1,2,0,4;0,5,1,1 edge=wrap",
+                                        "convolve kernel=disc:9 method=fft"};
+    const GeglRectangle pieces[] = {{0, 0, 97, 61}, {0, 0, 500, 5}};
+    g_autoptr(WpImage) image = image_noise(421, 263, floats(4), 1);
+    g_autoptr(GeglBuffer) source = buffer_of(image, -7, 13);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) * G_N_ELEMENTS(pieces); i++) {
+        g_auto(Graph) graph = step_graph(source, steps[i / 2]);
+        g_autoptr(WpImage) pixels = render_in_pieces(&graph, pieces[i % 2], floats(4));
+        g_autoptr(GeglBuffer) whole = apply(source, steps[i / 2]);
+        g_autoptr(WpImage) wanted = image_of(whole, floats(4));
+        assert_same_floats(pixels, wanted, steps[i / 2]);
+    }
+}
+
+static void note_area(G_GNUC_UNUSED GeglNode *node, const GeglRectangle *area, GeglRectangle *all)
+{
+    gegl_rectangle_bounding_box(all, all, area);
+}
+
+static void check_dab(const char *step, GeglRectangle wanted)
+{
+    const GeglRectangle all = {0, 0, 400, 300}, dab = {200, 100, 10, 1};
+    g_autoptr(WpImage) image = image_noise(all.width, all.height, floats(4), 1),
+                       paint = image_noise(10, 1, floats(4), 2);
+    g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
+    g_auto(Graph) graph = step_graph(source, step);
+    wp_image_free(render_in_pieces(&graph, all, floats(4)));
+
+    GeglRectangle spoilt = {0}, computed = {0};
+    g_signal_connect(graph.last, "invalidated", G_CALLBACK(note_area), &spoilt);
+    g_signal_connect(graph.last, "computed", G_CALLBACK(note_area), &computed);
+    gegl_buffer_set(source, &dab, 0, NULL, paint->pixels, GEGL_AUTO_ROWSTRIDE);
+    g_assert_true(gegl_rectangle_equal(&spoilt, &wanted));
+    g_autoptr(GeglBuffer) screen = gegl_buffer_new(&all, babl_format_of(floats(4)));
+    gegl_node_blit_buffer(graph.last, screen, &spoilt, 0, GEGL_ABYSS_NONE);
+    g_assert_true(gegl_rectangle_equal(&computed, &wanted));
+
+    g_autoptr(WpImage) mended = render_in_pieces(&graph, all, floats(4));
+    g_autoptr(GeglBuffer) afresh = apply(source, step);
+    g_autoptr(WpImage) right = image_of(afresh, floats(4));
+    assert_same_floats(mended, right, step);
+}
+
+static void test_a_dab_costs_its_reach(void)
+{
+    check_dab("box-blur radius=5", (GeglRectangle){195, 95, 20, 11});
+    check_dab("convolve kernel=disc:3", (GeglRectangle){197, 97, 16, 7});
+    check_dab("canny", (GeglRectangle){0, 0, 400, 300});
 }
 
 /* Values are compared in the source's own format, where a change of space would show. */
@@ -244,7 +311,9 @@ static void test_gpu_is_there(const void *cause)
 static void add_tests(void)
 {
     g_test_add_func("/gegl/filters", test_filters);
-    g_test_add_func("/gegl/more-than-one-window", test_more_than_one_window);
+    g_test_add_func("/gegl/many-bands", test_many_bands);
+    g_test_add_func("/gegl/no-seams", test_no_seams);
+    g_test_add_func("/gegl/a-dab-costs-its-reach", test_a_dab_costs_its_reach);
     g_test_add_func("/gegl/foreign-formats", test_foreign_formats);
     g_test_add_func("/gegl/fill-follows-its-seed", test_fill_follows_its_seed);
     g_test_add_func("/gegl/drawing-steps-match-the-core", test_drawing_steps_match_the_core);

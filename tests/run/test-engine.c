@@ -68,7 +68,7 @@ static void test_chains_tiles_and_previews_come_through(Device *device)
     g_autoptr(WpRecipe) recipe = wp_recipe_parse("sobel device=cuda", NULL);
     for (int i = 0; i < 2; i++) {
         g_autoptr(WpPreview) preview = wp_preview_new(both[i], (WpInput){.image = image});
-        wp_result_free(wp_preview_update(preview, recipe, NULL, NULL));
+        wp_result_free(wp_preview_update(preview, recipe, NULL));
         views[i] = wp_preview_look(preview, (WpViewport){0, 0, 0.5, 300, 200}, true, NULL);
     }
     assert_same_pixels(views[0], views[1]);

@@ -9,7 +9,7 @@ static WpResult *update(WpPreview *preview, const char *steps, const char *devic
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device);
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
     g_assert_true(wp_recipe_prepare(recipe, NULL, NULL));
-    return wp_preview_update(preview, recipe, NULL, error);
+    return wp_preview_update(preview, recipe, error);
 }
 
 static double overlap(double from, double size, int pixel)
@@ -203,7 +203,9 @@ static void test_cancel_and_no_gpu(void)
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_cancellable_cancel(cancellable);
     g_autoptr(GError) cancelled = NULL, refused = NULL;
-    g_assert_null(wp_preview_update(preview, recipe, cancellable, &cancelled));
+    wp_preview_watch(preview, (WpMonitor){.cancellable = cancellable});
+    g_assert_null(wp_preview_update(preview, recipe, &cancelled));
+    wp_preview_watch(preview, (WpMonitor){0});
     g_assert_error(cancelled, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     g_autoptr(WpResult) result = update(preview, "blur", "auto", NULL);
     g_assert_nonnull(strstr(result->notice, "without CUDA"));

@@ -15,6 +15,8 @@ static void spring(WpBackend *self, bool reserves)
     trap.has_struck |= is_due;
     if (is_due && trap.kind == FAULT_KILLED)
         (void)raise(SIGKILL);
+    if (is_due && trap.kind == FAULT_HUNG)
+        (void)raise(SIGSTOP);
     bool fails = trap.kind == FAULT_PASSING ? is_due
                  : trap.kind == FAULT_FULL  ? trap.has_struck && reserves
                                             : trap.has_struck;
@@ -42,6 +44,12 @@ static void download(WpBackend *self, const WpView *src, void *host)
     trap.working.download(self, src, host);
 }
 
+static void await_slot(WpBackend *self, int slot)
+{
+    spring(self, false);
+    trap.working.await(self, slot);
+}
+
 static void wait_for_work(WpBackend *self)
 {
     spring(self, false);
@@ -60,6 +68,7 @@ void fault_install(WpBackend *gpu)
     gpu->alloc = alloc;
     gpu->upload = upload;
     gpu->download = download;
+    gpu->await = await_slot;
     gpu->wait = wait_for_work;
     gpu->spare_memory = spare_memory;
 }

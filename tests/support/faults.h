@@ -8,6 +8,7 @@ typedef enum {
     FAULT_FULL,    /* from then on, others have all the memory */
     FAULT_BROKEN,  /* from then on, every call fails */
     FAULT_KILLED,  /* the process ends */
+    FAULT_HUNG,    /* the process stands still */
     FAULT_KINDS
 } FaultKind;
 

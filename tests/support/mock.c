@@ -42,6 +42,21 @@ static void download(WpBackend *self, const WpView *src, void *host)
         memcpy(host, src->pixels, wp_view_bytes(src));
 }
 
+static void send_part(WpBackend *self, const guint8 *part, const WpView *dst,
+                      G_GNUC_UNUSED int slot)
+{
+    upload(self, part, dst);
+}
+
+static void receive_part(WpBackend *self, const WpView *src, guint8 *part, G_GNUC_UNUSED int slot)
+{
+    download(self, src, part);
+}
+
+static void await_slot(G_GNUC_UNUSED WpBackend *self, G_GNUC_UNUSED int slot)
+{
+}
+
 static void do_nothing(G_GNUC_UNUSED WpBackend *self)
 {
 }
@@ -67,6 +82,9 @@ WpBackend *mock_gpu_new(void)
     mock->release = release;
     mock->upload = upload;
     mock->download = download;
+    mock->send = send_part;
+    mock->receive = receive_part;
+    mock->await = await_slot;
     mock->wait = mock->trim = do_nothing;
     mock->spare_memory = spare_memory;
     mock->seconds = seconds;

@@ -1,7 +1,12 @@
 #include "renderer.h"
 
+#include <stdatomic.h>
+
 /* A quick render ends and shows, or a moving slider would see none. A slower one is dropped. */
 #define PATIENCE_MILLISECONDS 100.0
+
+/* After such a pause, the GPU keeps only the source and the result. */
+enum { TRIM_MILLISECONDS = 2000 };
 
 typedef struct {
     WpRenderer *renderer;
@@ -23,7 +28,7 @@ struct WpRenderer {
     WpViewport viewport;
     bool wants_before, needs_update, needs_before;
     gint64 asked; /* 0 where nothing waits */
-    guint idle;
+    guint idle, trim_timer;
     GCancellable *running;
     gint64 started;
     double last_milliseconds;
@@ -31,6 +36,7 @@ struct WpRenderer {
     /* The job's. */
     WpPreview *preview;
     const WpInput *previewed;
+    _Atomic double progress;
 };
 
 /* Only the UI thread may talk to GIMP. */
@@ -72,7 +78,13 @@ static WpImage *find_pattern(const char *name, void *data, GError **error)
     return send_errand(front_end->find_pattern, name, front_end->data, error);
 }
 
-static void update(Job *job, GCancellable *cancellable)
+static void note_progress(double fraction, void *data)
+{
+    WpRenderer *renderer = data;
+    renderer->progress = MAX(renderer->progress, fraction);
+}
+
+static void update(Job *job, WpMonitor monitor)
 {
     WpRenderer *renderer = job->renderer;
     WpShot *shot = &job->shot;
@@ -80,6 +92,7 @@ static void update(Job *job, GCancellable *cancellable)
         wp_preview_free(renderer->preview);
         renderer->preview = wp_preview_new(renderer->devices, *job->input);
         renderer->previewed = job->input;
+        wp_preview_watch(renderer->preview, monitor);
     }
     WpFrontEnd proxy = {find_layer, find_pattern, &renderer->front_end,
                         renderer->front_end.foreground};
@@ -87,8 +100,9 @@ static void update(Job *job, GCancellable *cancellable)
     if (runs)
         wp_preview_start(renderer->preview, job->recipe);
     gint64 start = g_get_monotonic_time();
-    shot->result = wp_preview_update(renderer->preview, runs ? job->recipe : NULL, cancellable,
-                                     runs ? &shot->error : NULL);
+    renderer->progress = 0;
+    shot->result =
+        wp_preview_update(renderer->preview, runs ? job->recipe : NULL, runs ? &shot->error : NULL);
     shot->milliseconds = (double)(g_get_monotonic_time() - start) / 1000;
 }
 
@@ -96,8 +110,11 @@ static void work(GTask *task, G_GNUC_UNUSED void *source, void *data, GCancellab
 {
     Job *job = data;
     WpShot *shot = &job->shot;
+    WpMonitor monitor = {cancellable, note_progress, job->renderer};
+    if (job->renderer->preview)
+        wp_preview_watch(job->renderer->preview, monitor);
     if (shot->is_update)
-        update(job, cancellable);
+        update(job, monitor);
     if (!g_cancellable_is_cancelled(cancellable))
         shot->after = wp_preview_look(job->renderer->preview, shot->viewport, true,
                                       shot->error ? NULL : &shot->error);
@@ -118,6 +135,34 @@ static void free_job(void *data)
 }
 
 static void finish(GObject *source, GAsyncResult *task, void *data);
+static gboolean start(void *data);
+
+static void trim(GTask *task, G_GNUC_UNUSED void *source, void *preview, GCancellable *cancellable)
+{
+    wp_preview_watch(preview, (WpMonitor){.cancellable = cancellable});
+    wp_preview_trim(preview);
+    g_task_return_boolean(task, TRUE);
+}
+
+static void finish_trim(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *task, void *data)
+{
+    WpRenderer *renderer = data;
+    g_clear_object(&renderer->running);
+    if (!renderer->idle)
+        start(renderer);
+}
+
+static gboolean start_trim(void *data)
+{
+    WpRenderer *renderer = data;
+    renderer->trim_timer = 0;
+    renderer->started = g_get_monotonic_time();
+    renderer->running = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, renderer->running, finish_trim, renderer);
+    g_task_set_task_data(task, renderer->preview, NULL);
+    g_task_run_in_thread(task, trim);
+    return G_SOURCE_REMOVE;
+}
 
 static gboolean start(void *data)
 {
@@ -125,6 +170,7 @@ static gboolean start(void *data)
     renderer->idle = 0;
     if (renderer->running || !renderer->asked || !renderer->input || renderer->viewport.width <= 0)
         return G_SOURCE_REMOVE;
+    g_clear_handle_id(&renderer->trim_timer, g_source_remove);
     Job *job = g_new(Job, 1);
     *job =
         (Job){renderer,
@@ -135,6 +181,7 @@ static gboolean start(void *data)
     renderer->needs_before &= !job->wants_before;
     renderer->needs_update = false;
     renderer->asked = 0;
+    renderer->progress = 0;
     renderer->started = g_get_monotonic_time();
     renderer->running = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(NULL, renderer->running, finish, job);
@@ -153,6 +200,7 @@ static void finish(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *ta
     renderer->needs_before |= job->wants_before && (is_dropped || !job->shot.before);
     if (!is_dropped && job->shot.is_update)
         renderer->last_milliseconds = job->shot.milliseconds;
+    renderer->trim_timer = g_timeout_add(TRIM_MILLISECONDS, start_trim, renderer);
     if (!renderer->idle)
         start(renderer);
     if (!is_dropped)
@@ -182,6 +230,12 @@ void wp_renderer_free(WpRenderer *renderer)
     g_cancellable_cancel(renderer->running);
     while (renderer->running)
         g_main_context_iteration(NULL, TRUE);
+    g_clear_handle_id(&renderer->trim_timer, g_source_remove);
+
+    g_autoptr(GCancellable) in_haste = g_cancellable_new(); /* the engine may hang */
+    g_cancellable_cancel(in_haste);
+    if (renderer->preview)
+        wp_preview_watch(renderer->preview, (WpMonitor){.cancellable = in_haste});
     wp_preview_free(renderer->preview);
     wp_recipe_free(renderer->recipe);
     g_free(renderer);
@@ -206,6 +260,11 @@ void wp_renderer_set_view(WpRenderer *renderer, WpViewport viewport, bool wants_
     renderer->wants_before = wants_before;
     renderer->needs_before = true;
     ask(renderer);
+}
+
+double wp_renderer_progress(const WpRenderer *renderer)
+{
+    return renderer->progress;
 }
 
 bool wp_renderer_is_busy(const WpRenderer *renderer)

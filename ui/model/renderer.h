@@ -31,3 +31,6 @@ void wp_renderer_set_recipe(WpRenderer *renderer, const WpInput *input, WpRecipe
 
 void wp_renderer_set_view(WpRenderer *renderer, WpViewport viewport, bool wants_before);
 bool wp_renderer_is_busy(const WpRenderer *renderer);
+
+/* Of the job that runs, from 0 to 1. */
+double wp_renderer_progress(const WpRenderer *renderer);

@@ -1,9 +1,10 @@
 #include "status.h"
 
-enum { BUSY_AFTER_MILLISECONDS = 200, ICON_SIDE = 16 };
+enum { BUSY_AFTER_MILLISECONDS = 200, TICK_MILLISECONDS = 100, ICON_SIDE = 16, BAR_WIDTH = 120 };
 
 typedef struct {
-    GtkWidget *spinner, *warning, *label;
+    const WpRenderer *renderer;
+    GtkWidget *bar, *warning, *label;
     guint timer;
 } Status;
 
@@ -14,27 +15,36 @@ static void free_status(void *data)
     g_free(status);
 }
 
-GtkWidget *wp_status_new(void)
+GtkWidget *wp_status_new(const WpRenderer *renderer)
 {
     Status *status = g_new0(Status, 1);
     GtkWidget *box = gtk_hbox_new(FALSE, WP_GAP);
     wp_widget_own(box, status, free_status);
-    status->spinner = wp_pack(
-        box, g_object_new(GTK_TYPE_SPINNER, "no-show-all", TRUE, "width-request", ICON_SIDE, NULL));
+    status->renderer = renderer;
     status->warning =
         wp_pack(box, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_MENU));
     gtk_widget_set_no_show_all(status->warning, TRUE);
     status->label = wp_pack_wide(box, wp_label_new(" "));
+    status->bar =
+        wp_pack(box, g_object_new(GTK_TYPE_PROGRESS_BAR, "no-show-all", TRUE, "width-request",
+                                  BAR_WIDTH, "height-request", ICON_SIDE, NULL));
     gtk_label_set_ellipsize(GTK_LABEL(status->label), PANGO_ELLIPSIZE_END);
     gtk_widget_set_size_request(box, -1, ICON_SIDE + WP_GAP); /* or the preview would jump */
     return box;
 }
 
-static gboolean start_spinner(void *data)
+/* The bar swings while there is no news, as when CUDA starts. */
+static gboolean show_progress(void *data)
 {
     Status *status = data;
-    status->timer = 0;
-    g_object_set(status->spinner, "visible", TRUE, "active", TRUE, NULL);
+    double fraction = wp_renderer_progress(status->renderer);
+    g_debug("progress %.2f", fraction);
+    if (fraction > 0)
+        gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(status->bar), fraction);
+    else
+        gtk_progress_bar_pulse(GTK_PROGRESS_BAR(status->bar));
+    gtk_widget_show(status->bar);
+    status->timer = g_timeout_add(TICK_MILLISECONDS, show_progress, status);
     return G_SOURCE_REMOVE;
 }
 
@@ -42,14 +52,14 @@ void wp_status_show_busy(GtkWidget *widget)
 {
     Status *status = wp_widget_state(widget);
     if (!status->timer)
-        status->timer = g_timeout_add(BUSY_AFTER_MILLISECONDS, start_spinner, status);
+        status->timer = g_timeout_add(BUSY_AFTER_MILLISECONDS, show_progress, status);
 }
 
 void wp_status_show_done(GtkWidget *widget)
 {
     Status *status = wp_widget_state(widget);
     g_clear_handle_id(&status->timer, g_source_remove);
-    g_object_set(status->spinner, "visible", FALSE, "active", FALSE, NULL);
+    gtk_widget_hide(status->bar);
 }
 
 void wp_status_show_text(GtkWidget *widget, const char *text, bool is_problem)

@@ -1,12 +1,12 @@
 /* The line that says what ran the preview, or why nothing did. */
 #pragma once
 
-#include "core/run/runner.h"
+#include "ui/model/renderer.h"
 #include "widgets.h"
 
-GtkWidget *wp_status_new(void);
+GtkWidget *wp_status_new(const WpRenderer *renderer);
 
-/* It shows only if no other call comes soon. */
+/* The renderer's progress shows unless it is soon done. */
 void wp_status_show_busy(GtkWidget *widget);
 void wp_status_show_done(GtkWidget *widget);
 

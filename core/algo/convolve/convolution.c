@@ -130,8 +130,12 @@ static void apply_taps(const Job *job, WpTaps2d taps, const WpView *dst)
     g_auto(WpBuffer) total =
         sums_in_place ? wp_buffer_borrow(*dst) : wp_buffer_new(backend, wp_view_lanes(*job->src));
     g_auto(WpBuffer) part = wp_buffer_new(backend, wp_view_lanes(*job->src));
+    WpProgress progress = backend->progress;
+    int parts = wp_divide_up(whole, side);
+    backend->progress = wp_progress_turn(progress, 0, parts);
     apply_taps(job, cut(taps, into_bands, 0, side), &total.view);
-    for (int start = side; start < whole && wp_backend_ok(backend); start += side) {
+    for (int i = 1, start = side; i < parts && wp_backend_ok(backend); i++, start += side) {
+        backend->progress = wp_progress_turn(progress, i, parts);
         apply_taps(job, cut(taps, into_bands, start, side), &part.view);
         add(backend, total.view, part.view, start + side < whole ? &total.view : dst);
     }
@@ -175,7 +179,9 @@ static void apply_separable(Job job)
     int frames = job.how.frames;
     WpTaps x = wp_taps_along(job.how, WP_AXIS_X, dst->width);
     WpTaps y = wp_taps_along(job.how, WP_AXIS_Y, dst->height / frames);
+    WpProgress progress = job.backend->progress;
     for (int i = 0; i < frames; i++) {
+        job.backend->progress = wp_progress_turn(progress, i, frames);
         WpView from = wp_view_frame(*job.src, frames, i), to = wp_view_frame(*dst, frames, i);
         wp_correlate_separable(job.backend, &from, &to, &x, &y, job.how.edge);
     }

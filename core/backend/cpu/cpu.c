@@ -12,18 +12,21 @@
 /* Enough for the largest kernel's FFT in colour. */
 #define SPARE_MEMORY ((size_t)2 << 30)
 
+/* A shorter pass tells nothing, and leaves its stretch of the progress to the long one. */
+enum { NEWS_MICROSECONDS = 20000 };
+
 typedef struct {
     WpBackend base;
     const WpCpuKernels *kernels;
-    int threads;
-    GThreadPool *helpers; /* NULL with one thread */
+    int most_threads, threads;
+    GThreadPool *helpers; /* they start when they are first wanted */
     GAsyncQueue *finished;
     WpRowSync *sync;
 } Cpu;
 
 typedef struct {
     WpTiling tiling;
-    GCancellable *cancellable;
+    WpBackend *backend;
     WpRowSync *sync;
     gint64 columns, count;
     float *scratch;
@@ -31,14 +34,19 @@ typedef struct {
     atomic_size_t next_worker;
 } Work;
 
-static void take_tiles(Work *work)
+static void take_tiles(Work *work, bool is_caller)
 {
     const WpTiling *tiling = &work->tiling;
     float *scratch = work->scratch + work->next_worker++ * tiling->scratch_floats;
     memset(scratch, 0, tiling->scratch_floats * sizeof *scratch);
+    gint64 news_due = g_get_monotonic_time() + NEWS_MICROSECONDS;
 
     for (gint64 index = work->next_tile++; index < work->count; index = work->next_tile++) {
-        if (g_cancellable_is_cancelled(work->cancellable))
+        if (is_caller && g_get_monotonic_time() > news_due) {
+            wp_backend_advance(work->backend, (double)index / (double)work->count);
+            news_due = g_get_monotonic_time() + NEWS_MICROSECONDS;
+        }
+        if (g_cancellable_is_cancelled(work->backend->monitor.cancellable))
             return;
         WpRect tile = {.x = (int)(index % work->columns) * tiling->tile_width,
                        .y = (int)(index / work->columns) * tiling->tile_height};
@@ -49,24 +57,46 @@ static void take_tiles(Work *work)
 }
 
 /* Denormals are a hundred times slower, and the GPU flushes them too. */
-static void take_tiles_without_denormals(Work *work)
+static void take_tiles_without_denormals(void *data, bool is_caller)
 {
+    Work *work = data;
 #ifdef __x86_64__
     unsigned mode = _mm_getcsr();
     _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 #endif
     wp_row_sync = work->sync;
-    take_tiles(work);
+    take_tiles(work, is_caller);
     wp_row_sync = NULL;
 #ifdef __x86_64__
     _mm_setcsr(mode);
 #endif
 }
 
-static void help(void *work, void *finished)
+typedef struct {
+    void (*run)(void *data, bool is_caller);
+    void *data;
+} Errand;
+
+static void help(void *data, void *finished)
 {
-    take_tiles_without_denormals(work);
-    g_async_queue_push(finished, work);
+    const Errand *errand = data;
+    errand->run(errand->data, false);
+    g_async_queue_push(finished, data);
+}
+
+void wp_cpu_run_together(WpBackend *backend, int threads, void (*run)(void *data, bool is_caller),
+                         void *data)
+{
+    Cpu *cpu = (Cpu *)backend;
+    if (threads - 1 > g_thread_pool_get_max_threads(cpu->helpers))
+        g_thread_pool_set_max_threads(cpu->helpers, threads - 1, NULL);
+    int helpers = MIN(threads - 1, (int)g_thread_pool_get_num_threads(cpu->helpers));
+    Errand errand = {run, data};
+    for (int i = 0; i < helpers; i++)
+        g_thread_pool_push(cpu->helpers, &errand, NULL);
+    run(data, true);
+    for (int i = 0; i < helpers; i++)
+        g_async_queue_pop(cpu->finished);
 }
 
 void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling)
@@ -75,7 +105,7 @@ void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling)
     const size_t line_floats = 16;
     tiling.scratch_floats = (tiling.scratch_floats / line_floats + 1) * line_floats;
 
-    Work work = {tiling, backend->cancellable, .sync = cpu->sync};
+    Work work = {tiling, backend, .sync = cpu->sync};
     work.columns = (tiling.width + tiling.tile_width - 1) / tiling.tile_width;
     work.count = work.columns * ((tiling.height + tiling.tile_height - 1) / tiling.tile_height);
     int workers = (int)MIN(cpu->threads, work.count);
@@ -84,16 +114,13 @@ void wp_cpu_run_tiles(WpBackend *backend, WpTiling tiling)
     if (!work.scratch)
         return;
 
-    for (int i = 1; i < workers; i++)
-        g_thread_pool_push(cpu->helpers, &work, NULL);
-    take_tiles_without_denormals(&work);
-    for (int i = 1; i < workers; i++)
-        g_async_queue_pop(cpu->finished);
+    wp_cpu_run_together(backend, workers, take_tiles_without_denormals, &work);
     backend->release(backend, work.scratch, scratch_bytes);
 }
 
 void wp_cpu_run(WpBackend *self, const WpTask *task)
 {
+    wp_backend_advance(self, 0);
     ((Cpu *)self)->kernels->run[task->primitive](self, task);
 }
 
@@ -127,6 +154,20 @@ void wp_cpu_set_row_sync(WpBackend *backend, WpRowSync *sync)
     ((Cpu *)backend)->sync = sync;
 }
 
+void wp_cpu_limit_threads(WpBackend *backend, int threads)
+{
+    Cpu *cpu = (Cpu *)backend;
+    cpu->threads = threads ? MIN(threads, cpu->most_threads) : cpu->most_threads;
+    if (g_str_equal(backend->kind, "cpu"))
+        g_snprintf(backend->name, sizeof backend->name, "CPU (%s, %d thread%s)", cpu->kernels->name,
+                   cpu->threads, cpu->threads == 1 ? "" : "s");
+}
+
+int wp_cpu_threads(WpBackend *backend)
+{
+    return ((Cpu *)backend)->threads;
+}
+
 double wp_cpu_speedup(WpBackend *backend)
 {
     return pow(((Cpu *)backend)->threads, THREAD_SCALING_EXPONENT);
@@ -135,8 +176,7 @@ double wp_cpu_speedup(WpBackend *backend)
 static void destroy(WpBackend *self)
 {
     Cpu *cpu = (Cpu *)self;
-    if (cpu->helpers)
-        g_thread_pool_free(cpu->helpers, FALSE, TRUE);
+    g_thread_pool_free(cpu->helpers, FALSE, TRUE);
     g_async_queue_unref(cpu->finished);
     g_free(cpu);
 }
@@ -157,10 +197,8 @@ WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads)
                             .fft_traits = kernels->fft_traits};
     cpu->kernels = kernels;
     cpu->finished = g_async_queue_new();
-    if (threads > 1)
-        cpu->helpers = g_thread_pool_new(help, cpu->finished, threads - 1, TRUE, NULL);
-    cpu->threads = 1 + (cpu->helpers ? (int)g_thread_pool_get_num_threads(cpu->helpers) : 0);
-    g_snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d thread%s)", kernels->name,
-               cpu->threads, cpu->threads == 1 ? "" : "s");
+    cpu->helpers = g_thread_pool_new(help, cpu->finished, 0, TRUE, NULL);
+    cpu->most_threads = threads;
+    wp_cpu_limit_threads(&cpu->base, 0);
     return &cpu->base;
 }

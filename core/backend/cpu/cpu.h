@@ -8,6 +8,14 @@ WpBackend *wp_cpu_new(const WpCpuKernels *kernels, int threads);
 
 void wp_cpu_run(WpBackend *self, const WpTask *task);
 
+/* Until the next call it uses no more than these. 0 lifts that. */
+void wp_cpu_limit_threads(WpBackend *backend, int threads);
+int wp_cpu_threads(WpBackend *backend);
+
+/* Calls `run` on this thread, and meanwhile on as many more as the system grants. */
+void wp_cpu_run_together(WpBackend *backend, int threads, void (*run)(void *data, bool is_caller),
+                         void *data);
+
 /* How many threads' worth of work the back end does. */
 double wp_cpu_speedup(WpBackend *backend);
 

@@ -44,5 +44,6 @@ static inline void wp_correlate_2d(WpBackend *backend, const WpView *src, const 
 {
     WpCorrelation how = {{.frames = frames}, taps.pitch};
     WpTask task = wp_correlation_task(src, dst, &how, taps, edge);
+    task.goes_in_bands = frames == 1;
     wp_backend_run(backend, &task);
 }

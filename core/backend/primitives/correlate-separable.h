@@ -35,6 +35,7 @@ static inline void wp_correlate_separable(WpBackend *backend, const WpView *src,
         .blobs = {{x->weights, x->count * sizeof(float)}, {y->weights, y->count * sizeof(float)}},
         .window = {-x->anchor, -y->anchor, x->count, y->count},
         .edge = edge,
-        .tiles = wp_separable_tiles(src)};
+        .tiles = wp_separable_tiles(src),
+        .goes_in_bands = true};
     wp_backend_run(backend, &task);
 }

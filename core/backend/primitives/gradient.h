@@ -55,6 +55,7 @@ static inline void wp_gradient(WpBackend *backend, const WpView *src, const WpVi
                    .out = *dst,
                    .args = {&how, sizeof how},
                    .window = {-1, -1, 3, 3},
-                   .edge = edge};
+                   .edge = edge,
+                   .goes_in_bands = true};
     wp_backend_run(backend, &task);
 }

@@ -18,7 +18,8 @@ static inline void wp_pointwise(WpBackend *backend, WpPointwise how, const WpVie
                    .out = *dst,
                    .table = {how.curves, sizeof *how.curves},
                    .args = {&how, sizeof how},
-                   .window = {0, 0, 1, 1}};
+                   .window = {0, 0, 1, 1},
+                   .goes_in_bands = true};
     memcpy(task.in, inputs, count * sizeof *inputs);
     wp_backend_run(backend, &task);
 }

@@ -6,54 +6,65 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Of the window, for pixels that lie elsewhere. So much stays in the cache. */
-enum { COPIED_BYTES = 4 << 20 };
+#include "line.h"
 
 typedef struct {
     WpBackend base;
-    GSocketConnection *connection;
+    WpLine line;
     WpWelcome welcome;
 } Client;
 
-static bool send_request(GSocketConnection *connection, const WpRequest *request)
+static bool send_request(WpLine *line, const WpRequest *request)
 {
     const WpTask *task = &request->task;
-    GOutputVector parts[2 + WP_MAX_BLOBS] = {{request, sizeof *request},
-                                             {task->args.data, task->args.size}};
+    g_autoptr(GByteArray) message = g_byte_array_new();
+    g_byte_array_append(message, (const guint8 *)request, sizeof *request);
+    g_byte_array_append(message, task->args.data, (guint)task->args.size);
     for (int i = 0; i < WP_MAX_BLOBS; i++)
-        parts[2 + i] = (GOutputVector){task->blobs[i].data, task->blobs[i].size};
-    return g_output_stream_writev_all(g_io_stream_get_output_stream(G_IO_STREAM(connection)), parts,
-                                      G_N_ELEMENTS(parts), NULL, NULL, NULL);
+        g_byte_array_append(message, task->blobs[i].data, (guint)task->blobs[i].size);
+    return wp_line_send(line, message->data, message->len);
+}
+
+static WpReply explain_loss(const WpLine *line)
+{
+    WpReply reply = {.code = WP_ERROR_DEVICE};
+    if (line->silence)
+        g_snprintf(reply.message, sizeof reply.message,
+                   _("Warpaint's resident engine has not answered for %d s, and was ended"),
+                   line->silence);
+    else
+        g_strlcpy(reply.message, _("Warpaint's resident engine has ended unexpectedly"),
+                  sizeof reply.message);
+    return reply;
 }
 
 /* Also after an error. Where the engine is lost, it makes up the reply. */
 static WpReply exchange(WpBackend *self, WpRequest request)
 {
-    GSocketConnection *connection = ((Client *)self)->connection;
+    WpLine *line = &((Client *)self)->line;
     WpReply reply = {0};
     request.memory_limit = self->memory_limit;
-    bool holds = !self->is_lost && send_request(connection, &request);
+    if (!self->is_lost) /* or the window may be another client's by now */
+        wp_line_relay(line);
+    bool holds = !self->is_lost && send_request(line, &request);
     if (holds && wp_request_is_answered(&request))
-        holds = wp_receive(connection, &reply, sizeof reply);
+        holds = wp_line_receive(line, &reply, sizeof reply);
     if (holds && reply.attached) {
         g_autofree guint8 *attached = g_malloc(reply.attached);
-        if ((holds = wp_receive(connection, attached, reply.attached)))
+        if ((holds = wp_line_receive(line, attached, reply.attached)))
             g_byte_array_append(request.task.reply, attached, (guint)reply.attached);
     }
     if (holds && reply.is_broken) /* it hangs up once it takes no more clients */
-        wp_receive(connection, &(char){0}, 1);
-    self->is_lost = !holds || reply.is_broken;
-    if (!holds) {
-        reply = (WpReply){.code = WP_ERROR_DEVICE};
-        g_strlcpy(reply.message, _("Warpaint's resident engine has ended unexpectedly"),
-                  sizeof reply.message);
-    }
-    return reply;
+        wp_line_receive(line, &(char){0}, 1);
+    if ((self->is_lost = !holds || reply.is_broken))
+        g_clear_object(&line->connection);
+    return holds ? reply : explain_loss(line);
 }
 
+/* A cancellation comes first, since the engine's error is then its echo. */
 static WpReply note_error(WpBackend *self, WpReply reply)
 {
-    if (*reply.message && !self->error)
+    if (*reply.message && wp_backend_ok(self))
         g_set_error_literal(&self->error, WP_ERROR, (int)reply.code, reply.message);
     return reply;
 }
@@ -65,7 +76,7 @@ static WpReply ask(WpBackend *self, WpRequest request)
 
 static void run(WpBackend *self, const WpTask *task)
 {
-    ask(self, (WpRequest){WP_ASK_RUN, .task = *task});
+    ask(self, (WpRequest){WP_ASK_RUN, .task = *task, .progress = self->progress});
 }
 
 static void *alloc(WpBackend *self, size_t bytes)
@@ -78,35 +89,48 @@ static void release(WpBackend *self, void *pixels, size_t bytes)
     exchange(self, (WpRequest){WP_ASK_RELEASE, .view.pixels = pixels, .bytes = bytes});
 }
 
-static WpRequest transfer(WpVerb verb, const WpView *view, size_t done, bool is_copied)
+static WpRequest transfer(WpVerb verb, const WpView *view, size_t done)
 {
-    size_t most = is_copied ? COPIED_BYTES : WP_WINDOW_BYTES;
     return (WpRequest){verb, .view.pixels = (char *)view->pixels + done,
-                       .bytes = MIN(most, wp_view_bytes(view) - done)};
+                       .bytes = MIN(WP_WINDOW_BYTES, wp_view_bytes(view) - done)};
 }
 
 static void upload(WpBackend *self, const void *host, const WpView *dst)
 {
-    bool is_copied = host != self->window;
-    for (size_t done = 0; done < wp_view_bytes(dst) && wp_backend_ok(self);) {
-        WpRequest request = transfer(WP_ASK_UPLOAD, dst, done, is_copied);
-        if (is_copied)
-            memcpy(self->window, (const char *)host + done, request.bytes);
+    for (size_t done = 0; done < wp_view_bytes(dst) && wp_backend_ok(self);
+         done += WP_WINDOW_BYTES) {
+        WpRequest request = transfer(WP_ASK_UPLOAD, dst, done);
+        memcpy(self->window, (const char *)host + done, request.bytes);
         ask(self, request);
-        done += request.bytes;
     }
 }
 
 static void download(WpBackend *self, const WpView *src, void *host)
 {
-    bool is_copied = host != self->window;
-    for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);) {
-        WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done, is_copied);
+    for (size_t done = 0; done < wp_view_bytes(src) && wp_backend_ok(self);
+         done += WP_WINDOW_BYTES) {
+        WpRequest request = transfer(WP_ASK_DOWNLOAD, src, done);
         ask(self, request);
-        if (is_copied && !self->error)
+        if (wp_backend_ok(self))
             memcpy((char *)host + done, self->window, request.bytes);
-        done += request.bytes;
     }
+}
+
+static void send_part(WpBackend *self, const guint8 *part, const WpView *dst, int slot)
+{
+    ask(self, (WpRequest){WP_ASK_SEND, .view = *dst, .offset = part - self->window, .slot = slot});
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the engine writes there */
+static void receive_part(WpBackend *self, const WpView *src, guint8 *part, int slot)
+{
+    ask(self,
+        (WpRequest){WP_ASK_RECEIVE, .view = *src, .offset = part - self->window, .slot = slot});
+}
+
+static void await_slot(WpBackend *self, int slot)
+{
+    ask(self, (WpRequest){WP_ASK_AWAIT, .slot = slot});
 }
 
 /* Also after an error, since the engine may hold one that the next job must not get. */
@@ -139,6 +163,8 @@ static double seconds(WpBackend *self, WpWorkload work)
 static bool start_fft(WpBackend *self, GError **error)
 {
     WpReply reply = exchange(self, (WpRequest){.verb = WP_ASK_START_FFT});
+    if (self->is_lost)
+        note_error(self, reply);
     if (*reply.message && !(error && *error))
         g_set_error_literal(error, WP_ERROR, (int)reply.code, reply.message);
     return !*reply.message;
@@ -147,9 +173,9 @@ static bool start_fft(WpBackend *self, GError **error)
 static void destroy(WpBackend *self)
 {
     Client *client = (Client *)self;
-    g_clear_object(&client->connection);
+    g_clear_object(&client->line.connection);
     if (self->window)
-        munmap(self->window, WP_WINDOW_BYTES);
+        munmap(self->window, WP_SHARED_BYTES);
     g_free(client);
 }
 
@@ -160,28 +186,34 @@ static bool greet(Client *client, const char *address, WpHello hello)
     g_autoptr(GSocket) socket = g_socket_new(G_SOCKET_FAMILY_UNIX, G_SOCKET_TYPE_STREAM, 0, NULL);
     if (!socket || !g_socket_connect(socket, name, NULL, NULL) || !wp_peer_is_this_user(socket))
         return false;
-    g_clear_object(&client->connection);
-    client->connection = g_socket_connection_factory_create_connection(socket);
+    WpLine *line = &client->line;
+    g_clear_object(&line->connection);
+    *line =
+        (WpLine){g_socket_connection_factory_create_connection(socket), .client = &client->base};
     WpWelcome *welcome = &client->welcome;
-    return wp_send(client->connection, &hello, sizeof hello) &&
-           wp_receive(client->connection, welcome, sizeof *welcome) &&
-           (!welcome->is_early || !hello.waits ||
-            wp_receive(client->connection, welcome, sizeof *welcome));
+    bool holds = wp_line_send(line, &hello, sizeof hello);
+    while (holds && (holds = wp_line_receive(line, welcome, sizeof *welcome)) &&
+           (welcome->is_early ? hello.waits : welcome->engine))
+        line->engine = welcome->engine;
+    return holds;
 }
 
 static bool map_window(Client *client)
 {
-    int file = g_unix_connection_receive_fd(G_UNIX_CONNECTION(client->connection), NULL, NULL);
+    GUnixConnection *connection = G_UNIX_CONNECTION(client->line.connection);
+    int file = wp_line_await(&client->line, G_IO_IN)
+                   ? g_unix_connection_receive_fd(connection, NULL, NULL)
+                   : -1;
     if (file < 0)
         return false;
-    void *window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    void *window = mmap(NULL, WP_SHARED_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     client->base.window = window == MAP_FAILED ? NULL : window;
     return client->base.window != NULL;
 }
 
-WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_starting,
-                          GError **error)
+WpBackend *wp_client_open(const char *address, WpHello hello, GCancellable *cancellable,
+                          bool *is_starting, GError **error)
 {
     Client *client = g_new0(Client, 1);
     WpWelcome *welcome = &client->welcome;
@@ -193,6 +225,11 @@ WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_s
                                .release = release,
                                .upload = upload,
                                .download = download,
+                               .send = send_part,
+                               .receive = receive_part,
+                               .await = await_slot,
+                               .window_bytes = WP_WINDOW_BYTES,
+                               .monitor.cancellable = cancellable,
                                .wait = wait_for_work,
                                .trim = trim,
                                .spare_memory = spare_memory,
@@ -203,15 +240,22 @@ WpBackend *wp_client_open(const char *address, int index, bool waits, bool *is_s
 
     /* The first try can meet an engine that is just ending. */
     bool answers = false;
-    for (int tries = 0; tries < 2 && !answers; tries++)
-        answers = greet(client, address, wp_hello(index, waits));
+    for (int tries = 0;
+         tries < 2 && !answers && !client->line.silence && !g_cancellable_is_cancelled(cancellable);
+         tries++)
+        answers = greet(client, address, hello);
+    if (client->line.silence)
+        welcome->refusal = explain_loss(&client->line);
     *is_starting = answers && !welcome->is_open && !*welcome->refusal.message;
-    if (answers && *welcome->refusal.message)
+    if (*welcome->refusal.message)
         g_set_error_literal(error, WP_ERROR, (int)welcome->refusal.code, welcome->refusal.message);
+    else if (!answers)
+        g_cancellable_set_error_if_cancelled(cancellable, error);
     if (!answers || !welcome->is_open || !map_window(client)) {
         destroy(&client->base);
         return NULL;
     }
+    client->base.monitor.cancellable = NULL;
     g_strlcpy(client->base.name, welcome->name, sizeof client->base.name);
     welcome->fft_traits.across = welcome->across;
     welcome->fft_traits.down = welcome->down;

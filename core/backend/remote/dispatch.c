@@ -2,9 +2,19 @@
 
 typedef struct {
     WpBackend *gpu;
-    void *window;
+    GSocketConnection *client;
     GHashTable *buffers; /* the client's, with their sizes */
 } Session;
+
+/* Such a context fails at everything. */
+static bool is_broken(WpBackend *gpu)
+{
+    g_clear_error(&gpu->error);
+    gpu->wait(gpu);
+    bool fails = gpu->error != NULL;
+    g_clear_error(&gpu->error);
+    return fails;
+}
 
 static WpReply answer_request(Session session, const WpRequest *request)
 {
@@ -18,10 +28,13 @@ static WpReply answer_request(Session session, const WpRequest *request)
             g_hash_table_insert(session.buffers, reply.pointer, GSIZE_TO_POINTER(request->bytes));
         break;
     case WP_ASK_UPLOAD:
-        gpu->upload(gpu, session.window, &bytes);
+        gpu->upload(gpu, gpu->window, &bytes);
         break;
     case WP_ASK_DOWNLOAD:
-        gpu->download(gpu, &bytes, session.window);
+        gpu->download(gpu, &bytes, gpu->window);
+        break;
+    case WP_ASK_AWAIT:
+        gpu->await(gpu, request->slot);
         break;
     case WP_ASK_TRIM:
         gpu->trim(gpu);
@@ -42,13 +55,11 @@ static WpReply answer_request(Session session, const WpRequest *request)
     case WP_ASK_WAIT:
         gpu->wait(gpu);
         break;
-    case WP_ASK_RUN:
-    case WP_ASK_RELEASE:
+    default:
         break;
     }
     wp_reply_take_error(&reply, &gpu->error);
-    /* A broken context fails at everything. */
-    reply.is_broken = *reply.message && !wp_backend_finish(gpu, NULL);
+    reply.is_broken = *reply.message && is_broken(gpu);
     return reply;
 }
 
@@ -58,9 +69,16 @@ static void release(void *pixels, void *bytes, void *data)
     gpu->release(gpu, pixels, GPOINTER_TO_SIZE(bytes));
 }
 
-static bool has_gone(GSocketConnection *client)
+/* GIMP cancels a plug-in by killing it. */
+static void beat(double progress, void *data)
 {
-    return g_socket_condition_check(g_socket_connection_get_socket(client), G_IO_HUP) & G_IO_HUP;
+    const Session *session = data;
+    WpPulse *pulse = wp_pulse_of(session->gpu);
+    pulse->beats++;
+    pulse->progress = progress;
+    GSocket *socket = g_socket_connection_get_socket(session->client);
+    if (pulse->is_cancelled || g_socket_condition_check(socket, G_IO_HUP) & G_IO_HUP)
+        g_cancellable_cancel(session->gpu->monitor.cancellable);
 }
 
 static bool receive_and_run(GSocketConnection *client, WpBackend *gpu, WpTask task,
@@ -77,38 +95,51 @@ static bool receive_and_run(GSocketConnection *client, WpBackend *gpu, WpTask ta
     }
     task.reply = task.reply ? reply : NULL;
     wp_backend_run(gpu, &task);
-    gpu->wait(gpu); /* or a queue of work would go on after a Cancel */
     return true;
 }
 
 /* Returns whether further requests may follow. */
-static bool dispatch(GSocketConnection *client, Session session, const WpRequest *request)
+static bool dispatch(Session session, const WpRequest *request)
 {
+    WpBackend *gpu = session.gpu;
     g_autoptr(GByteArray) attached = g_byte_array_new();
-    session.gpu->memory_limit = request->memory_limit;
+    gpu->memory_limit = request->memory_limit;
+    gpu->progress = request->progress;
+    wp_pulse_of(gpu)->beats++;
     if (request->verb == WP_ASK_RUN &&
-        !receive_and_run(client, session.gpu, request->task, attached))
+        !receive_and_run(session.client, gpu, request->task, attached))
         return false;
+    if (request->verb == WP_ASK_SEND)
+        gpu->send(gpu, gpu->window + request->offset, &request->view, request->slot);
+    if (request->verb == WP_ASK_RECEIVE)
+        gpu->receive(gpu, &request->view, gpu->window + request->offset, request->slot);
     if (request->verb == WP_ASK_RELEASE) {
         g_hash_table_remove(session.buffers, request->view.pixels);
-        session.gpu->release(session.gpu, request->view.pixels, request->bytes);
+        gpu->release(gpu, request->view.pixels, request->bytes);
     }
     if (!wp_request_is_answered(request))
         return true;
     WpReply reply = answer_request(session, request);
     reply.attached = attached->len;
-    return wp_send(client, &reply, sizeof reply) &&
-           wp_send(client, attached->data, attached->len) && !reply.is_broken;
+    if (request->verb == WP_ASK_WAIT) {
+        g_cancellable_reset(gpu->monitor.cancellable);
+        wp_pulse_of(gpu)->progress = 0;
+    }
+    return wp_send(session.client, &reply, sizeof reply) &&
+           wp_send(session.client, attached->data, attached->len) && !reply.is_broken;
 }
 
-bool wp_dispatch_requests(GSocketConnection *client, WpBackend *gpu, void *window)
+bool wp_dispatch_requests(GSocketConnection *client, WpBackend *gpu)
 {
     g_autoptr(GHashTable) buffers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    Session session = {gpu, client, buffers};
+    gpu->monitor = (WpMonitor){cancellable, beat, &session};
     WpRequest request;
-    while (!has_gone(client) && wp_receive(client, &request, sizeof request))
-        if (!dispatch(client, (Session){gpu, window, buffers}, &request))
-            break;
+    while (wp_receive(client, &request, sizeof request) && dispatch(session, &request))
+        continue;
+    gpu->wait(gpu); /* for the transfers that use the buffers */
     g_hash_table_foreach(buffers, release, gpu);
-    g_clear_error(&gpu->error);
-    return wp_backend_finish(gpu, NULL);
+    gpu->monitor = (WpMonitor){0};
+    return !is_broken(gpu);
 }

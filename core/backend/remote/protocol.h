@@ -5,17 +5,35 @@
  * requests get no reply, and the next reply brings their error. */
 #pragma once
 
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "core/backend/backend.h"
 
 enum { WP_MAX_FFT_LENGTHS = 64, WP_MESSAGE_BYTES = 512 };
 
+/* It follows the window, and is for what cannot wait for its turn among the requests. */
+typedef struct {
+    atomic_bool is_cancelled; /* the client's; the engine then fails up to the next WP_ASK_WAIT */
+    atomic_uint beats;        /* the engine's signs of life */
+    _Atomic double progress;
+} WpPulse;
+
+enum { WP_SHARED_BYTES = WP_WINDOW_BYTES + sizeof(WpPulse) };
+
+static inline WpPulse *wp_pulse_of(const WpBackend *gpu)
+{
+    return gpu->window ? (WpPulse *)(gpu->window + WP_WINDOW_BYTES) : NULL;
+}
+
 /* The comments name what a reply holds. */
 typedef enum {
     WP_ASK_RUN,     /* the task's reply; it gets none unless it wants that */
     WP_ASK_RELEASE, /* it gets none */
-    WP_ASK_ALLOC,   /* pointer */
+    WP_ASK_SEND,    /* nor does this */
+    WP_ASK_RECEIVE, /* nor this */
+    WP_ASK_AWAIT,
+    WP_ASK_ALLOC, /* pointer */
     WP_ASK_UPLOAD,
     WP_ASK_DOWNLOAD,
     WP_ASK_WAIT,
@@ -30,15 +48,18 @@ typedef struct {
     WpVerb verb;
     size_t memory_limit;
     WpTask task; /* its arguments and its blobs follow */
+    WpProgress progress;
     WpView view;
     size_t bytes;
+    size_t offset; /* in the window */
+    int slot;
     WpWorkload work;
 } WpRequest;
 
 static inline bool wp_request_is_answered(const WpRequest *request)
 {
     return request->verb == WP_ASK_RUN ? request->task.reply != NULL
-                                       : request->verb != WP_ASK_RELEASE;
+                                       : request->verb >= WP_ASK_AWAIT;
 }
 
 typedef struct {
@@ -61,7 +82,8 @@ typedef struct {
 /* Where `is_open` is set, the window's file descriptor follows. */
 typedef struct {
     bool is_open;
-    bool is_early;   /* the supervisor's, while the engine starts; the engine's own follows */
+    bool is_early;   /* the engine has only just been started */
+    pid_t engine;    /* only in the supervisor's, which come before the engine's own */
     WpReply refusal; /* without a message while CUDA starts */
     char name[sizeof((WpBackend *)NULL)->name];
     WpFftTraits fft_traits;
@@ -72,7 +94,7 @@ static inline WpHello wp_hello(int index, bool waits)
 {
     WpHello hello = {.index = index, .waits = waits};
     g_snprintf(hello.build, sizeof hello.build, "%s %zu %d %d", WP_VERSION, sizeof(WpRequest),
-               WP_PRIMITIVE_COUNT, WP_WINDOW_BYTES);
+               WP_PRIMITIVE_COUNT, WP_SHARED_BYTES);
     return hello;
 }
 
@@ -92,7 +114,7 @@ static inline bool wp_peer_is_this_user(GSocket *socket)
     return peer && g_credentials_get_unix_user(peer, NULL) == geteuid();
 }
 
-/* These say whether all the bytes went. */
+/* For the engine's side. These say whether all the bytes went. */
 static inline bool wp_send(GSocketConnection *connection, const void *data, size_t bytes)
 {
     return bytes == 0 ||

@@ -13,7 +13,7 @@
 
 enum { NO_GPU = -1 };
 
-/* What one client at a time works with: a stream, its memory and plans, and the window. */
+/* What one client at a time works with: streams, their memory and plans, and the window. */
 typedef struct {
     WpBackend *gpu;
     int index;
@@ -44,7 +44,7 @@ static void session_free(Session *session)
         return;
     wp_backend_free(session->gpu);
     if (session->window != MAP_FAILED)
-        munmap(session->window, WP_WINDOW_BYTES);
+        munmap(session->window, WP_SHARED_BYTES);
     if (session->file >= 0)
         close(session->file);
     g_free(session);
@@ -58,12 +58,14 @@ static Session *session_new(const char *module_folder, int index, GError **error
         return NULL;
     Session *session = g_new(Session, 1);
     *session = (Session){gpu, index, memfd_create("warpaint", MFD_CLOEXEC), MAP_FAILED};
-    if (session->file >= 0 && ftruncate(session->file, WP_WINDOW_BYTES) == 0)
-        session->window = mmap(NULL, WP_WINDOW_BYTES, PROT_READ | PROT_WRITE,
+    if (session->file >= 0 && ftruncate(session->file, WP_SHARED_BYTES) == 0)
+        session->window = mmap(NULL, WP_SHARED_BYTES, PROT_READ | PROT_WRITE,
                                MAP_SHARED | MAP_POPULATE, session->file, 0);
     if (session->window != MAP_FAILED) {
+        gpu->window = session->window;
+        gpu->window_bytes = WP_WINDOW_BYTES;
         if (gpu->pin)
-            gpu->pin(gpu, session->window);
+            gpu->pin(gpu);
         return session;
     }
     g_set_error(error, WP_ERROR, WP_ERROR_MEMORY, "memfd: %s", g_strerror(errno));
@@ -127,6 +129,7 @@ static void copy_lengths(const WpFftLength *from, WpFftLength *to)
 
 static bool welcome_to(const Session *session, GSocketConnection *client)
 {
+    memset(wp_pulse_of(session->gpu), 0, sizeof(WpPulse));
     WpWelcome welcome = {.is_open = true, .fft_traits = *session->gpu->fft_traits};
     g_strlcpy(welcome.name, session->gpu->name, sizeof welcome.name);
     copy_lengths(welcome.fft_traits.across, welcome.across);
@@ -156,8 +159,7 @@ bool wp_server_attend(WpServer *server, GSocketConnection *client)
         /* CUDA remembers a failed start for as long as its process lasts. */
         return !has_started(server, NO_GPU);
     }
-    bool is_fit =
-        !welcome_to(session, client) || wp_dispatch_requests(client, session->gpu, session->window);
+    bool is_fit = !welcome_to(session, client) || wp_dispatch_requests(client, session->gpu);
     session_free(is_fit ? swap_spare(server, session) : session);
     return is_fit;
 }

@@ -11,6 +11,7 @@ struct WpSupervisor {
     GStrv command;
     GSocketService *service;
     GSocketConnection *engine; /* NULL until one has been started */
+    pid_t engine_id;
 };
 
 static void start_engine(WpSupervisor *supervisor)
@@ -25,14 +26,23 @@ static void start_engine(WpSupervisor *supervisor)
     g_subprocess_launcher_take_stdin_fd(launcher, ends[1]);
     g_autoptr(GSubprocess) process =
         g_subprocess_launcher_spawnv(launcher, (const char *const *)supervisor->command, NULL);
-    if (process)
-        supervisor->engine = g_socket_connection_factory_create_connection(socket);
+    const char *id = process ? g_subprocess_get_identifier(process) : NULL;
+    if (!id)
+        return;
+    supervisor->engine = g_socket_connection_factory_create_connection(socket);
+    supervisor->engine_id = (pid_t)g_ascii_strtoll(id, NULL, 10);
 }
 
-static bool hand_over(const WpSupervisor *supervisor, GSocket *client)
+/* A client that does not wait has left after the welcome, but its hello still starts CUDA. */
+static bool hand_over(const WpSupervisor *supervisor, GSocketConnection *client, bool is_early)
 {
-    return supervisor->engine && g_unix_connection_send_fd(G_UNIX_CONNECTION(supervisor->engine),
-                                                           g_socket_get_fd(client), NULL, NULL);
+    if (!supervisor->engine)
+        return false;
+    wp_send(client, &(WpWelcome){.is_early = is_early, .engine = supervisor->engine_id},
+            sizeof(WpWelcome));
+    return g_unix_connection_send_fd(G_UNIX_CONNECTION(supervisor->engine),
+                                     g_socket_get_fd(g_socket_connection_get_socket(client)), NULL,
+                                     NULL);
 }
 
 /* A client that is turned away does its work itself. */
@@ -41,10 +51,9 @@ static gboolean on_client(G_GNUC_UNUSED GSocketService *service, GSocketConnecti
 {
     WpSupervisor *supervisor = data;
     GSocket *client = g_socket_connection_get_socket(connection);
-    if (wp_peer_is_this_user(client) && !hand_over(supervisor, client)) {
-        wp_send(connection, &(WpWelcome){.is_early = true}, sizeof(WpWelcome));
+    if (wp_peer_is_this_user(client) && !hand_over(supervisor, connection, false)) {
         start_engine(supervisor);
-        hand_over(supervisor, client);
+        hand_over(supervisor, connection, true);
     }
     g_io_stream_close(G_IO_STREAM(connection), NULL, NULL);
     return TRUE;

@@ -1,6 +1,6 @@
 #include "copy.h"
 
-#include "core/image/image.h"
+#include "core/backend/staging/trip.h"
 
 WpBuffer wp_tiled_alloc(WpBackend *gpu, WpView host, WpRect area)
 {
@@ -40,13 +40,13 @@ WpBuffer wp_tiled_send(WpBackend *gpu, WpView host, WpRect area, WpEdge edge)
 {
     WpBuffer tile = wp_tiled_alloc(gpu, host, area);
     if (is_whole_rows(host, area)) {
-        gpu->upload(gpu, wp_view_at(&host, 0, area.y), &tile.view);
+        wp_trip_up(gpu, wp_view_at(&host, 0, area.y), tile.view);
         return tile;
     }
     WpView staging = new_staging(gpu, tile.view);
     for (int y = 0; staging.pixels && y < area.height; y++)
         gather_row(host, area.x, area.y + y, area.width, edge, wp_view_at(&staging, 0, y));
-    gpu->upload(gpu, staging.pixels, &tile.view);
+    wp_trip_up(gpu, staging.pixels, tile.view);
     free(staging.pixels);
     return tile;
 }
@@ -55,15 +55,14 @@ void wp_tiled_fetch(WpBackend *gpu, WpView tile, WpRect whole, WpView host, WpRe
 {
     if (!wp_backend_ok(gpu))
         return;
-    tile.pixels = wp_view_at(&tile, 0, area.y - whole.y);
-    tile.height = area.height;
+    tile = wp_view_rows(tile, area.y - whole.y, area.height);
     if (tile.width == host.width && is_whole_rows(host, area)) {
-        gpu->download(gpu, &tile, wp_view_at(&host, 0, area.y));
+        wp_trip_down(gpu, tile, wp_view_at(&host, 0, area.y));
         return;
     }
     WpView staging = new_staging(gpu, tile);
-    gpu->download(gpu, &tile, staging.pixels);
-    for (int y = 0; !gpu->error && y < area.height; y++)
+    wp_trip_down(gpu, tile, staging.pixels);
+    for (int y = 0; wp_backend_ok(gpu) && y < area.height; y++)
         memcpy(wp_view_at(&host, area.x, area.y + y), wp_view_at(&staging, area.x - whole.x, y),
                area.width * wp_format_bytes(host.format));
     free(staging.pixels);

@@ -2,6 +2,7 @@
 
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/primitives/correlate-fft.h"
+#include "core/base/processors.h"
 #include "size.h"
 #include "tile.h"
 
@@ -11,13 +12,15 @@ enum { MAX_HALVINGS = 3 };
 /* Takes over the GPU's error, if any. */
 static bool finish(WpBackend *self)
 {
-    self->gpu->cancellable = NULL;
-    return wp_backend_finish(self->gpu, self->error ? NULL : &self->error);
+    bool done = wp_backend_finish(self->gpu, self->error ? NULL : &self->error);
+    self->gpu->monitor = (WpMonitor){0};
+    return done;
 }
 
 static size_t spare_gpu_memory(WpBackend *self)
 {
     self->gpu->memory_limit = self->memory_limit;
+    self->gpu->monitor = self->monitor;
     size_t bytes = self->gpu->spare_memory(self->gpu);
     return finish(self) ? bytes : 0;
 }
@@ -25,8 +28,13 @@ static size_t spare_gpu_memory(WpBackend *self)
 static bool run_tile(WpBackend *self, const WpTask *task, WpRect area)
 {
     WpPoint whole = wp_task_extent(task);
-    self->gpu->cancellable = self->cancellable;
-    wp_tiled_run_tile(self->gpu, task, wp_rect_intersect(area, (WpRect){0, 0, whole.x, whole.y}));
+    area = wp_rect_intersect(area, (WpRect){0, 0, whole.x, whole.y});
+    WpProgress rows = wp_progress_part(self->progress, (double)area.y / whole.y,
+                                       (double)(area.y + area.height) / whole.y);
+    self->gpu->monitor = self->monitor;
+    self->gpu->progress =
+        wp_progress_part(rows, (double)area.x / whole.x, (double)(area.x + area.width) / whole.x);
+    wp_tiled_run_tile(self->gpu, task, area);
     return finish(self);
 }
 
@@ -89,7 +97,7 @@ static bool start_fft(WpBackend *self, GError **error)
 
 WpBackend *wp_tiled_new(WpBackend *gpu)
 {
-    WpBackend *tiled = wp_cpu_new(wp_cpu_best_kernels(), (int)g_get_num_processors());
+    WpBackend *tiled = wp_cpu_new(wp_cpu_best_kernels(), wp_usable_processors());
     tiled->kind = gpu->kind;
     g_strlcpy(tiled->name, gpu->name, sizeof tiled->name);
     tiled->is_resident = gpu->is_resident;

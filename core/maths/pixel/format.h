@@ -103,13 +103,18 @@ WP_INLINE WpView wp_view_of_bytes(const void *memory, size_t bytes, int rows)
     return view;
 }
 
+WP_INLINE WpView wp_view_rows(WpView view, int first, int count)
+{
+    if (view.pixels)
+        view.pixels = wp_view_at(&view, 0, first);
+    view.height = count;
+    return view;
+}
+
 /* A stack is a view that holds `frames` images of one size, each below the one before. */
 WP_INLINE WpView wp_view_frame(WpView stack, int frames, int index)
 {
-    stack.height /= frames;
-    if (stack.pixels)
-        stack.pixels = wp_view_at(&stack, 0, index * stack.height);
-    return stack;
+    return wp_view_rows(stack, index * (stack.height / frames), stack.height / frames);
 }
 
 /* The shape of a view that holds lanes just as they are computed, for use between passes. */

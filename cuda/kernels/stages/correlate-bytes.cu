@@ -246,7 +246,7 @@ bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTap
 {
     CodecKind kind = codec_kind(src);
     int taps = std::max(x.count, y.count);
-    if (kind != codec_kind(dst) || taps < MIN_TAPS || taps > MAX_TAPS)
+    if (!gpu.has_tensor_cores || kind != codec_kind(dst) || taps < MIN_TAPS || taps > MAX_TAPS)
         return false;
     if (kind == CodecKind::RGB_BYTES)
         launch_blocks<3>(gpu, RgbBytes<3>(src), RgbBytes<3>(dst), x, y, edge);

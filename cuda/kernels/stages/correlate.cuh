@@ -21,7 +21,7 @@ bool fuses(int across, int down);
 bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
                      const WpTaps &y, WpEdge edge);
 
-// The same on the matrix units, for 8-bit colour.
+// The same on tensor cores, for 8-bit colour.
 bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
                      const WpTaps &y, WpEdge edge);
 

@@ -5,7 +5,9 @@ import csv
 import os
 import pty
 import re
+from pathlib import Path
 
+import numpy as np
 import tifffile
 from headless import manual_blocks, need_program
 from pictures import load, noise, page, save, sky, town
@@ -74,9 +76,27 @@ def test_progress_bar(warpaint):
     for name in "abc":
         save(noise(), f"in/{name}.png")
     shown = on_terminal(warpaint, ["in", "\033[2J.png", "-o", "out", "--", "blur"])
-    assert f"[{'#' * 15:30}] 2/4" in shown
+    assert re.search(r"\[#{15}[# ]{15}] 2/4", shown)
     assert "\033[Kwarpaint: ?[2J.png: " in shown
     assert "#" not in on_terminal(warpaint, "in none.png -o out --quiet -- blur")
+
+
+def test_progress_within_a_file(warpaint):
+    """The bar moves only with time, so the work grows until it has."""
+    for height in (500 << power for power in range(7)):
+        save(np.zeros((height, 1000, 3), np.uint8), "tall.png")
+        recipe = "convolve kernel=disc:40 method=direct device=cpu threads=1"
+        shown = on_terminal(warpaint, f"tall.png -o out.png --overwrite -- {recipe}")
+        if len(set(re.findall(r"\[(#+) +] 0/1, \d+:\d\d left", shown))) >= 2:
+            return
+    raise AssertionError(shown)
+
+
+def test_threads(warpaint):
+    for name in "abc":
+        save(noise(), f"in/{name}.png")
+    warpaint("in -o out --jobs 3 --report r.json -- blur device=cpu threads=1")
+    assert "1 thread)" in Path("r.json").read_text()
 
 
 def test_gegl_command_of_the_manual(warpaint):

@@ -100,7 +100,9 @@ void WP_KERNEL(correlate_2d)(WpBackend *self, const WpTask *task)
     /* An odd number of cache lines keeps the rows out of each other's cache sets. */
     int pitch = wp_round_up(floats, 32) + 16;
     size_t scratch = (size_t)(ROWS + TILE_HEIGHT + taps.height) * pitch;
+    WpProgress whole = self->progress;
     for (int i = 0; i < frames; i++) {
+        wp_backend_enter(self, wp_progress_turn(whole, i, frames));
         WpView from = wp_view_frame(*src, frames, i), to = wp_view_frame(*dst, frames, i);
         Pass pass = {&from, &to, taps, task->edge, lanes, pitch};
         wp_cpu_run_tiles(self, (WpTiling){to.width, to.height, tile_width, TILE_HEIGHT, scratch,

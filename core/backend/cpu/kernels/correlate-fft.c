@@ -176,15 +176,23 @@ static void correlate(WpBackend *self, Pass *pass)
     WpFftPlan plan = pass->plan;
     size_t for_rows = band_floats(pass), for_columns = (size_t)plan.height * COMPLEX_FLOATS;
     int strips = plan.width / SIDE;
+    WpProgress whole = self->progress;
+    self->progress = wp_progress_part(whole, 0, 0);
     wp_cpu_run_tiles(
         self, (WpTiling){1, pass->taps.height, 1, SIDE, for_rows, transform_kernel_rows, pass});
     wp_cpu_run_tiles(self,
                      (WpTiling){strips, 1, 1, 1, for_columns, transform_kernel_columns, pass});
     for (; pass->first_pair < wp_fft_pairs(plan); pass->first_pair += plan.group) {
         int pairs = MIN(plan.group, wp_fft_pairs(plan) - pass->first_pair);
+        double share = 1.0 / wp_fft_pairs(plan);
+        WpProgress group =
+            wp_progress_part(whole, pass->first_pair * share, (pass->first_pair + pairs) * share);
+        wp_backend_enter(self, wp_progress_turn(group, 0, 3));
         wp_cpu_run_tiles(self, (WpTiling){pairs, plan.height, 1, SIDE, for_rows, load_rows, pass});
+        wp_backend_enter(self, wp_progress_turn(group, 1, 3));
         wp_cpu_run_tiles(
             self, (WpTiling){strips, pairs * plan.planes, 1, 1, for_columns, filter_columns, pass});
+        wp_backend_enter(self, wp_progress_turn(group, 2, 3));
         wp_cpu_run_tiles(self, (WpTiling){pairs, plan.step_y, 1, SIDE, for_rows, store_rows, pass});
     }
 }

@@ -80,14 +80,20 @@ void WP_KERNEL(find_lines)(WpBackend *self, const WpTask *task)
 {
     const WpLineSearch *search = task->args.data;
     int columns = wp_cell_columns(search), angles = search->grid.angles;
+    WpProgress whole = self->progress;
+    wp_backend_enter(self, wp_progress_part(whole, 0, 0));
     wp_cpu_run_teams(self, wp_gather_teams(search->shape), sizeof(WpGatherScratch), gather, search);
     wp_cpu_run_teams(self, wp_sort_teams(search), sizeof(WpSortScratch), sort_voters, search);
+    wp_backend_enter(self, wp_progress_part(whole, 0, 0.7));
     wp_cpu_run_tiles(self, (WpTiling){1, angles, 1, ROWS, 0, vote, search});
+    wp_backend_enter(self, wp_progress_part(whole, 0.7, 0.75));
     wp_cpu_run_tiles(self, (WpTiling){columns, angles, columns, ROWS, 0, find_peaks, search});
     if (!wp_backend_ok(self))
         return;
     wp_pick_candidates(search, &(WpPickScratch){0});
     int candidates = (int)search->counts->candidates;
+    wp_backend_enter(self, wp_progress_part(whole, 0.75, 0.95));
     wp_cpu_run_teams(self, candidates, sizeof(WpRefineScratch), refine, search);
+    wp_backend_enter(self, wp_progress_part(whole, 0.95, 1));
     wp_cpu_run_teams(self, candidates, sizeof(WpCollectScratch), collect, search);
 }
