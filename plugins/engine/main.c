@@ -9,6 +9,7 @@
 
 #include "core/backend/remote/server.h"
 #include "core/base/install-dir.h"
+#include "sleep.h"
 
 /* A script's next call comes sooner, and finds its memory reserved. */
 enum { TRIM_SECONDS = 2 };
@@ -46,6 +47,12 @@ static gboolean on_long_pause(G_GNUC_UNUSED void *data)
     engine.stay_timer = 0;
     retire();
     return G_SOURCE_REMOVE;
+}
+
+static bool on_sleep(void)
+{
+    retire();
+    return engine.clients == 0;
 }
 
 static void attend(GTask *task, void *client, G_GNUC_UNUSED void *data,
@@ -94,6 +101,7 @@ int main(int argc, char **argv)
     engine.server = wp_server_new(argv[1]);
     engine.seconds_to_stay = (guint)g_ascii_strtoull(argv[2], NULL, 10);
 
+    wp_sleep_watch(on_sleep);
     g_autoptr(GSource) source =
         g_socket_create_source(g_socket_connection_get_socket(engine.supervisor), G_IO_IN, NULL);
     g_source_set_callback(source, G_SOURCE_FUNC(on_supervisor), NULL, NULL);

@@ -1,6 +1,6 @@
 resident_engine = executable(
   'warpaint-engine',
-  'main.c',
+  'main.c', 'sleep.c',
   dependencies: core,
   install: true,
   install_dir: install_dir,
