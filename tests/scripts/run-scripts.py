@@ -16,6 +16,7 @@ import test_failures
 import test_manual
 import test_profiles
 import test_results
+import test_toolkit
 from cli import (
     test_batches,
     test_colors,
@@ -46,6 +47,7 @@ SUITES = {
         test_safety,
         test_batches,
         test_usage,
+        test_toolkit,
     ),
 }
 
