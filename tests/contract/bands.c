@@ -58,7 +58,7 @@ static void check_example(Device *device, Example example)
 static void test_examples(Device *device)
 {
     count_transfers(device);
-    check_examples(device, check_example, (Sizing){60000, true});
+    check_examples(device, check_example, (Sizing){140000, false});
 }
 
 static void test_short_reach_goes_both_ways(Device *device)

@@ -53,9 +53,10 @@ class Command:
         """Returns the standard output, and keeps the standard error as `log`."""
         with self.start(words, **options) as process:
             try:
-                output, self.log = process.communicate(timeout=TIMEOUT)
+                output, log = process.communicate(timeout=TIMEOUT)
             finally:
                 process.kill()
+        self.log = log or ""
         assert process.returncode == status, (words, process.returncode)
         return output
 

@@ -59,10 +59,9 @@ def test_mistakes_stop_before_any_work(warpaint):
         assert files() == ["in.png"], words
 
 
-def on_terminal(warpaint, words):
+def on_terminal(warpaint, words, status=1):
     screen, terminal = pty.openpty()
-    warpaint.run(words, status=1, stderr=terminal)
-    warpaint.log = ""
+    warpaint.run(words, status, stderr=terminal)
     os.close(terminal)
     shown = b""
     with contextlib.suppress(OSError):  # which is how a terminal ends
@@ -86,7 +85,7 @@ def test_progress_within_a_file(warpaint):
     for height in (500 << power for power in range(7)):
         save(np.zeros((height, 1000, 3), np.uint8), "tall.png")
         recipe = "convolve kernel=disc:40 method=direct device=cpu threads=1"
-        shown = on_terminal(warpaint, f"tall.png -o out.png --overwrite -- {recipe}")
+        shown = on_terminal(warpaint, f"tall.png -o out.png --overwrite -- {recipe}", 0)
         if len(set(re.findall(r"\[(#+) +] 0/1, \d+:\d\d left", shown))) >= 2:
             return
     raise AssertionError(shown)
