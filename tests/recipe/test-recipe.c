@@ -32,8 +32,8 @@ static void test_defaults(void)
                          "box-blur radius=3 radius-y=3 edge=clamp space=linear "
                          "sobel operator=sobel show=magnitude channels=each gain=1 sigma=0 "
                          "edge=clamp space=perceptual");
-    static const char *const job[] = {"auto",  "auto", "drawable", "layer", "",
-                                      "above", "auto", "no",       ""};
+    static const char *const job[] = {"auto", "auto",  "auto", "drawable", "layer",
+                                      "",     "above", "auto", "no",       ""};
     for (size_t i = 0; i < G_N_ELEMENTS(job); i++) {
         g_autofree char *text = wp_value_to_text(&wp_job_params[i], &recipe->job.values[i]);
         g_assert_cmpstr(text, ==, job[i]);

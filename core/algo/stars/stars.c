@@ -81,7 +81,9 @@ static WpBuffer subtract_background(WpBackend *backend, WpView gray, WpSky sky, 
     double support =
         neighbour < LEAST_NEIGHBOUR_SHARE ? 0 : MIN(MAX_SUPPORT, SUPPORT_MARGIN * neighbour);
     WpBuffer current = wp_buffer_borrow(gray);
+    WpProgress whole = backend->progress;
     for (int pass = 0; pass < BACKGROUND_PASSES; pass++) {
+        backend->progress = wp_progress_turn(whole, pass, BACKGROUND_PASSES);
         WpBuffer next = wp_buffer_new(backend, gray);
         wp_measure_sky(backend, current.view.pixels, sky);
         wp_subtract_background(backend, (WpSkySubtraction){current.view.pixels, sky, (float)support,
@@ -151,6 +153,8 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
 {
     Profile profile = measure_profile(search.kernel);
     double cell = MAX(MIN_CELL, CELL_WIDTHS * width_of(profile));
+    WpProgress whole = backend->progress;
+    backend->progress = wp_progress_part(whole, 0, 0.2);
     g_auto(WpBuffer) gray = to_plane(backend, WP_POINTWISE_MEASURE, image);
     WpSky sky = {.columns = MAX(1, (int)lround(image.width / cell)),
                  .rows = MAX(1, (int)lround(image.height / cell)),
@@ -162,8 +166,10 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
     sky.cells = cells.view.pixels;
     sky.zero_is_missing = sky_is_above_black(backend, sky, &cells.view);
 
+    backend->progress = wp_progress_part(whole, 0.2, 0.6);
     g_auto(WpBuffer) subtracted = subtract_background(backend, gray.view, sky, profile);
     WpBuffer response = wp_buffer_new(backend, gray.view);
+    backend->progress = wp_progress_part(whole, 0.6, 0.75);
     wp_convolve(backend, &subtracted.view, &response.view,
                 (WpConvolution){.kernel = search.kernel,
                                 .scale = profile.scale,
@@ -175,10 +181,12 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
 
     /* Measured on the response, the noise is right also where pixels are not independent. */
     sky.least_noise *= (float)profile.noise_gain;
+    backend->progress = wp_progress_part(whole, 0.75, 0.85);
     wp_measure_sky(backend, response.view.pixels, sky);
     g_auto(WpBuffer) selection =
         search.selection ? to_plane(backend, WP_POINTWISE_COPY, *search.selection) : (WpBuffer){0};
     g_autoptr(GArray) peaks = g_array_new(FALSE, FALSE, sizeof(WpPeak));
+    backend->progress = wp_progress_part(whole, 0.85, 1);
     wp_find_star_peaks(backend,
                        &(WpPeakSearch){.response = response.view.pixels,
                                        .selection = selection.view.pixels,
