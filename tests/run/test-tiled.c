@@ -174,6 +174,18 @@ static void count_download(WpBackend *self, const WpView *src, void *host)
     traffic.working.download(self, src, host);
 }
 
+static void count_send(WpBackend *self, const guint8 *part, const WpView *dst, int slot)
+{
+    traffic.up += wp_view_bytes(dst);
+    traffic.working.send(self, part, dst, slot);
+}
+
+static void count_receive(WpBackend *self, const WpView *src, guint8 *part, int slot)
+{
+    traffic.down += wp_view_bytes(src);
+    traffic.working.receive(self, src, part, slot);
+}
+
 /* The tests' own poison comes as one row, and does not count. Lists and tables are small. */
 static void test_pixels_cross_once(Device *device)
 {
@@ -181,6 +193,8 @@ static void test_pixels_cross_once(Device *device)
     traffic.working = *backend_of(device);
     backend_of(device)->upload = count_upload;
     backend_of(device)->download = count_download;
+    backend_of(device)->send = count_send;
+    backend_of(device)->receive = count_receive;
     traffic.up = traffic.down = 0;
     g_autoptr(WpImage) result = run_steps(
         device, "blur sigma=1 sobel convolve kernel=disc:9 hough fill x=1 y=1 blur flatten", page);

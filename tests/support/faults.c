@@ -44,6 +44,18 @@ static void download(WpBackend *self, const WpView *src, void *host)
     trap.working.download(self, src, host);
 }
 
+static void send_part(WpBackend *self, const guint8 *part, const WpView *dst, int slot)
+{
+    spring(self, false);
+    trap.working.send(self, part, dst, slot);
+}
+
+static void receive_part(WpBackend *self, const WpView *src, guint8 *part, int slot)
+{
+    spring(self, false);
+    trap.working.receive(self, src, part, slot);
+}
+
 static void await_slot(WpBackend *self, int slot)
 {
     spring(self, false);
@@ -68,6 +80,8 @@ void fault_install(WpBackend *gpu)
     gpu->alloc = alloc;
     gpu->upload = upload;
     gpu->download = download;
+    gpu->send = send_part;
+    gpu->receive = receive_part;
     gpu->await = await_slot;
     gpu->wait = wait_for_work;
     gpu->spare_memory = spare_memory;
