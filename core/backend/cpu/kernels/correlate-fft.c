@@ -86,6 +86,13 @@ static void transform_kernel_columns(const void *data, WpRect strip, float *scra
             height * sizeof *values);
 }
 
+/* The first band crosses every strip, and would wait for all of their fresh pages at once. */
+static void touch_columns(const void *data, WpRect strip, G_GNUC_UNUSED float *scratch)
+{
+    const Pass *pass = data;
+    plane_of(pass, 0, strip.y)[(size_t)strip.x * pass->plan.height] = (WpComplexVector){0};
+}
+
 static void load_row(const Pass *pass, WpFftTile tile, int y, float *out)
 {
     int floats = pass->plan.width * pass->lanes, unbounded = 0;
@@ -182,6 +189,8 @@ static void correlate(WpBackend *self, Pass *pass)
         self, (WpTiling){1, pass->taps.height, 1, SIDE, for_rows, transform_kernel_rows, pass});
     wp_cpu_run_tiles(self,
                      (WpTiling){strips, 1, 1, 1, for_columns, transform_kernel_columns, pass});
+    wp_cpu_run_tiles(self,
+                     (WpTiling){strips, plan.group * plan.planes, 1, 1, 0, touch_columns, pass});
     for (; pass->first_pair < wp_fft_pairs(plan); pass->first_pair += plan.group) {
         int pairs = MIN(plan.group, wp_fft_pairs(plan) - pass->first_pair);
         double share = 1.0 / wp_fft_pairs(plan);
