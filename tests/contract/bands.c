@@ -4,7 +4,7 @@
 #include "tests/support/faults.h"
 #include "tests/support/resident.h"
 
-/* The window holds so many of the image's rows, which makes bands of a sixteenth or more. */
+/* The window holds so many of the image's rows, which makes bands of an eighth or more. */
 enum { WINDOW_ROWS = 512 };
 
 static WpBackend untouched;

@@ -9,7 +9,7 @@ enum { POLL_MICROSECONDS = 20000, MAX_POLLS = 500 };
 /* Its result comes down in three bands, and it is worth an open GPU but not a cold one. */
 static WpImage *new_photo(void)
 {
-    return image_noise(1500, 1500, srgb8(4), 1);
+    return image_noise(1500, 2100, srgb8(4), 1);
 }
 #define STEPS "box-blur radius=1 box-blur radius=1"
 

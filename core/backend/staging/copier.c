@@ -39,10 +39,7 @@ static bool take_piece(WpCopier *copier)
             return false;
     } while (!atomic_compare_exchange_weak(&copier->taken, &index, index + 1));
     WpPiece piece = copier->pieces[index % WP_MAX_PIECES];
-    if (piece.bypasses_cache)
-        copy_past_cache(piece.to, piece.from, piece.bytes);
-    else
-        memcpy(piece.to, piece.from, piece.bytes);
+    copy_past_cache(piece.to, piece.from, piece.bytes);
     atomic_fetch_sub(piece.copy, 1);
     return true;
 }
@@ -75,8 +72,7 @@ void wp_copier_post(WpCopier *copier, WpPiece whole)
     unsigned count = 0;
     for (size_t at = 0; at < whole.bytes; at += step)
         copier->pieces[(copier->posted + count++) % WP_MAX_PIECES] =
-            (WpPiece){whole.to + at, whole.from + at, MIN(step, whole.bytes - at),
-                      whole.bypasses_cache, whole.copy};
+            (WpPiece){whole.to + at, whole.from + at, MIN(step, whole.bytes - at), whole.copy};
     *whole.copy = (int)count;
     copier->posted += count;
     stir(copier);

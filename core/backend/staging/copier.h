@@ -14,7 +14,6 @@ typedef struct {
     guint8 *to;
     const guint8 *from;
     size_t bytes;
-    bool bypasses_cache;
     WpCopy *copy;
 } WpPiece;
 

@@ -4,15 +4,10 @@
 #include "core/backend/cpu/cpu.h"
 
 /* A larger band makes the first and the last one late, and a smaller one costs more calls. */
-enum { BANDS_A_WINDOW = 16, FEWEST_SLOTS = 2 };
+enum { BANDS_A_WINDOW = 8, FEWEST_SLOTS = 2 };
 
 /* More gain nothing on any link. */
 enum { MOST_THREADS = 14, BYTES_A_THREAD = 2 << 20 };
-
-static int knob(const char *name, int usual) /*KNOB*/
-{
-    return g_getenv(name) ? atoi(g_getenv(name)) : usual;
-}
 
 typedef struct {
     WpBackend *gpu;
@@ -43,7 +38,7 @@ static bool source_copies(const WpTrip *trip)
 bool wp_trip_lay_out(const WpBackend *gpu, WpTrip *trip)
 {
     size_t longest = MAX(row_bytes(trip->up), row_bytes(trip->down));
-    size_t fitting = MAX(1, gpu->window_bytes / knob("BANDS", BANDS_A_WINDOW) / longest);
+    size_t fitting = MAX(1, gpu->window_bytes / BANDS_A_WINDOW / longest);
     trip->rows = 1 << (g_bit_storage(MIN(fitting, WP_MAX_SIDE)) - 1);
     if (trip->sink.uniform_tiles)
         trip->rows = MIN(trip->rows, trip->sink.tile_side);
@@ -86,8 +81,8 @@ static void fill(Stager *stager, int band)
     guint8 *room = room_up(stager, band), *from = trip->from + first * row_bytes(rows);
     wp_rows_fetch(&trip->source, (WpRows){first, rows.height, source_copies(trip) ? room : from});
     if (!source_copies(trip))
-        wp_copier_post(&stager->copier, (WpPiece){room, from, wp_view_bytes(&rows),
-                                                  knob("NT", 2) & 1, &stager->fills[slot]});
+        wp_copier_post(&stager->copier,
+                       (WpPiece){room, from, wp_view_bytes(&rows), &stager->fills[slot]});
 }
 
 static void send(Stager *stager, int band)
@@ -145,7 +140,7 @@ static void drain(Stager *stager, int band)
             wp_copier_post(&stager->copier,
                            (WpPiece){trip->to + (size_t)band * trip->rows * row_bytes(rows),
                                      room_down(stager, band), wp_view_bytes(&rows),
-                                     knob("NT", 2) & 2, &stager->drains[slot]});
+                                     &stager->drains[slot]});
     }
     deliver_before(stager, band);
 }
@@ -179,7 +174,7 @@ static int count_threads(const WpBackend *gpu, const WpTrip *trip)
     size_t bytes = (source_copies(trip) ? 0 : trip->up.height * row_bytes(trip->up)) +
                    (trip->sink.tile_height ? 0 : trip->down.height * row_bytes(trip->down));
     return (int)CLAMP(bytes / BYTES_A_THREAD, 1,
-                      (size_t)MIN(wp_cpu_threads(gpu->cpu), knob("THREADS", MOST_THREADS)));
+                      (size_t)MIN(wp_cpu_threads(gpu->cpu), MOST_THREADS));
 }
 
 static void go_whole(WpBackend *gpu, const WpTrip *trip)
