@@ -52,6 +52,14 @@ __global__ void __launch_bounds__(THREADS) visit_words(Tiles tiles, WpMaskOp op,
         add_up(__popc(bits), op.total);
 }
 
+// Of a pixel. A deeper rim has more pixels, and larger sets in which they contend.
+int effort_of(const WpMaskOp &op)
+{
+    if (op.kind == WP_MASK_LOOK_DOWN || op.kind == WP_MASK_LOOK_ACROSS)
+        return 1 + op.radius / 2;
+    return op.kind == WP_MASK_COLOR ? 2 : 1 + std::min(op.radius / 8, 7);
+}
+
 template <int KIND>
 void launch_kind(Gpu &gpu, const WpMaskOp &op)
 {
@@ -60,8 +68,8 @@ void launch_kind(Gpu &gpu, const WpMaskOp &op)
             return launch_kind<KIND + 1>(gpu, op);
     }
     const WpPoint extent = wp_mask_op_extent(&op);
-    launch(gpu, visit_words<static_cast<WpMaskOpKind>(KIND)>, over_steps(extent, 1 + op.radius / 2),
-           op, extent);
+    launch(gpu, visit_words<static_cast<WpMaskOpKind>(KIND)>, over_steps(extent, effort_of(op)), op,
+           extent);
 }
 
 } // namespace

@@ -25,17 +25,8 @@ bool Gpu::ready()
     return wp_backend_ok(this) && check(cudaSetDevice(index), "starting");
 }
 
-static int knob_primitive; /*KNOB*/
 void Gpu::pace(size_t work_effort, double fraction)
 {
-    static bool traces = g_getenv("TRACE"); /*KNOB*/
-    if (traces) {                           /*KNOB*/
-        gint64 t = g_get_monotonic_time();  /*KNOB*/
-        cudaStreamSynchronize(stream);      /*KNOB*/
-        t = g_get_monotonic_time() - t;     /*KNOB*/
-        if (t > 900)
-            g_printerr("LAUNCH p%d %ld us %zu M\n", knob_primitive, t, work_effort >> 20); /*KNOB*/
-    }                                                                                      /*KNOB*/
     if ((effort += work_effort) >= BATCH_EFFORT / 2) {
         effort = 0;
         std::swap(batches[0], batches[1]);
@@ -77,7 +68,6 @@ int count_gpus(GError **error)
 void run(WpBackend *self, const WpTask *task)
 {
     static constexpr void (*kernels[])(Gpu &, const WpTask *) = {WP_EACH_PRIMITIVE(LIST_KERNEL)};
-    knob_primitive = task->primitive; /*KNOB*/
     kernels[task->primitive](gpu_of(self), task);
 }
 

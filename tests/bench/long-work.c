@@ -9,7 +9,7 @@ static const char *const recipes[] = {"convolve kernel=disc:30 method=direct",
                                       "blur sigma=500",
                                       "canny sigma=20",
                                       "hough",
-                                      "fill regions=all",
+                                      "fill regions=all close-gaps=250",
                                       "stars"};
 
 typedef struct {

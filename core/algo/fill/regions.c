@@ -18,7 +18,7 @@ static WpBuffer find_cores(WpCanvas canvas, const WpBuffer *open, int gap, WpBuf
 
 /* Each round at least halves the sets that can still join, so the number of rounds is known, and
  * nobody waits to hear that they are done. */
-static void share_out_rim(WpCanvas canvas, WpMaskOp op, int depth)
+static void share_out_rim(WpCanvas canvas, WpMaskOp op)
 {
     int rounds = (int)g_bit_storage((gulong)canvas.shape.width * canvas.shape.height);
     g_auto(WpBuffer) totals = wp_zeros_new(canvas.backend, rounds * sizeof(uint64_t));
@@ -26,11 +26,9 @@ static void share_out_rim(WpCanvas canvas, WpMaskOp op, int depth)
     for (int round = 0; round < rounds && wp_backend_ok(canvas.backend); round++) {
         op.unless_zero = round ? &joins[round - 1] : NULL;
         op.kind = WP_MASK_PICK_EDGES;
-        op.radius = depth;
         op.total = NULL;
         wp_canvas_apply(canvas, op);
         op.kind = WP_MASK_JOIN_EDGES;
-        op.radius = 0;
         op.total = &joins[round];
         wp_canvas_apply(canvas, op);
     }
@@ -44,14 +42,14 @@ static WpBuffer label_pixels(WpCanvas canvas, const WpBuffer *open, WpRegionRule
     g_auto(WpBuffer) edges = rule.gap ? wp_canvas_alloc(canvas, 2 * WP_WORD_BITS) : (WpBuffer){0};
     g_auto(WpBuffer) runs = wp_mask_label(canvas, &cores, rule.diagonal);
     WpBuffer labels = wp_canvas_alloc(canvas, WP_WORD_BITS);
-    WpMaskOp op = {WP_MASK_LABEL_RUNS,          .in = wp_words(&cores),
-                   .other = wp_words(open),     .runs = wp_words(&runs),
-                   .labels = wp_words(&labels), .nearest = wp_words(&depths),
-                   .edges = edges.view.pixels,  .diagonal = rule.diagonal};
+    WpMaskOp op = {
+        WP_MASK_LABEL_RUNS,         .in = wp_words(&cores),      .other = wp_words(open),
+        .runs = wp_words(&runs),    .labels = wp_words(&labels), .nearest = wp_words(&depths),
+        .edges = edges.view.pixels, .diagonal = rule.diagonal,   .radius = rule.gap / 2};
     wp_canvas_apply(canvas, op);
     if (rule.gap) {
         wp_mask_logic(canvas, WP_MASK_WITHOUT, open, &cores, &cores); /* which makes it the rim */
-        share_out_rim(canvas, op, rule.gap / 2);
+        share_out_rim(canvas, op);
     }
     return labels;
 }

@@ -65,7 +65,7 @@ typedef struct {
     const uint32_t *least;             /* strength */
     const WpPoint *points;
     int point_count;
-    int radius;
+    int radius;     /* of a look; or of the rim, as a hint of its cost */
     uint32_t limit; /* a squared distance */
     bool diagonal, framed, gray;
     const uint64_t *unless_zero; /* if given and 0, the mask op is left out */
