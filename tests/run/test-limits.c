@@ -10,9 +10,18 @@
 #include "cuda/runtime/card.h"
 #include "tests/support/devices.h"
 
+static char *root; /* of a made-up system */
+
+static void remove_root(void)
+{
+    g_spawn_sync(NULL, (char *[]){"rm", "-r", root, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                 NULL, NULL, NULL, NULL);
+    g_free(root);
+}
+
 static void put(const char *name, const char *text)
 {
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), name, NULL);
+    g_autofree char *path = g_build_filename(root, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
     g_assert_true(g_file_set_contents(path, text, -1, NULL));
@@ -20,12 +29,13 @@ static void put(const char *name, const char *text)
 
 static void assert_limits(double bytes, double processors)
 {
-    g_assert_cmpfloat(wp_cgroup_bytes(g_get_user_data_dir()), ==, bytes);
-    g_assert_cmpfloat(wp_cgroup_processors(g_get_user_data_dir()), ==, processors);
+    g_assert_cmpfloat(wp_cgroup_bytes(root), ==, bytes);
+    g_assert_cmpfloat(wp_cgroup_processors(root), ==, processors);
 }
 
 static void test_systemd_group(void)
 {
+    root = g_dir_make_tmp(NULL, NULL);
     assert_limits(INFINITY, INFINITY);
     put("proc/self/cgroup", "0::/user.slice/scans: March.service\n");
     put("sys/fs/cgroup/user.slice/scans: March.service/memory.max", "max\n");
@@ -38,10 +48,12 @@ static void test_systemd_group(void)
     put("sys/fs/cgroup/user.slice/cpu.max", "400000 100000\n");
     put("sys/fs/cgroup/user.slice/scans: March.service/cpu.max", "250000 100000\n");
     assert_limits(8e9, 2.5);
+    remove_root();
 }
 
 static void test_slurm_group_of_version_1(void)
 {
+    root = g_dir_make_tmp(NULL, NULL);
     put("proc/self/cgroup",
         "7:cpuset:/slurm\n5:cpu,cpuacct:/slurm/job_7\n3:memory:/slurm/job_7/step_0\n");
     put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
@@ -51,6 +63,7 @@ static void test_slurm_group_of_version_1(void)
     assert_limits(4e9, INFINITY);
     put("sys/fs/cgroup/cpu,cpuacct/slurm/job_7/cpu.cfs_quota_us", "300000\n");
     assert_limits(4e9, 3);
+    remove_root();
 }
 
 static void test_affinity(void)
@@ -120,7 +133,7 @@ static void test_margin_is_refused(Device *device)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/limits/threads-option", test_threads_option);
     g_test_add_func("/limits/systemd-group", test_systemd_group);
     g_test_add_func("/limits/slurm-group-of-version-1", test_slurm_group_of_version_1);

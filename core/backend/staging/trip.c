@@ -38,6 +38,8 @@ static bool source_copies(const WpTrip *trip)
 bool wp_trip_lay_out(const WpBackend *gpu, WpTrip *trip)
 {
     size_t longest = MAX(row_bytes(trip->up), row_bytes(trip->down));
+    if (!longest)
+        return false;
     size_t fitting = MAX(1, gpu->window_bytes / BANDS_A_WINDOW / longest);
     trip->rows = 1 << (g_bit_storage(MIN(fitting, WP_MAX_SIDE)) - 1);
     if (trip->sink.uniform_tiles)
