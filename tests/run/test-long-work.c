@@ -38,11 +38,14 @@ static WpResult *run(WpDevices *devices, const char *text, const WpImage *image,
 /* News comes only with time, so the work grows until there is some. */
 static void check_progress_and_cancel(Device *device)
 {
-    g_autofree char *text = g_strconcat(LONG_STEP " device=", device->kind, NULL);
+    g_autofree char *text = NULL;
     g_autoptr(WpImage) image = NULL;
     Listener patient = {0};
     for (int height = 256; patient.between < 8; height *= 2) {
         g_assert_cmpint(height, <=, 1 << 16);
+        g_free(text);
+        text = g_strdup_printf("convolve kernel=disc:%d method=direct device=%s", 40 + height / 256,
+                               device->kind);
         wp_image_free(image);
         image = image_filled(1024, height, srgb8(4), (Color){{1, 0, 0, 1}});
         patient = (Listener){0};
