@@ -166,6 +166,8 @@ void wp_options_clear(WpOptions *options)
 void wp_options_copy(const WpOptions *from, WpOptions *to)
 {
     for (int i = 0; from->params[i].name; i++) {
+        if (from->values[i].kernel && from->values[i].kernel == to->values[i].kernel)
+            continue; /* its text can be megabytes */
         clear_value(&to->values[i]);
         to->values[i] = from->values[i];
         to->values[i].text = g_strdup(from->values[i].text);
