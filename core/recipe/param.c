@@ -95,7 +95,7 @@ static bool parse_text(const WpParam *param, const char *text, WpValue *value)
     g_autoptr(GArray) points = param->type == WP_PARAM_POINTS ? wp_points_parse(text) : NULL;
     if (param->type == WP_PARAM_POINTS && !points)
         return false;
-    value->text = *text ? g_strdup(text) : NULL;
+    value->text = *text ? g_ref_string_new(text) : NULL;
     return true;
 }
 
@@ -150,7 +150,7 @@ static void clear_pattern(void *pattern)
 
 static void clear_value(WpValue *value)
 {
-    g_free(value->text);
+    g_clear_pointer(&value->text, g_ref_string_release);
     wp_kernel_unref(value->kernel);
     if (value->pattern)
         g_atomic_rc_box_release_full(value->pattern, clear_pattern);
@@ -166,11 +166,10 @@ void wp_options_clear(WpOptions *options)
 void wp_options_copy(const WpOptions *from, WpOptions *to)
 {
     for (int i = 0; from->params[i].name; i++) {
-        if (from->values[i].kernel && from->values[i].kernel == to->values[i].kernel)
-            continue; /* its text can be megabytes */
         clear_value(&to->values[i]);
         to->values[i] = from->values[i];
-        to->values[i].text = g_strdup(from->values[i].text);
+        if (to->values[i].text)
+            g_ref_string_acquire(to->values[i].text);
         wp_kernel_ref(to->values[i].kernel);
         if (to->values[i].pattern)
             g_atomic_rc_box_acquire(to->values[i].pattern);

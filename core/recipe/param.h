@@ -50,8 +50,8 @@ typedef struct {
 enum { WP_DEVICE_CPU = -1 };
 
 typedef struct {
-    double number; /* also a boolean, or the index of a choice */
-    char *text;    /* of the types that are text; NULL where there is none */
+    double number;    /* also a boolean, or the index of a choice */
+    GRefString *text; /* of the types that are text, or NULL. A kernel's can be megabytes */
     WpKernel *kernel;
     WpImage *pattern; /* in a GAtomicRcBox */
     bool is_auto;

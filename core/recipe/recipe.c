@@ -160,11 +160,13 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
     if (value->text)
         return wp_refuse(error, _("The kernel is given twice; pass a count of 0 to use kernel="));
     WpKernel *kernel = wp_kernel_from_array(width, count, values, error);
-    if (kernel)
-        *value = (WpValue){.text = wp_kernel_to_text(kernel), .kernel = kernel, .given = true};
-    else
+    if (!kernel) {
         g_prefix_error(error, _("The kernel's array: "));
-    return kernel != NULL;
+        return false;
+    }
+    g_autofree char *text = wp_kernel_to_text(kernel);
+    *value = (WpValue){.text = g_ref_string_new(text), .kernel = kernel, .given = true};
+    return true;
 }
 
 static void append_options(GString *text, const WpOptions *options, bool only_given)
