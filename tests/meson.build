@@ -5,7 +5,7 @@ support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
     'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
-    'support/picture.c',
+    'support/orders.c', 'support/picture.c',
     'support/reference.c', 'support/reference-convolve.c', 'support/resident.c',
     'support/samples.c', 'support/sweeps.c', 'support/watch.c',
     c_args: '-fno-sanitize=all', # the references would take most of a sanitized run

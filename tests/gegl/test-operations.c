@@ -2,8 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "graphs.h"
-#include "tests/support/faults.h"
-#include "tests/support/mock.h"
+#include "tests/support/orders.h"
 
 static const char *device;
 
@@ -269,18 +268,12 @@ static void test_errors_keep_the_image(void)
     g_assert_nonnull(strstr(error, "gegl:crop"));
 }
 
-static void plant(FaultKind kind, int calls)
-{
-    g_autofree char *orders = g_strdup_printf("%d %d", kind, calls);
-    g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL);
-}
-
 static void test_faults(void)
 {
     g_autoptr(WpImage) image = image_noise(500, 400, floats(4), 1);
     g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
     for (int calls = 0; calls < 4; calls++) {
-        plant(FAULT_KILLED, calls);
+        order_fault(FAULT_KILLED, calls);
         assert_passes_through(source, image, "warpaint:blur device=cuda", "engine");
         check_step(image, "blur");
     }
@@ -288,7 +281,7 @@ static void test_faults(void)
     g_auto(Graph) sound = graph_new(source, slow);
     g_auto(Graph) faulty = graph_new(source, slow);
     g_autoptr(GeglBuffer) wanted = render_checked(&sound, "cuda");
-    plant(FAULT_KILLED, 2);
+    order_fault(FAULT_KILLED, 2);
     g_autoptr(GeglBuffer) recovered = render_checked(&faulty, "cpu");
     g_autoptr(WpImage) pixels = image_of(wanted, floats(4));
     assert_pixels(recovered, pixels);

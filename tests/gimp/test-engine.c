@@ -1,8 +1,7 @@
 /* The resident engine under GIMP: with it, through its faults, and without it. */
 #include "fixtures.h"
 #include "processes.h"
-#include "tests/support/faults.h"
-#include "tests/support/mock.h"
+#include "tests/support/orders.h"
 
 enum { POLL_MICROSECONDS = 20000, MAX_POLLS = 500 };
 
@@ -53,8 +52,7 @@ static bool check_fault(gint32 source, const char *recipe, FaultKind kind, int c
 {
     gint32 image = gimp_item_get_image(source);
     await_gpu(source);
-    g_autofree char *orders = g_strdup_printf("%d %d", kind, calls);
-    g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL);
+    order_fault(kind, calls);
     gint32 first = next_item_id(image);
     g_auto(Answer) answer = call_run(image, source, recipe);
     g_assert_cmpint(answer.status, ==, GIMP_PDB_SUCCESS);

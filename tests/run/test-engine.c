@@ -3,8 +3,7 @@
 
 #include "core/backend/cpu/cpu.h"
 #include "core/run/preview.h"
-#include "tests/support/faults.h"
-#include "tests/support/mock.h"
+#include "tests/support/orders.h"
 #include "tests/support/resident.h"
 
 /* Enough work for an open GPU to win, however many cores there are, but not for one that is cold.
@@ -120,11 +119,6 @@ static void test_a_client_leaves_no_buffers(Device *device)
     }
 }
 
-static void give_orders(const char *orders)
-{
-    g_assert_true(g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL));
-}
-
 static void test_engine_recovers(void)
 {
     g_auto(Resident) resident = resident_start("tests/mock", 60);
@@ -133,8 +127,7 @@ static void test_engine_recovers(void)
     for (int i = 0; i < 3 * 3; i++) {
         static const FaultKind kinds[] = {FAULT_PASSING, FAULT_BROKEN, FAULT_KILLED};
         await_gpu(&resident, image);
-        g_autofree char *orders = g_strdup_printf("%d %d", kinds[i / 3], i % 3 * 7);
-        give_orders(orders);
+        order_fault(kinds[i / 3], i % 3 * 7);
         g_autoptr(WpResult) result = call(&resident, LONG_RECIPE, image);
         g_assert_cmpstr(result->device, ==, "cpu");
         g_assert_true(result->is_recovery);
@@ -257,9 +250,6 @@ static void test_memory_is_taken(Device *device)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autofree char *folder = g_dir_make_tmp("warpaint-XXXXXX", NULL);
-    g_autofree char *orders = g_build_filename(folder, "orders", NULL);
-    g_setenv(MOCK_ORDERS_VARIABLE, orders, TRUE);
     add_test_on_each_gpu("chains-tiles-previews", test_chains_tiles_and_previews_come_through);
     add_test_on_each_gpu("auto-starts-cuda", test_auto_starts_cuda_for_later);
     add_test_on_each_gpu("two-clients", test_clients_share_an_engine);
@@ -271,7 +261,5 @@ int main(int argc, char **argv)
     g_test_add_func("/real/no-gpu", test_no_gpu_is_named);
     if (g_test_slow()) /* which would starve any other user of the card */
         add_test_on_gpu("memory-is-taken", test_memory_is_taken);
-    int status = g_test_run();
-    g_rmdir(folder);
-    return status;
+    return run_tests_with_orders();
 }

@@ -1,9 +1,6 @@
 /* Progress and Cancel within a step, and an engine that hangs or meets a suspend. */
-#include <glib/gstdio.h>
-
 #include "core/run/preview.h"
-#include "tests/support/faults.h"
-#include "tests/support/mock.h"
+#include "tests/support/orders.h"
 #include "tests/support/resident.h"
 #include "ui/model/renderer.h"
 
@@ -72,12 +69,6 @@ static void test_progress_and_cancel_in_the_engine(Device *device)
     check_progress_and_cancel(&(Device){client, device->kind, device->name});
 }
 
-static void plant(FaultKind kind)
-{
-    g_autofree char *orders = g_strdup_printf("%d 1", kind);
-    g_assert_true(g_file_set_contents(g_getenv(MOCK_ORDERS_VARIABLE), orders, -1, NULL));
-}
-
 static void assert_ends_silent_engine(WpDevices *client, const WpImage *image)
 {
     g_setenv("WARPAINT_ENGINE_TIMEOUT", "1", TRUE);
@@ -95,7 +86,7 @@ static void test_hung_engine_is_replaced(void)
     g_autoptr(WpDevices) client = new_client(&resident);
     g_autoptr(WpImage) image = image_noise(40, 30, srgb8(4), 1);
     g_assert_nonnull(wp_devices_gpu(client, 0, NULL));
-    plant(FAULT_HUNG);
+    order_fault(FAULT_HUNG, 1);
     assert_ends_silent_engine(client, image);
 }
 
@@ -121,7 +112,7 @@ static void test_dialog_closes_on_a_hung_engine(void)
     g_autoptr(WpPreview) preview = wp_preview_new(client, (WpInput){.image = image});
     g_autoptr(WpRecipe) recipe = wp_recipe_parse("blur device=cuda", NULL);
     wp_preview_start(preview, recipe);
-    plant(FAULT_HUNG);
+    order_fault(FAULT_HUNG, 1);
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     wp_preview_watch(preview, (WpMonitor){cancellable, cancel_once_hung, cancellable});
@@ -172,7 +163,7 @@ static void test_info_runs_a_kernel(void)
 {
     g_autofree char *folder = built_path("tests/mock");
     g_autoptr(WpDevices) devices = wp_devices_new(folder);
-    plant(FAULT_PASSING);
+    order_fault(FAULT_PASSING, 1);
     g_autofree char *faulty = wp_devices_describe(devices), *sound = wp_devices_describe(devices);
     g_assert_nonnull(strstr(faulty, "not in use. " FAULT_MESSAGE));
     g_assert_null(strstr(sound, "not in use"));
@@ -221,9 +212,6 @@ static void test_suspend_ends_the_engine(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autofree char *folder = g_dir_make_tmp("warpaint-XXXXXX", NULL);
-    g_autofree char *orders = g_build_filename(folder, "orders", NULL);
-    g_setenv(MOCK_ORDERS_VARIABLE, orders, TRUE);
     add_test_on_each_device("progress-and-cancel", check_progress_and_cancel);
     add_test_on_each_gpu("progress-and-cancel-in-the-engine",
                          test_progress_and_cancel_in_the_engine);
@@ -233,7 +221,5 @@ int main(int argc, char **argv)
     g_test_add_func("/mock/dialog-closes-on-a-hung-engine", test_dialog_closes_on_a_hung_engine);
     g_test_add_func("/mock/info-runs-a-kernel", test_info_runs_a_kernel);
     g_test_add_func("/mock/suspend-ends-the-engine", test_suspend_ends_the_engine);
-    int status = g_test_run();
-    g_rmdir(folder);
-    return status;
+    return run_tests_with_orders();
 }
