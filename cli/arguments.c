@@ -1,6 +1,6 @@
 #include "arguments.h"
-#include "core/base/processors.h"
 
+#include "core/base/processors.h"
 #include "core/files/overwrite-guard.h"
 #include "core/report/report.h"
 

@@ -43,13 +43,9 @@ static void snap(int *start, int *size, int reach)
 
 GeglRectangle wp_gegl_worth_computing(WpGeglScope scope, GeglRectangle wanted)
 {
-    if (!scope.plan)
-        return wanted;
-    if (goes_whole(scope.plan))
-        return scope.whole;
     WpRect inside = within(scope.whole, wanted);
-    if (!inside.width)
-        return wanted;
+    if (!scope.plan || goes_whole(scope.plan) || !inside.width)
+        return wp_gegl_surroundings(scope, wanted);
     WpReach reach = scope.plan->reach;
     snap(&inside.x, &inside.width, reach.x);
     snap(&inside.y, &inside.height, reach.y);

@@ -38,7 +38,6 @@ static gboolean show_progress(void *data)
 {
     Status *status = data;
     double fraction = wp_renderer_progress(status->renderer);
-    g_debug("progress %.2f", fraction);
     if (fraction > 0)
         gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(status->bar), fraction);
     else

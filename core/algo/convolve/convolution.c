@@ -134,10 +134,10 @@ static void apply_taps(const Job *job, WpTaps2d taps, const WpView *dst)
     int parts = wp_divide_up(whole, side);
     backend->progress = wp_progress_turn(progress, 0, parts);
     apply_taps(job, cut(taps, into_bands, 0, side), &total.view);
-    for (int i = 1, start = side; i < parts && wp_backend_ok(backend); i++, start += side) {
+    for (int i = 1; i < parts && wp_backend_ok(backend); i++) {
         backend->progress = wp_progress_turn(progress, i, parts);
-        apply_taps(job, cut(taps, into_bands, start, side), &part.view);
-        add(backend, total.view, part.view, start + side < whole ? &total.view : dst);
+        apply_taps(job, cut(taps, into_bands, i * side, side), &part.view);
+        add(backend, total.view, part.view, i + 1 < parts ? &total.view : dst);
     }
 }
 
