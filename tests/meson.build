@@ -4,7 +4,7 @@ cairo = dependency('cairo', include_type: 'system')
 support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
-    'support/kernels.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
+    'support/kernels.c', 'support/lucy.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
     'support/orders.c', 'support/picture.c',
     'support/reference.c', 'support/reference-convolve.c', 'support/resident.c',
     'support/samples.c', 'support/sweeps.c', 'support/watch.c',
@@ -28,7 +28,8 @@ endif
 
 suites = [
   'contract/contract',
-  'ops/fill-line-art', 'ops/hough-outputs', 'ops/hough-skew',
+  'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/fill-line-art', 'ops/flatten-modes',
+  'ops/hough-outputs', 'ops/hough-skew',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
   'run/engine', 'run/filters', 'run/large', 'run/limits', 'run/long-work',
   'run/preview', 'run/profile', 'run/runner',
@@ -62,11 +63,12 @@ endforeach
 executable(
   'bench',
   'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
-  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/stars.c', 'bench/timing.c',
+  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/stars.c',
+  'bench/timing.c',
   dependencies: support,
 )
-foreach script : ['convolve_peers.py', 'cpu_peers.py', 'fill_peers.py', 'lines_peers.py']
-  import('fs').copyfile('bench' / script)
+foreach script : ['convolve', 'cpu', 'fill', 'lines', 'sharpen']
+  import('fs').copyfile('bench' / script + '_peers.py')
 endforeach
 
 if has_command

@@ -93,6 +93,8 @@ static bool read_source(Task *task, GError **error)
         task->source = wp_image_convert(gray, task->shape.format, NULL, error);
     }
     task->input.image = task->source;
+    if (task->image_file->ceiling > 0 && task->saving.format == task->image_file->format)
+        task->input.ceiling = task->image_file->ceiling / task->image_file->white;
     return task->source != NULL;
 }
 

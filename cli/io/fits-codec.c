@@ -67,6 +67,11 @@ static bool describe_values(WpImageFile *image_file, int bitpix, GError **error)
         fits_set_bscale(file, storage->scale, storage->zero, &(int){0});
     storage->has_blank = bitpix > 0 && read_key(file, TLONGLONG, "BLANK", &storage->blank);
 
+    if (bitpix > 0 && image_file->options.precision == WP_KEEP_PRECISION)
+        image_file->ceiling =
+            storage->zero +
+            fabs(storage->scale) * (bitpix == BYTE_IMG ? UINT8_MAX : exp2(bitpix - 1) - 1);
+
     bool needs_double = bitpix > SHORT_IMG || bitpix == DOUBLE_IMG;
     image_file->precision = image_file->shape.format.component =
         needs_double ? WP_DOUBLE : WP_FLOAT;

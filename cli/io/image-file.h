@@ -25,6 +25,7 @@ typedef struct {
     int orientation;       /* as stored; `shape` is upright */
     WpComponent precision; /* what holds the file's values */
     double white;          /* the file's value for 1, where it has units of its own; else 1 */
+    double ceiling;        /* in the same unit: the most that its kind of integer holds, or 0 */
     bool is_unpacked;      /* the file has a palette, odd depth or layout that no result has */
     WpProfile *profile;    /* may be NULL */
     WpMetadata metadata;

@@ -14,6 +14,7 @@ typedef struct {
     int frames;
     int width, height;  /* of the kernel */
     double start_share; /* how much of any start-up this work has to pay for */
+    bool has_epilogue;
 } WpWorkload;
 
 /* A length that the FFT does well, and the cost of a cell along it, beside the best length's 1.
@@ -25,9 +26,10 @@ typedef struct {
 
 typedef struct {
     const WpFftLength *across, *down;
-    float other_cost;   /* of a cell's moving and multiplying, in the same unit */
-    int copies;         /* of a group in memory, counting the library's work area */
-    size_t group_bytes; /* beyond this a group gets no faster */
+    float other_cost;     /* of a cell's moving and multiplying, in the same unit */
+    int copies;           /* of a group in memory, counting the library's work area */
+    size_t group_bytes;   /* beyond this a group gets no faster */
+    WpFftLength one_pass; /* a square tile of one plane with its whole cost a cell, or zeros */
 } WpFftTraits;
 
 typedef struct WpBackend WpBackend;

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "core/lists.h"
+#include "core/maths/filters/epilogue.h"
 #include "core/maths/pixel/border.h"
 #include "core/maths/pixel/format.h"
 
@@ -55,6 +56,8 @@ struct WpTask {
     WpRect window;
     WpEdge edge;
     WpTileRules tiles;
+
+    WpEpilogueArgs epilogue; /* of a correlation; its operands follow in[0] */
 
     /* On some rows of its views, from a multiple of WP_BAND_STEP on, it gives the same bits as on
      * all of them, wherever its window stays within those. */

@@ -29,6 +29,22 @@ WP_INLINE int wp_greater(int a, int b)
     return a > b ? a : b;
 }
 
+/* A NaN gives the bound. Each processor has its own spelling of that as one instruction. */
+#ifdef __CUDA_ARCH__
+#define wp_at_least fmaxf
+#define wp_at_most fminf
+#else
+WP_INLINE float wp_at_least(float value, float least)
+{
+    return value > least ? value : least;
+}
+
+WP_INLINE float wp_at_most(float value, float most)
+{
+    return value < most ? value : most;
+}
+#endif
+
 WP_INLINE int wp_magnitude(int value)
 {
     return value < 0 ? -value : value;

@@ -8,7 +8,7 @@ static const char *smooth(const WpCall *call, const WpView *src, const WpView *d
 {
     return wp_gaussian(call->backend, src, dst, wp_options_number(call->options, SIGMA),
                        wp_options_number(call->options, SIGMA_Y),
-                       (WpEdge)wp_options_int(call->options, EDGE));
+                       (WpEdge)wp_options_int(call->options, EDGE), NULL);
 }
 
 /* Each pixel counts as much as it is selected: blur(image * selection) / blur(selection). */

@@ -31,7 +31,7 @@ static void apply(WpCall *call)
     call->found->method = "direct";
     float weights_x[MAX_DIRECT_TAPS], weights_y[MAX_DIRECT_TAPS];
     WpTaps x = even_taps(radius_x, weights_x), y = even_taps(radius_y, weights_y);
-    wp_correlate_separable(backend, &src, &dst, &x, &y, edge);
+    wp_correlate_separable(backend, &src, &dst, &x, &y, edge, NULL);
 }
 
 static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)

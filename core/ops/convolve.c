@@ -3,19 +3,10 @@
 #include "core/recipe/op.h"
 
 enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE };
-enum { ALPHA_AUTO, BLEND, KEEP };
 
 /* A sum under this share of the weights' magnitude is meant to be 0. */
 #define LEAST_SUM 0.01
 #define ROUNDING 1e-7
-
-static const WpChoice methods[] = {
-    [WP_METHOD_AUTO] = {"auto", N_("Fastest")},
-    [WP_METHOD_DIRECT] = {"direct", N_("Direct")},
-    [WP_METHOD_SEPARABLE] = {"separable", N_("Rows, then columns")},
-    [WP_METHOD_FFT] = {"fft", N_("FFT")},
-    {0},
-};
 
 static WpConvolution describe(const WpCall *call)
 {
@@ -39,21 +30,21 @@ static void apply(WpCall *call)
     double magnitude = how.kernel->magnitude * fabs(how.scale);
     /* Without a negative weight, the two sums add up the same numbers. */
     bool is_positive = how.kernel->sum * how.scale == magnitude;
-    if (wp_options_int(call->options, ALPHA) == ALPHA_AUTO)
-        call->resolved->values[ALPHA].number = is_positive ? BLEND : KEEP;
+    if (wp_options_int(call->options, ALPHA) == WP_ALPHA_AUTO)
+        call->resolved->values[ALPHA].number = is_positive ? WP_ALPHA_BLEND : WP_ALPHA_KEEP;
 
     bool has_alpha = call->input.format.has_alpha;
-    bool blends = has_alpha && wp_options_int(call->resolved, ALPHA) == BLEND;
+    bool blends = has_alpha && wp_options_int(call->resolved, ALPHA) == WP_ALPHA_BLEND;
     float offset = (float)wp_options_number(call->options, OFFSET);
     WpView src = blends ? wp_view_premultiplied(call->input) : call->input;
     if (offset == 0 && (!has_alpha || (blends && magnitude <= 1 + ROUNDING))) {
         WpView dst = wp_view_premultiplied(call->output);
-        call->found->method = methods[wp_convolve(backend, &src, &dst, how)].word;
+        call->found->method = wp_method_choices[wp_convolve(backend, &src, &dst, how)].word;
         return;
     }
 
     g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
-    call->found->method = methods[wp_convolve(backend, &src, &sums.view, how)].word;
+    call->found->method = wp_method_choices[wp_convolve(backend, &src, &sums.view, how)].word;
     WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
                           .offset = offset};
     wp_pointwise(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
@@ -103,13 +94,6 @@ static WpReach reach(const WpOptions *options)
                      wp_options_int(options, EDGE) == WP_EDGE_WRAP};
 }
 
-static const WpChoice alphas[] = {
-    [ALPHA_AUTO] = {"auto", N_("Automatic")},
-    [BLEND] = {"blend", N_("Blend")},
-    [KEEP] = {"keep", N_("Keep")},
-    {0},
-};
-
 static const WpParam params[] = {
     [KERNEL] = {.name = "kernel",
                 .label = N_("Kernel"),
@@ -133,9 +117,9 @@ static const WpParam params[] = {
     [ALPHA] = WP_CHOICE("alpha", N_("Transparency"),
                         N_("Convolve the alpha too, or keep it; auto keeps it where a weight is "
                            "negative"),
-                        "auto", alphas),
+                        "auto", wp_alpha_choices),
     [METHOD] = WP_CHOICE("method", N_("Method"), N_("How to compute; all give the same result"),
-                         "auto", methods),
+                         "auto", wp_method_choices),
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
     {0},

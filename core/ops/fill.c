@@ -90,7 +90,7 @@ static void feather(const WpCall *call, WpBuffer *image)
         return;
     WpBuffer soft = wp_buffer_new(call->backend, wp_view_floats(image->view));
     wp_gaussian(call->backend, (WpView[]){wp_view_premultiplied(image->view)},
-                (WpView[]){wp_view_premultiplied(soft.view)}, sigma, sigma, WP_EDGE_CLAMP);
+                (WpView[]){wp_view_premultiplied(soft.view)}, sigma, sigma, WP_EDGE_CLAMP, NULL);
     wp_buffer_replace(image, soft);
 }
 

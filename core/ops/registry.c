@@ -6,11 +6,20 @@ WP_EACH_OP(DECLARE)
 #define LIST(name) &wp_op_##name,
 const WpOp *const wp_ops[] = {WP_EACH_OP(LIST) NULL};
 
-const WpChoice wp_edge_choices[] = {
-    [WP_EDGE_CLAMP] = {"clamp", N_("Extend")},
-    [WP_EDGE_MIRROR] = {"mirror", N_("Mirror")},
-    [WP_EDGE_WRAP] = {"wrap", N_("Wrap around")},
-    [WP_EDGE_ZERO] = {"zero", N_("Transparent black")},
+const WpChoice wp_edge_choices[] = {WP_EDGES, {0}};
+
+const WpChoice wp_alpha_choices[] = {
+    [WP_ALPHA_AUTO] = {"auto", N_("Automatic")},
+    [WP_ALPHA_BLEND] = {"blend", N_("Blend")},
+    [WP_ALPHA_KEEP] = {"keep", N_("Keep")},
+    {0},
+};
+
+const WpChoice wp_method_choices[] = {
+    [WP_METHOD_AUTO] = {"auto", N_("Fastest")},
+    [WP_METHOD_DIRECT] = {"direct", N_("Direct")},
+    [WP_METHOD_SEPARABLE] = {"separable", N_("Rows, then columns")},
+    [WP_METHOD_FFT] = {"fft", N_("FFT")},
     {0},
 };
 

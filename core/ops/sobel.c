@@ -30,7 +30,7 @@ static void smooth(WpBackend *backend, WpBuffer *image, double sigma, WpEdge edg
 {
     WpBuffer smoothed = wp_buffer_new(backend, wp_view_floats(image->view));
     WpView src = wp_view_premultiplied(image->view), dst = wp_view_premultiplied(smoothed.view);
-    wp_gaussian(backend, &src, &dst, sigma, sigma, edge);
+    wp_gaussian(backend, &src, &dst, sigma, sigma, edge, NULL);
     wp_buffer_replace(image, smoothed);
 }
 

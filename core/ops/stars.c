@@ -29,26 +29,20 @@ static void mark(const WpCall *call, const GArray *stars, double fwhm)
                     call->profile, rings, line_width);
 }
 
-static double half_a_level(WpComponent precision)
-{
-    return precision == WP_U8 ? 0.5 / UINT8_MAX : precision == WP_U16 ? 0.5 / UINT16_MAX : 0;
-}
-
 static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
     WpOptions *options = call->resolved;
     WpKernel *given = options->values[KERNEL].kernel;
     double fwhm = given ? wp_stars_width(given) : wp_options_number(options, FWHM);
-    g_autoptr(WpKernel) kernel =
-        given ? wp_kernel_ref(given) : wp_kernel_gaussian(fwhm / WP_FWHM_SIGMAS);
+    g_autoptr(WpKernel) kernel = given ? wp_kernel_ref(given) : wp_stars_gaussian(fwhm);
     wp_options_resolve(options, MIN_SEPARATION, CLAMP(round(100 * fwhm) / 100, 1, MAX_SEPARATION));
 
     WpStarSearch search = {.kernel = kernel,
                            .min_snr = wp_options_number(options, SNR),
                            .min_separation = wp_options_number(options, MIN_SEPARATION),
                            .max_stars = wp_options_int(options, MAX_STARS),
-                           .rounding = half_a_level(call->precision),
+                           .rounding = wp_half_a_level(call->precision),
                            .selection = call->selection,
                            .start_share = call->start_share};
     g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(WpStar));

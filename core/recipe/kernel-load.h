@@ -6,6 +6,7 @@
 
 #define WP_KERNEL_FILE "file:"
 #define WP_KERNEL_LAYER "layer:"
+#define WP_KERNEL_STARS "stars"
 
 /* From the value of a `kernel` option. `front_end` may be NULL. */
 WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError **error);
@@ -14,7 +15,6 @@ WpKernel *wp_kernel_from_array(int width, int count, const double *values, GErro
 
 /* `text` is a shape's name with its numbers, such as "disc:4". */
 WpKernel *wp_kernel_from_shape(const char *text, GError **error);
-WpKernel *wp_kernel_gaussian(double sigma);
 
 /* All that wp_kernel_load() takes, for help and errors. */
 char *wp_kernel_describe_forms(void);

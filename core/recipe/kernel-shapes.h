@@ -10,6 +10,7 @@ typedef struct {
     WpParam numbers[WP_SHAPE_MAX_NUMBERS + 1]; /* their defaults serve dialogs only */
     WpKernel *(*make)(const double *numbers);
     const char *fixed;
+    bool is_blur;
 } WpKernelShape;
 
 /* Ends with an entry that has no name. */

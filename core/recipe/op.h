@@ -23,12 +23,13 @@ typedef struct {
     /* For a drawing step it is the sheet, or plain grey for a selection, and has no pixels where
      * only the report is wanted. */
     WpView output;
-    WpView sheet;            /* for WP_ROLE_FLATTENS */
+    WpView above;            /* for WP_ROLE_FLATTENS: what it lays over the input */
     const WpView *selection; /* NULL where everything is selected */
     int frames;              /* in each view; 1 unless the operation takes stacks */
     double start_share;      /* these frames' share of the user's whole call */
 
     WpComponent precision;        /* of the pixels that the recipe began with */
+    double ceiling;               /* where the recipe's result is clipped; 0 for nowhere */
     WpPoint origin;               /* of the input, in the coordinates that options use */
     const WpImage *original;      /* the input in host memory, until a step has changed it */
     WpComponentsFunc *components; /* may be NULL */
@@ -43,7 +44,7 @@ typedef struct {
 typedef enum {
     WP_ROLE_FILTERS, /* it makes a new image from the last one, or from the sheet if there is one */
     WP_ROLE_DRAWS,   /* it looks at the image, and draws on a transparent sheet */
-    WP_ROLE_FLATTENS, /* it makes one image of the two */
+    WP_ROLE_FLATTENS, /* it lays the sheet over the image, or else the image over the base */
 } WpRole;
 
 /* How far, in pixels, an input pixel can affect the output. */
@@ -72,6 +73,7 @@ typedef struct {
     bool selects;   /* its result can be a selection */
     bool traces;    /* its list can be paths: each row ends with x1, y1, x2 and y2 */
     bool is_bucket; /* its dialog adds a step for each click */
+    bool is_subtle; /* its dialog opens at 100%, since a smaller picture hides what it does */
     bool takes_stacks;
     bool needs_original; /* it gets WpCall's only with this */
     const char
@@ -106,7 +108,19 @@ static inline guint wp_op_count_columns(const WpOp *op)
 /* The choices of `space`: the two WpSpaces, and this one. */
 enum { WP_SPACE_STORED = WP_PERCEPTUAL + 1 };
 
+enum { WP_ALPHA_AUTO, WP_ALPHA_BLEND, WP_ALPHA_KEEP };
+
+/* clang-format off */
+#define WP_EDGES \
+    [WP_EDGE_CLAMP] = {"clamp", N_("Extend")}, \
+    [WP_EDGE_MIRROR] = {"mirror", N_("Mirror")}, \
+    [WP_EDGE_WRAP] = {"wrap", N_("Wrap around")}, \
+    [WP_EDGE_ZERO] = {"zero", N_("Transparent black")}
+/* clang-format on */
+
+extern const WpChoice wp_alpha_choices[];
 extern const WpChoice wp_edge_choices[];
+extern const WpChoice wp_method_choices[];
 extern const WpChoice wp_space_choices[];
 
 /* The value of WP_SPACE_PARAM, or NULL where the table has none. */

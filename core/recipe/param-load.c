@@ -21,6 +21,8 @@ static bool load(const WpParam *param, WpValue *value, const WpFrontEnd *front_e
     enum { BLACK = 0xff };
     if (param->type == WP_PARAM_COLOR && value->is_auto)
         *value = (WpValue){.number = front_end ? front_end->foreground : BLACK};
+    if (param->is_blur && g_strcmp0(value->text, WP_KERNEL_STARS) == 0)
+        return true;
     if (param->type == WP_PARAM_KERNEL && value->text && !value->kernel)
         return (value->kernel = wp_kernel_load(value->text, front_end, error)) != NULL;
     if (param->type == WP_PARAM_PATTERN && value->text && !value->pattern)

@@ -267,7 +267,7 @@ char *wp_param_describe_values(const WpParam *param)
         g_string_append(text, _("#rrggbb or #rrggbbaa"));
     } else if (param->type == WP_PARAM_KERNEL) {
         g_autofree char *forms = wp_kernel_describe_forms();
-        g_string_append(text, forms);
+        g_string_append_printf(text, "%s%s", param->is_blur ? WP_KERNEL_STARS ", " : "", forms);
     } else if (param->type == WP_PARAM_POINTS) {
         g_string_append(text, _("pairs of whole numbers, as in 10,20;30,40"));
     } else if (param->type == WP_PARAM_TEXT || param->type == WP_PARAM_PATTERN) {

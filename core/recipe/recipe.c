@@ -157,7 +157,7 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
 {
     WpOptions *options = &wp_recipe_step(recipe, 0)->options;
     WpValue *value = &options->values[wp_params_find(options->params, "kernel")];
-    if (value->text)
+    if (value->given && value->text)
         return wp_refuse(error, _("The kernel is given twice; pass a count of 0 to use kernel="));
     WpKernel *kernel = wp_kernel_from_array(width, count, values, error);
     if (!kernel) {
@@ -165,7 +165,8 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
         return false;
     }
     g_autofree char *text = wp_kernel_to_text(kernel);
-    *value = (WpValue){.text = g_ref_string_new(text), .kernel = kernel, .given = true};
+    wp_options_change(options, (int)(value - options->values), text, NULL);
+    value->kernel = kernel;
     return true;
 }
 

@@ -11,8 +11,6 @@ static const char *find_fault_of_order(const WpRecipe *recipe)
     bool has_sheet = false;
     for (guint i = 0; i < recipe->steps->len; i++) {
         WpRole role = wp_recipe_step(recipe, i)->op->role;
-        if (role == WP_ROLE_FLATTENS && !has_sheet)
-            return _("flatten: nothing has been drawn; it follows a step such as fill or stars");
         if (step_makes_picture(wp_recipe_step(recipe, i)) &&
             (has_sheet || i + 1 < recipe->steps->len))
             return _("show=accumulator makes an image of its own, so it comes last, and after "

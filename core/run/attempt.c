@@ -31,7 +31,8 @@ static bool run_on_best(WpAttempt *attempt, GCancellable *cancellable, GError **
     WpBackend *gpu = find_faster_gpu(attempt);
     if (gpu && run_on_gpu(attempt, gpu, false, &attempt->cause))
         return true;
-    if (g_error_matches(attempt->cause, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    if (g_error_matches(attempt->cause, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+        (gpu && g_error_matches(attempt->cause, WP_ERROR, WP_ERROR_INPUT))) {
         g_propagate_error(error, g_steal_pointer(&attempt->cause));
         return false;
     }

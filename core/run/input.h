@@ -12,6 +12,7 @@ typedef struct {
     bool is_mask;                 /* it holds coverage, not light, so `space` defaults to stored */
     WpFormat sheet;               /* of a drawn layer; left empty, it is the image's with alpha */
     WpFormat filtered;            /* of a filter's result without selection or locks; or empty */
+    double ceiling;               /* where the caller clips a result of floats; 0 for nowhere */
     WpPoint origin;               /* where the image is only a part of the source */
     WpComponentsFunc *components; /* may be NULL */
     const WpProfile *profile;     /* of the image and the sheet; NULL for sRGB */

@@ -14,14 +14,15 @@ typedef struct {
     WpBuffer output; /* has no pixels if only to report */
     WpBuffer image;  /* what a drawing step looks at */
     WpBuffer sheet;  /* what has been drawn since */
+    WpBuffer base;   /* the source, or what the last flatten made if that is needed */
     WpBuffer curves; /* has no pixels unless the image has curves of its own */
     WpRowSync sync;  /* has no input unless it is in use */
 } Run;
 
 static void run_clear(Run *run)
 {
-    WpBuffer *buffers[] = {&run->source, &run->selection, &run->output,
-                           &run->image,  &run->sheet,     &run->curves};
+    WpBuffer *buffers[] = {&run->source, &run->selection, &run->output, &run->image,
+                           &run->sheet,  &run->base,      &run->curves};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         wp_buffer_clear(buffers[i]);
     if (run->sync.input)
@@ -44,12 +45,15 @@ static WpBuffer place(const Run *run, const WpImage *image)
                                           : wp_buffer_new(run->backend, view);
 }
 
-/* Applying a selection mends pixels after it has stored them, so those rows go out at the end. */
+/* Selecting and flattening mend pixels after they have stored them, so those rows go out at the
+ * end. */
 static void start_row_sync(Run *run)
 {
     const WpInput *input = &run->plan->input;
+    bool mends =
+        run->plan->selects || wp_recipe_last_step(run->plan->recipe)->op->role == WP_ROLE_FLATTENS;
     run->sync = (WpRowSync){&input->source, &input->sink, input->image,
-                            run->plan->selects ? NULL : run->stack.frames->output,
+                            mends ? NULL : run->stack.frames->output,
                             .stored = g_new0(atomic_int, input->image->height)};
     wp_cpu_set_row_sync(run->backend, &run->sync);
 }
@@ -110,20 +114,22 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
         run->backend->progress = wp_progress_turn(whole, i, calls);
         const WpInput *input = &frames[i].plan->input;
         WpView selection = wp_view_frame(run->selection.view, calls, i);
-        wp_pipeline_step(&frames[i], index,
-                         (WpCall){.backend = run->backend,
-                                  .input = wp_view_frame(src->view, calls, i),
-                                  .sheet = wp_view_frame(run->sheet.view, calls, i),
-                                  .output = wp_view_frame(dst->view, calls, i),
-                                  .selection = input->selection ? &selection : NULL,
-                                  .frames = run->stack.count / calls,
-                                  .start_share = run->stack.start_share / calls,
-                                  .precision = input->image->format.component,
-                                  .origin = input->origin,
-                                  .original = is_original ? input->image : NULL,
-                                  .components = input->components,
-                                  .profile = input->paints_as_srgb ? NULL : run->plan->profile,
-                                  .curves = run->curves.view.pixels});
+        wp_pipeline_step(
+            &frames[i], index,
+            (WpCall){.backend = run->backend,
+                     .input = wp_view_frame(src->view, calls, i),
+                     .above = wp_view_frame(run->sheet.view, calls, i),
+                     .output = wp_view_frame(dst->view, calls, i),
+                     .selection = input->selection ? &selection : NULL,
+                     .frames = run->stack.count / calls,
+                     .start_share = run->stack.start_share / calls,
+                     .precision = input->image->format.component,
+                     .ceiling = run->plan->result.format.component <= WP_U32 ? 1 : input->ceiling,
+                     .origin = input->origin,
+                     .original = is_original ? input->image : NULL,
+                     .components = input->components,
+                     .profile = input->paints_as_srgb ? NULL : run->plan->profile,
+                     .curves = run->curves.view.pixels});
     }
     for (int i = calls; i < run->stack.count; i++) {
         wp_options_copy(&wp_recipe_step(frames->result->recipe, index)->options,
@@ -195,14 +201,22 @@ static void run_step(Run *run, guint index)
         wp_buffer_replace(&run->image, run->sheet);
         run->sheet = (WpBuffer){0};
     }
+    if (role == WP_ROLE_FLATTENS && !planned->has_sheet) {
+        run->sheet = run->image;
+        run->image = run->base;
+        run->base = (WpBuffer){0};
+    }
     WpBuffer *src = role == WP_ROLE_FILTERS && planned->has_sheet ? &run->sheet : &run->image;
     WpBuffer next = step_output(run, planned);
     apply_step(run, index, src, &next);
     if (role == WP_ROLE_DRAWS && planned->has_sheet && planned->route != WP_ROUTE_NOWHERE)
         mix(run, run->plan->makes_selection ? WP_POINTWISE_UNITE : WP_POINTWISE_OVER, next.view,
             run->sheet.view, next.view);
-    if (role == WP_ROLE_FLATTENS)
+    if (role == WP_ROLE_FLATTENS) {
         wp_buffer_replace(&run->sheet, (WpBuffer){0});
+        wp_buffer_replace(&run->base, planned->keeps_base ? next : (WpBuffer){0});
+        next = planned->keeps_base ? wp_buffer_borrow(next.view) : next;
+    }
     wp_buffer_replace(role == WP_ROLE_DRAWS ? &run->sheet : src, next);
 }
 
@@ -240,7 +254,7 @@ static void compute(Run *run)
 {
     const WpPlan *plan = run->plan;
     WpProgress whole = run->backend->progress;
-    run->image = wp_buffer_borrow(run->source.view);
+    run->image = run->base = wp_buffer_borrow(run->source.view);
     for (guint i = 0; i < plan->count; i++) {
         run->backend->progress = wp_progress_turn(whole, i, plan->count);
         run_step(run, i);

@@ -63,7 +63,8 @@ static WpRoute choose_route(const WpPlan *plan, const WpStepPlan *step)
 /* Follows the image and the sheet through the steps. */
 static void route_steps(WpPlan *plan)
 {
-    WpFormat image = plan->input.image->format, sheet = {0};
+    WpFormat image = plan->input.image->format, base = image, sheet = {0};
+    WpStepPlan *flattened = NULL;
     bool is_filtered = false;
     for (WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
         WpRole role = step->step->op->role;
@@ -73,14 +74,26 @@ static void route_steps(WpPlan *plan)
         is_filtered = role == WP_ROLE_FILTERS && step->has_sheet;
         if (step->adopts_sheet)
             image = sheet;
+        if (role == WP_ROLE_FLATTENS && !step->has_sheet) {
+            image = base;
+            if (flattened)
+                flattened->keeps_base = true;
+        } else if (role == WP_ROLE_FLATTENS && !wp_space_option(&step->step->options)->given) {
+            step->space_choice = step->space = WP_LINEAR; /* paint mixes light, also on a mask */
+        }
         if (role != WP_ROLE_FILTERS)
             sheet =
                 role == WP_ROLE_DRAWS ? sheet_format(plan->recipe, &plan->input) : (WpFormat){0};
         WpFormat *written = sheet.colors ? &sheet : &image;
         written->component = WP_FLOAT;
-        /* Under a profile, WP_PERCEPTUAL must go on meaning its curves. */
-        if (wp_space_option(&step->step->options) && !plan->profile)
+        /* Under a profile, WP_PERCEPTUAL must go on meaning its curves. What a flatten leaves
+         * uncovered must not round through the curve. */
+        if (wp_space_option(&step->step->options) && !plan->profile && role != WP_ROLE_FLATTENS)
             written->space = step->space;
+        if (role == WP_ROLE_FLATTENS) {
+            base = image;
+            flattened = step;
+        }
         step->floats = *written;
     }
 }
@@ -90,13 +103,14 @@ static void count_bytes(WpPlan *plan)
     const WpInput *input = &plan->input;
     double pixels = (double)input->image->width * input->image->height;
     double floats = pixels * wp_format_channels(input->image->format) * sizeof(float);
-    double before = 0, extra = 0;
+    double before = 0, base = 0, extra = 0;
     for (const WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
         WpRole role = step->step->op->role;
         double after = role == WP_ROLE_FILTERS && step + 1 < plan->steps + plan->count ? floats : 0;
         plan->working_bytes =
-            MAX(plan->working_bytes, before + pixels * step->cost.scratch_bytes + after);
+            MAX(plan->working_bytes, base + before + pixels * step->cost.scratch_bytes + after);
         before = MAX(before, after);
+        base = step->keeps_base ? floats : base;
         extra = MAX(extra,
                     step->cost.extra_bytes + (role == WP_ROLE_DRAWS ? pixels * DRAWING_BYTES : 0));
     }

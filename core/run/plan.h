@@ -18,6 +18,7 @@ typedef struct {
     WpFormat floats;   /* for that route */
     bool adopts_sheet; /* it looks at a filtered sheet, which becomes the image */
     bool has_sheet;    /* something has been drawn before it */
+    bool keeps_base;   /* it flattens, and a later step lays the image over its result */
     WpReach reach;
     WpCost cost;
 } WpStepPlan;

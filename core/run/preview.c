@@ -5,11 +5,10 @@
 #include "core/backend/primitives/pointwise.h"
 #include "core/backend/primitives/render-viewport.h"
 #include "core/backend/staging/trip.h"
+#include "sketch.h"
 
 /* What is selected shows as GIMP's quick mask would show the rest. */
 #define SELECTION_TINT 0xff000080
-
-static const WpFormat screen_format = {WP_U8, WP_PERCEPTUAL, 3, true};
 
 struct WpPreview {
     WpAttempt attempt;
@@ -202,8 +201,8 @@ static void present(WpPreview *preview, const WpPlan *plan, const WpResult *resu
         wp_backend_write(backend, result->image->pixels, &preview->result.view);
     } else if (plan->makes_selection) {
         WpView shape = preview->result.view;
-        shape.format = screen_format;
-        shape.space = screen_format.space;
+        shape.format = WP_SCREEN_FORMAT;
+        shape.space = shape.format.space;
         WpBuffer tint = wp_buffer_new(backend, shape);
         wp_overlay_paint(backend, tint.view, preview->result.view, SELECTION_TINT, NULL, 1);
         wp_buffer_replace(&preview->result, tint);
@@ -292,39 +291,29 @@ static int list_layers(const WpPreview *preview, bool at_result, WpView *layers)
         layers[count++] = preview->result.view;
     if (has_result && preview->is_sheet && preview->is_below)
         layers[count++] = preview->source.view;
-    for (int i = 0; i < count; i++)
-        layers[i].space = WP_LINEAR;
     return count;
-}
-
-static int64_t to_fixed(double pixels)
-{
-    return llround(ldexp(pixels, WP_VIEWPORT_BITS));
 }
 
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
 {
-    g_autoptr(WpImage) image = wp_image_new(viewport.width, viewport.height, screen_format, error);
-    WpBackend *backend =
-        preview->backend ? preview->backend : wp_devices_cpu(preview->attempt.devices);
-    if (!image || !move_to(preview, backend, error))
+    if (!preview->backend && !move_to(preview, wp_devices_cpu(preview->attempt.devices), error))
         return NULL;
     WpView layers[WP_VIEWPORT_MAX_LAYERS];
     int count = list_layers(preview, at_result, layers);
-    WpViewportGrid where = {to_fixed(viewport.x), to_fixed(viewport.y), to_fixed(1 / viewport.zoom),
-                            to_fixed(1 / viewport.zoom)};
-    if (at_result && preview->result.owner && preview->is_picture)
-        where = (WpViewportGrid){0, 0, to_fixed((double)layers->width / viewport.width),
-                                 to_fixed((double)layers->height / viewport.height)};
+    bool fills = at_result && preview->result.owner && preview->is_picture;
+    WpImage *image = wp_look(preview->backend, layers, count, viewport, fills, error);
+    if (!image)
+        recover(preview);
+    return image;
+}
 
-    backend->memory_limit = 0;
-    WpBuffer shown = wp_buffer_new(backend, wp_image_view(image));
-    wp_render_viewport(backend, layers, count, where,
-                       (WpView[]){wp_view_premultiplied(wp_view_in(shown.view, WP_LINEAR))});
-    wp_backend_read(backend, &shown.view, image->pixels);
-    wp_buffer_clear(&shown);
-    if (wp_backend_finish(backend, error))
-        return g_steal_pointer(&image);
-    recover(preview);
-    return NULL;
+WpImage *wp_preview_sketch(WpPreview *preview, const WpRecipe *recipe, WpViewport viewport)
+{
+    if (!preview->backend)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    WpImage *image = wp_sketch(preview->backend, recipe, preview->input, viewport, &error);
+    if (error && !g_error_matches(error, WP_ERROR, WP_ERROR_INPUT))
+        recover(preview);
+    return image;
 }

@@ -2,16 +2,10 @@
  * is computed, so every zoom shows what the recipe will give. For one thread at a time. */
 #pragma once
 
+#include "look.h"
 #include "runner.h"
 
 typedef struct WpPreview WpPreview;
-
-/* A window on the source. */
-typedef struct {
-    double x, y; /* the source's point at its corner, counted from the first pixel's corner */
-    double zoom;
-    int width, height;
-} WpViewport;
 
 /* `devices` and the input's images are borrowed. */
 WpPreview *wp_preview_new(WpDevices *devices, WpInput input);
@@ -33,3 +27,7 @@ WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GError *
 
 /* As 8-bit sRGB with alpha. A picture fills the window, wherever that looks. */
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error);
+
+/* What an update would show there, roughly and far sooner; or NULL. It follows a start, and changes
+ * nothing that looks show. */
+WpImage *wp_preview_sketch(WpPreview *preview, const WpRecipe *recipe, WpViewport viewport);

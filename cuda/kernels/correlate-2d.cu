@@ -250,6 +250,8 @@ int stages_2d(int width, int height)
 
 void correlate_2d(Gpu &gpu, const WpTask *task)
 {
+    if (task->epilogue.kind)
+        return wp_run_epilogue_apart(&gpu, task);
     WpTaps2d taps = wp_taps_2d_of(task);
     Scratch weights(send_taps(gpu, taps));
     reading_and_writing(gpu, *task->in, task->out, [&](auto from, auto to) {

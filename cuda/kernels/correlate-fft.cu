@@ -1,7 +1,9 @@
 // Correlation through cuFFT: gather a group of tiles, transform, multiply, transform back, scatter.
 #include <vector>
 
+#include "core/backend/primitives/correlate-fft.h"
 #include "cuda/kernels/stages/correlate.cuh"
+#include "cuda/kernels/stages/fft-one-pass.cuh"
 #include "cuda/pixel/codec.cuh"
 #include "cuda/runtime/cufft.cuh"
 
@@ -76,7 +78,7 @@ __global__ void __launch_bounds__(THREADS)
                                                    wp_is_unbounded(b) ? 0 : b};
         }
     }
-    if (met_unbounded)
+    if (met_unbounded && unbounded)
         unbounded[frame] = true;
 }
 
@@ -168,11 +170,9 @@ void filter_group(Gpu &gpu, Group group, const float2 *spectrum)
 // The last group is filled up with zeros, so that one of cuFFT's plans serves all.
 template <class In, class Out>
 void correlate_groups(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpTaps2d taps, WpEdge edge,
-                      bool *unbounded)
+                      const float2 *spectrum, bool *unbounded)
 {
     src.height = dst.height /= plan.frames;
-    Scratch spectrum(gpu, 2 * plan.width, plan.height);
-    make_spectrum(gpu, plan, taps, spectrum.as<float2>());
     Scratch tiles(gpu, 2 * plan.width, plan.height * plan.planes * plan.group);
 
     const WpProgress whole = gpu.progress;
@@ -184,7 +184,7 @@ void correlate_groups(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpTaps2d taps, 
                {wp_divide_up(plan.width, THREADS), plan.height / ROWS_A_THREAD<In> * plan.group,
                 THREADS, THREADS * ROWS_A_THREAD<In>},
                src, group, int2{taps.anchor_x, taps.anchor_y}, edge, unbounded);
-        filter_group(gpu, group, spectrum.as<float2>());
+        filter_group(gpu, group, spectrum);
         launch(gpu, scatter<Out>,
                {wp_divide_up(std::min(plan.step_x, dst.width), THREADS),
                 wp_divide_up(plan.step_y, ROWS_A_THREAD<Out>) * pairs, THREADS,
@@ -193,24 +193,38 @@ void correlate_groups(Gpu &gpu, In src, Out dst, WpFftPlan plan, WpTaps2d taps, 
     }
 }
 
+void correlate(Gpu &gpu, const WpTask *task, bool *unbounded)
+{
+    const WpCorrelation how = WP_ARGS(WpCorrelation, task);
+    const WpTaps2d taps = wp_taps_2d_of(task);
+    Scratch spectrum(wp_spectrum_buffer_of(&gpu, task));
+    if (takes_one_pass(how.plan))
+        return correlate_in_one_pass(gpu, task, spectrum.as<float2>(), unbounded);
+    if (!how.has_spectrum)
+        make_spectrum(gpu, how.plan, taps, spectrum.as<float2>());
+    reading(gpu, *task->in, [&](auto from) {
+        writing(gpu, task->out, [&](auto to) {
+            correlate_groups(gpu, from, to, how.plan, taps, task->edge, spectrum.as<float2>(),
+                             unbounded);
+        });
+    });
+}
+
 } // namespace
 
 void correlate_fft(Gpu &gpu, const WpTask *task)
 {
-    const WpView *src = task->in, *dst = &task->out;
     const WpFftPlan plan = WP_ARGS(WpCorrelation, task).plan;
+    if (task->epilogue.kind && !takes_one_pass(plan))
+        return wp_run_epilogue_apart(&gpu, task);
+    if (!task->reply || task->in->format.component < WP_HALF) // integers are never unbounded
+        return correlate(gpu, task, nullptr);
     Scratch flags(gpu, wp_divide_up(plan.frames, sizeof(float)), 1);
     flags.zero();
-    reading(gpu, *src, [&](auto from) {
-        writing(gpu, *dst, [&](auto to) {
-            correlate_groups(gpu, from, to, plan, wp_taps_2d_of(task), task->edge,
-                             flags.as<bool>());
-        });
-    });
+    correlate(gpu, task, flags.as<bool>());
 
     std::vector<char> met_unbounded(wp_view_bytes(&flags.view));
-    if (src->format.component >= WP_HALF) // integers are never unbounded, so they need not wait
-        gpu.download(&gpu, &flags.view, met_unbounded.data());
+    gpu.download(&gpu, &flags.view, met_unbounded.data());
     for (int i = 0; i < plan.frames; i++)
         if (met_unbounded[i])
             g_byte_array_append(task->reply, reinterpret_cast<const guint8 *>(&i), sizeof i);

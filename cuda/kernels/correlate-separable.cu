@@ -211,8 +211,12 @@ void correlate_separable(Gpu &gpu, const WpTask *task)
     const WpView *src = task->in, *dst = &task->out;
     const WpEdge edge = task->edge;
     const WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
-    if (correlate_bytes(gpu, *src, *dst, x, y, edge) ||
-        correlate_fused(gpu, *src, *dst, x, y, edge))
+    if (task->epilogue.kind) {
+        if (!(task->epilogue.kind == WP_EPILOGUE_SHARPEN ? sharpen_fused : lucy_fused)(gpu, task))
+            wp_run_epilogue_apart(&gpu, task);
+        return;
+    }
+    if (correlate_bytes(gpu, *src, *dst, x, y, edge) || correlate_fused(gpu, task))
         return;
     Scratch between(gpu, wp_view_lanes(*src));
     const WpProgress whole = gpu.progress;

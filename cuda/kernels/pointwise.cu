@@ -19,28 +19,36 @@ __device__ void copy_bytes(const WpView &src, const WpView &dst, size_t index)
         static_cast<char *>(dst.pixels)[i] = static_cast<const char *>(src.pixels)[i];
 }
 
-// CURVES is a constant, so that sRGB images pay nothing for a profile's tables.
-template <bool CURVES>
-__device__ __forceinline__ WpPixel read(const WpCurves *curves, const WpView &view, size_t index)
+// These are constants, so that sRGB images pay nothing for a profile's tables, and floats that need
+// no conversion nothing for the other formats.
+enum Views { ANY, CURVED, FLOATS };
+
+template <Views VIEWS>
+__device__ __forceinline__ WpView simplified(WpView view)
 {
-    if (!CURVES)
-        return read_pixel(view, index);
-    return wp_apply_curves(curves, read_pixel(wp_view_in(view, view.format.space), index),
-                           view.format.space, view.space);
+    if (VIEWS == FLOATS) {
+        view.format.component = WP_FLOAT;
+        view.premultiplied = false;
+    }
+    return VIEWS == ANY ? view : wp_view_in(view, view.format.space);
 }
 
-template <bool CURVES>
+template <Views VIEWS>
+__device__ __forceinline__ WpPixel read(const WpCurves *curves, const WpView &view, size_t index)
+{
+    const WpPixel p = read_pixel(simplified<VIEWS>(view), index);
+    return VIEWS == CURVED ? wp_apply_curves(curves, p, view.format.space, view.space) : p;
+}
+
+template <Views VIEWS>
 __device__ __forceinline__ void write(const WpCurves *curves, const WpView &view, size_t index,
                                       WpPixel p)
 {
-    if (CURVES)
-        write_pixel(wp_view_in(view, view.format.space), index,
-                    wp_apply_curves(curves, p, view.space, view.format.space));
-    else
-        write_pixel(view, index, p);
+    write_pixel(simplified<VIEWS>(view), index,
+                VIEWS == CURVED ? wp_apply_curves(curves, p, view.space, view.format.space) : p);
 }
 
-template <int COUNT, bool CURVES>
+template <int COUNT, Views VIEWS>
 __global__ void __launch_bounds__(THREADS)
     pointwise_pixels(Tiles tiles, WpPointwise how, Inputs inputs, WpView dst)
 {
@@ -52,17 +60,23 @@ __global__ void __launch_bounds__(THREADS)
     WpPixel in[WP_MAX_INPUTS] = {};
 #pragma unroll
     for (int k = 0; k < COUNT; k++)
-        in[k] = read<CURVES>(how.curves, inputs.view[k], index);
+        in[k] = read<VIEWS>(how.curves, inputs.view[k], index);
     if (wp_pointwise_keeps_bytes(how, in))
         copy_bytes(inputs.view[COUNT - 1], dst, index);
     else
-        write<CURVES>(how.curves, dst, index, wp_pointwise_pixel(how, in));
+        write<VIEWS>(how.curves, dst, index, wp_pointwise_pixel(how, in));
 }
 
-template <bool CURVES>
-constexpr decltype(&pointwise_pixels<1, CURVES>) KERNELS[WP_MAX_INPUTS] = {
-    pointwise_pixels<1, CURVES>, pointwise_pixels<2, CURVES>, pointwise_pixels<3, CURVES>,
-    pointwise_pixels<4, CURVES>};
+template <Views VIEWS>
+constexpr decltype(&pointwise_pixels<1, VIEWS>) KERNELS[WP_MAX_INPUTS] = {
+    pointwise_pixels<1, VIEWS>, pointwise_pixels<2, VIEWS>, pointwise_pixels<3, VIEWS>,
+    pointwise_pixels<4, VIEWS>};
+
+bool is_plain_floats(const WpView &view)
+{
+    return view.format.component == WP_FLOAT && view.space == view.format.space &&
+           !view.premultiplied;
+}
 
 } // namespace
 
@@ -73,7 +87,12 @@ void pointwise(Gpu &gpu, const WpTask *task)
     const int count = wp_task_count_inputs(task);
     Inputs inputs = {};
     std::copy_n(task->in, count, inputs.view);
-    launch(gpu, (how.curves ? KERNELS<true> : KERNELS<false>)[count - 1],
+    const bool are_floats =
+        is_plain_floats(*dst) && std::all_of(task->in, task->in + count, is_plain_floats);
+    launch(gpu,
+           (how.curves   ? KERNELS<CURVED>
+            : are_floats ? KERNELS<FLOATS>
+                         : KERNELS<ANY>)[count - 1],
            {wp_divide_up(dst->width, THREADS), dst->height, THREADS, THREADS}, how, inputs, *dst);
 }
 

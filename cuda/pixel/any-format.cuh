@@ -54,12 +54,6 @@ __device__ __forceinline__ bool is_rgba_float(WpFormat format)
     return format.component == WP_FLOAT && wp_format_channels(format) == 4;
 }
 
-__device__ __forceinline__ WpPixel change_space(WpPixel p, WpSpace from, WpSpace to)
-{
-    return {wp_change_space(p.r, from, to), wp_change_space(p.g, from, to),
-            wp_change_space(p.b, from, to), p.a};
-}
-
 __device__ __forceinline__ WpPixel read_pixel(const WpView &view, size_t index)
 {
     WpFormat format = view.format;
@@ -73,7 +67,7 @@ __device__ __forceinline__ WpPixel read_pixel(const WpView &view, size_t index)
         p.b = format.colors == 3 ? read_component(view, at + 2) : p.r;
         p.a = format.has_alpha ? read_component(view, at + format.colors) : 1.0f;
     }
-    p = change_space(p, format.space, view.space);
+    p = wp_change_colors(p, format.space, view.space);
     return view.premultiplied ? wp_premultiply(p) : p;
 }
 
@@ -81,7 +75,7 @@ __device__ __forceinline__ void write_pixel(const WpView &view, size_t index, Wp
 {
     WpFormat format = view.format;
     size_t at = index * wp_format_channels(format);
-    p = change_space(view.premultiplied ? wp_unpremultiply(p) : p, view.space, format.space);
+    p = wp_change_colors(view.premultiplied ? wp_unpremultiply(p) : p, view.space, format.space);
     if (is_rgba_float(format)) {
         static_cast<WpPixel *>(view.pixels)[index] = p;
         return;

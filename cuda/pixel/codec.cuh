@@ -262,18 +262,28 @@ void writing(Gpu &gpu, const WpView &dst, Body body)
         convert(gpu, to.view, dst);
 }
 
-// Calls `body` with two codecs of one type, for kernels that go straight from `src` to `dst`.
+// Calls `body` with two views of one kind of codec, for kernels that go straight from `src` to
+// `dst`.
 template <class Body>
-void reading_and_writing(Gpu &gpu, const WpView &src, const WpView &dst, Body body)
+void with_like_views(Gpu &gpu, const WpView &src, const WpView &dst, Body body)
 {
     CodecKind in = codec_kind(src), out = codec_kind(dst);
     CodecKind kind = in == out && in != CodecKind::NONE ? in : codec_kind(wp_view_lanes(src));
     Scratch from = lanes_unless(in == kind, gpu, src), to = lanes_unless(out == kind, gpu, dst);
     if (in != kind)
         convert(gpu, src, from.view);
-    with_codec(from.view, [&](auto codec) { body(codec, decltype(codec)(to.view)); });
+    body(from.view, to.view);
     if (out != kind)
         convert(gpu, to.view, dst);
+}
+
+// The same with their codecs.
+template <class Body>
+void reading_and_writing(Gpu &gpu, const WpView &src, const WpView &dst, Body body)
+{
+    with_like_views(gpu, src, dst, [&](const WpView &from, const WpView &to) {
+        with_codec(from, [&](auto codec) { body(codec, decltype(codec)(to)); });
+    });
 }
 
 } // namespace wp

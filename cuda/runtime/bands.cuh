@@ -1,10 +1,26 @@
-// How far each block goes, for kernels that walk down the strips of an image.
+// For kernels that walk down the strips of an image.
 #pragma once
 
+#include "cuda/pixel/lanes.cuh"
 #include "gpu.cuh"
 
 namespace wp
 {
+
+// Adds a pixel to every unfinished sum of its column, and returns the one that it completes.
+// Writing each sum one place further on shifts the queue for free.
+template <int RADIUS, class Pixel>
+__device__ __forceinline__ Pixel push_down(const float (&weights)[2 * RADIUS + 1],
+                                           Pixel (&pending)[2 * RADIUS], Pixel pixel)
+{
+    constexpr int LAST = 2 * RADIUS;
+    Pixel complete = pending[0] + weights[LAST] * pixel;
+#pragma unroll
+    for (int k = 1; k < LAST; k++)
+        pending[k - 1] = pending[k] + weights[LAST - k] * pixel;
+    pending[LAST - 1] = weights[0] * pixel;
+    return complete;
+}
 
 struct Walk {
     int strips, height;

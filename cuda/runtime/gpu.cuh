@@ -32,6 +32,7 @@ struct Gpu : WpBackend {
 
     Cufft *cufft; // NULL until an FFT is wanted
     double multiply_add_seconds, pass_seconds;
+    WpFftTraits own_fft_traits;
 
     // Notes a failure, unless there is an earlier one. Returns whether work may go on. xgettext
     // collects `doing`.

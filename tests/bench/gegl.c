@@ -14,6 +14,8 @@ typedef struct {
 static const Row rows[] = {
     {"Gaussian, sigma 2", "blur sigma=2", "gaussian-blur std-dev-x=2 std-dev-y=2", true},
     {"Gaussian, sigma 10", "blur sigma=10", "gaussian-blur std-dev-x=10 std-dev-y=10", true},
+    {"Unsharp mask, sigma 3", "unsharp sigma=3 channels=each space=linear",
+     "unsharp-mask std-dev=3 scale=1", true},
     {"Sobel", "sobel", "edge-sobel", false},
     {"Convolution, 5×5", "convolve kernel=1,0,0,0,1;0,0,2,0,0;0,2,1,2,0;0,0,2,0,0;1,0,0,0,1",
      "convolution-matrix a1=1 e1=1 a5=1 e5=1 c2=2 b3=2 d3=2 c4=2", true},

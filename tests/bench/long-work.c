@@ -6,6 +6,7 @@ enum { WIDTH = 6000, HEIGHT = 4000 };
 
 static const char *const recipes[] = {"convolve kernel=disc:30 method=direct",
                                       "convolve kernel=disc:400",
+                                      "deconvolve kernel=disc:8",
                                       "blur sigma=500",
                                       "canny sigma=20",
                                       "hough",

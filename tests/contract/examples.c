@@ -8,8 +8,10 @@ static const char *const edges[] = {"clamp", "mirror", "wrap", "zero"};
 static WpImage *new_scene(int width, int height)
 {
     g_auto(Field) field = field_new(width, height, 0.1, 0.002, 1);
-    for (int i = 1; i <= 3; i++)
+    for (int i = 1; i <= 3; i++) {
         field_add(&field, width * i / 4.0 + 0.3, height / 4.0, 3, 100.0 * i);
+        field_add(&field, width * i / 4.0 - 9.6, height / 11.0, 3, 350 + 100.0 * i);
+    }
     WpImage *scene = image_filled(width, height, srgb8(4), (Color){{0}});
     for (int i = 0; i < width * height; i++) {
         double level = *field_at(&field, i % width, i / width);
@@ -23,7 +25,7 @@ static WpImage *new_scene(int width, int height)
 
 static char *spell(const WpOp *op, const char *options, const char *edge)
 {
-    return g_strconcat(op->role == WP_ROLE_FLATTENS ? "fill x=0 y=0 " : "", op->name, " ", options,
+    return g_strconcat(op->role == WP_ROLE_FLATTENS ? "blur sigma=1 " : "", op->name, " ", options,
                        edge ? " edge=" : NULL, edge, NULL);
 }
 

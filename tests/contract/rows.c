@@ -116,7 +116,7 @@ static void check_copied(Device *device, Example example)
 
 static void test_copied_agrees(Device *device)
 {
-    check_examples(device, check_copied, (Sizing){2500, false});
+    check_examples(device, check_copied, (Sizing){6000, false});
 }
 
 /* One pixel spoils each of three tiles: a tile's first, its last, and the image's last. */

@@ -132,7 +132,7 @@ static void test_any_allocation_may_fail(Device *device)
 {
     memory = watch_memory(backend_of(device));
     fault_install_in_alloc(backend_of(device));
-    check_examples(device, check_each_fault, (Sizing){2500, false});
+    check_examples(device, check_each_fault, small);
 }
 
 static bool is_near(int at, int speck, int length, int reach, bool wraps)

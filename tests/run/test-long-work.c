@@ -90,9 +90,9 @@ static void test_hung_engine_is_replaced(void)
     assert_ends_silent_engine(client, image);
 }
 
-static void count_shot(G_GNUC_UNUSED WpShot *shot, void *count)
+static void count_update(WpShot *shot, void *count)
 {
-    ++*(int *)count;
+    *(int *)count += shot->is_update;
 }
 
 /* A client tells its monitor at each request, and then over and over while it waits. */
@@ -135,14 +135,15 @@ static void test_idle_dialog_trims(Device *device)
     backend_of(device)->trim = count_trim;
     g_autoptr(WpImage) image = image_noise(40, 30, srgb8(4), 1);
     WpInput input = {.image = image};
-    int shots = trims = 0;
-    WpRenderer *renderer = wp_renderer_new(device->devices, (WpFrontEnd){0}, count_shot, &shots);
+    int updates = trims = 0;
+    WpRenderer *renderer =
+        wp_renderer_new(device->devices, (WpFrontEnd){0}, count_update, &updates);
     wp_renderer_set_view(renderer, (WpViewport){0, 0, 1, 40, 30}, false);
     for (int round = 1; round <= 2; round++) {
         wp_renderer_set_recipe(renderer, &input, wp_recipe_parse("blur", NULL));
         while (g_atomic_int_get(&trims) < round)
             g_main_context_iteration(NULL, TRUE);
-        g_assert_cmpint(shots, ==, round);
+        g_assert_cmpint(updates, ==, round);
     }
     wp_renderer_free(renderer);
 }

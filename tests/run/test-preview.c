@@ -215,11 +215,42 @@ static void test_cancel_and_no_gpu(void)
     assert_shows(preview, true, (WpViewport){0, 0, 1, 90, 50}, image, NULL);
 }
 
+static WpImage *sketch(WpPreview *preview, const char *steps, const char *device, WpViewport view)
+{
+    g_autofree char *text = g_strdup_printf("%s device=%s", steps, device);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
+    g_assert_true(wp_recipe_prepare(recipe, NULL, NULL));
+    wp_preview_start(preview, recipe);
+    return wp_preview_sketch(preview, recipe, view);
+}
+
+static void test_sketch(Device *device)
+{
+    static const char *const recipes[] = {"unsharp", "blur flatten mode=screen",
+                                          "deconvolve iterations=3 noise=0"};
+    static const WpViewport views[] = {{200, 150, 1, 60, 40}, {-5.5, 370.25, 3, 90, 120}};
+    g_autoptr(WpImage) image = image_noise(500, 400, srgb8(3), 1),
+                       soft = image_noise(500, 400, srgb8(1), 2);
+    g_autoptr(WpPreview) preview =
+        wp_preview_new(device->devices, (WpInput){.image = image, .selection = soft});
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes) * G_N_ELEMENTS(views); i++) {
+        wp_result_free(update(preview, recipes[i / 2], device->kind, NULL));
+        g_autoptr(WpImage) first = sketch(preview, recipes[i / 2], device->kind, views[i % 2]);
+        g_autoptr(WpImage) later = wp_preview_look(preview, views[i % 2], true, NULL);
+        for (size_t at = 0; at < wp_image_bytes(later); at++)
+            g_assert_cmpint(abs(first->pixels[at] - later->pixels[at]), <=, 1);
+    }
+    g_assert_null(sketch(preview, "unsharp", device->kind, (WpViewport){0, 0, 0.5, 250, 200}));
+    g_assert_null(sketch(preview, "hough", device->kind, views[0]));
+    g_assert_null(sketch(preview, "deconvolve kernel=stars", device->kind, views[0]));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test_on_each_device("any-zoom", test_any_zoom);
     add_test_on_each_device("sheets-and-selections", test_sheets_and_selections);
+    add_test_on_each_device("sketch", test_sketch);
     add_test_on_each_device("other-targets", test_other_targets);
     add_test_on_deferring_mock("sheets-and-selections", test_sheets_and_selections);
     add_test_on_each_gpu("source-stays", test_source_stays_while_it_fits);

@@ -106,6 +106,9 @@ static void test_paint_blends_in_light(Device *device)
 {
     check_blending(device, "target=replace", false, pow(0.5, 1 / GAMMA));
     check_blending(device, "flatten", true, pow(0.5, 1 / GAMMA));
+    check_blending(device, "flatten space=stored", true, 0.5);
+    check_blending(device, "flatten space=perceptual", true,
+                   pow(pow(0.555 / 1.055, 2.4), 1 / GAMMA));
     check_blending(device, "target=replace", true, 1.055 * pow(0.5, 1 / 2.4) - 0.055);
 }
 

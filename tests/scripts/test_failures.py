@@ -97,7 +97,7 @@ def test_refusals_replace_an_old_report(gimp):
         ("*.tif", "stars report=old.csv", 'No file matches "*.tif"'),
         ("*.png", "blurr", "blurr: unknown step"),
         ("*.png", "", "no step"),
-        ("*.png", "flatten", "nothing has been drawn"),
+        ("*.png", "deconvolve kernel=1,-1", "a sum above 0"),
         ("*.png", "convolve kernel=file:missing", "no such file"),
         ("*.png", "blur report=list.csv", "make no list"),
         ("*.png", "hough show=accumulator source=layers", "one image a file"),

@@ -71,3 +71,17 @@ guint count_matches(const GArray *stars, const GArray *list, double distance)
     }
     return matches;
 }
+
+WpImage *read_fits(const char *path)
+{
+    enum { SIDE = 256, BLOCK = 2880, BLOCKS = 2 * SIDE * SIDE / BLOCK + 1 };
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    g_assert_true(g_file_get_contents(path, &bytes, &length, NULL));
+    const guint16 *values = (const guint16 *)(bytes + length - (gsize)BLOCKS * BLOCK);
+    WpImage *image = wp_image_new(SIDE, SIDE, format_of(WP_U16, WP_PERCEPTUAL, 1), NULL);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        *(guint16 *)wp_image_at(image, i % SIDE, SIDE - 1 - i / SIDE) =
+            GUINT16_FROM_BE(values[i]) ^ 0x8000;
+    return image;
+}

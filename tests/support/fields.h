@@ -47,3 +47,6 @@ Star nearest_star(const GArray *list, Star to, double *distance);
 
 /* How many of `stars` have a detection in `list` within `distance`. */
 guint count_matches(const GArray *stars, const GArray *list, double distance);
+
+/* The pixels are 256×256 in signed 16 bits, bottom row first, at the end of the file. */
+WpImage *read_fits(const char *path);

@@ -13,6 +13,7 @@ typedef struct {
     Color *pixels;
     double accuracy;  /* what the steps so far may be off by */
     bool blurred;     /* errors count premultiplied */
+    Color *coverage;  /* where errors count by the alpha of a blur instead */
     Color *strengths; /* where the pixels are directions: how firmly each is defined */
 } Picture;
 

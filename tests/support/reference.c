@@ -135,13 +135,40 @@ static void sobel(Picture *picture, Step step, char edge)
     picture->pixels = out;
 }
 
+static void unsharp(Picture *picture, Step step, char edge)
+{
+    double sigma = number(step, "sigma", 2), amount = number(step, "amount", 1);
+    double threshold = number(step, "threshold", 0);
+    /* A mean's error is that of its sum and that of its weight. */
+    picture->accuracy = picture->accuracy * (1 + 2 * amount) +
+                        (OTHER_ACCURACY + amount * GAUSSIAN_ACCURACY * (1 + picture->has_alpha)) *
+                            largest_magnitude(picture, false);
+    Picture blurred = *picture;
+    g_free(picture->coverage);
+    picture->coverage = blurred.pixels = copy_pixels(picture);
+    blur(&blurred, (double[]){sigma, sigma}, true, edge, NULL);
+    for (size_t i = 0; i < area(picture); i++) {
+        double *v = picture->pixels[i].v, d[3];
+        for (int c = 0; c < 3; c++)
+            d[c] = v[3] < 1e-5 ? 0 : v[c] - blurred.pixels[i].v[c];
+        if (!says(step, "channels", "each"))
+            d[0] = d[1] = d[2] = 0.22248840 * d[0] + 0.71690369 * d[1] + 0.06060791 * d[2];
+        for (int c = 0; c < 3; c++)
+            v[c] = (says(step, "show", "detail") ? 0.5 : v[c]) +
+                   amount * (d[c] - CLAMP(d[c], -threshold, threshold));
+    }
+}
+
 static void apply_step(Picture *picture, Step step, Problem problem)
 {
     bool is_sobel = g_str_equal(*step, "sobel"), gaussian = g_str_equal(*step, "blur");
-    const char *space = word(step, "space", is_sobel ? "perceptual" : "linear");
+    bool is_unsharp = g_str_equal(*step, "unsharp");
+    const char *space = word(step, "space", is_sobel || is_unsharp ? "perceptual" : "linear");
     set_linear(picture, g_str_equal(space, "stored") ? problem.image->format.space == WP_LINEAR
                                                      : g_str_equal(space, "linear"));
     char edge = word(step, "edge", "clamp")[0];
+    if (is_unsharp)
+        return unsharp(picture, step, edge);
     if (is_sobel || g_str_equal(*step, "convolve")) {
         (is_sobel ? sobel : reference_convolve)(picture, step, edge);
         return;
@@ -198,6 +225,8 @@ static double error_at(const Picture *picture, WpFormat format, size_t i, int c,
         double turned = distance(picture, format, c, wanted + (wanted < 0.5 ? 1 : -1), stored);
         error = fmin(error, turned) * picture->strengths[i].v[c];
     }
+    if (c < 3 && picture->coverage && picture->pixels[i].v[3] > 0 && isfinite(error))
+        error *= picture->coverage[i].v[3];
     return c < 3 && picture->blurred && isfinite(error) ? error * picture->pixels[i].v[3] : error;
 }
 
@@ -231,5 +260,6 @@ void assert_matches_reference(Problem problem, const WpImage *result)
         }
     }
     g_free(picture.pixels);
+    g_free(picture.coverage);
     g_free(picture.strengths);
 }

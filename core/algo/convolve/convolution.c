@@ -10,7 +10,7 @@
 /* A kernel in parts needs a total, a band's total and a part. */
 enum { BUFFERS_FOR_PARTS = 3, SMALLEST_PART = 16 };
 
-typedef struct {
+struct WpConvolver {
     WpBackend *backend;
     const WpView *src, *dst;
     WpConvolution how;
@@ -18,8 +18,13 @@ typedef struct {
     int max_side; /* a larger kernel is applied in parts */
     WpFftPlan plan;
     double seconds;
+
+    float *weights;
+    WpTaps x, y;
+    WpSpectrum spectrum;
     bool *unbounded;
-} Job;
+};
+typedef WpConvolver Job;
 
 static int part_side(int side, int max_side)
 {
@@ -32,6 +37,8 @@ static double plan_fft(Job *job)
     WpBackend *backend = job->backend;
     WpView lanes = wp_view_lanes(*job->src);
     size_t memory = backend->spare_memory(backend), for_parts = 0;
+    if (job->how.repeats) /* an iteration has its planes yet to come */
+        memory = MIN(memory / 4, WP_BYTES_OF_REPEATS);
     /* Formats that a back end cannot read or write in place pass through lanes. */
     memory -= MIN(memory, backend->conversion_bytes(backend, job->src) +
                               backend->conversion_bytes(backend, job->dst));
@@ -65,7 +72,8 @@ static Job plan(Job job, WpMethod method)
                        .frames = job.how.frames,
                        .width = part_side(job.taps.width, job.max_side),
                        .height = part_side(job.taps.height, job.max_side),
-                       .start_share = job.how.start_share / parts};
+                       .start_share = job.how.start_share / parts,
+                       .has_epilogue = job.how.repeats};
     job.seconds = parts * job.backend->seconds(job.backend, work);
     return job;
 }
@@ -110,19 +118,29 @@ static WpTaps2d cut(WpTaps2d taps, bool into_bands, int start, int side)
     return taps;
 }
 
+static bool is_one_part(const Job *job, WpTaps2d taps)
+{
+    return taps.width <= job->max_side && taps.height <= job->max_side;
+}
+
+static void apply_part(Job *job, WpTaps2d taps, const WpView *dst, const WpEpilogue *epilogue)
+{
+    if (job->how.method == WP_METHOD_FFT)
+        wp_correlate_fft(job->backend, job->src, dst,
+                         (WpFft){job->plan, &job->spectrum, job->unbounded}, taps, job->how.edge,
+                         epilogue);
+    else
+        wp_correlate_2d(job->backend, job->src, dst, job->how.frames, taps, job->how.edge,
+                        epilogue);
+}
+
 /* Summing bands first and then their totals keeps every sum short, and so accurate. */
 /* NOLINTNEXTLINE(misc-no-recursion): bands, then parts */
-static void apply_taps(const Job *job, WpTaps2d taps, const WpView *dst)
+static void apply_taps(Job *job, WpTaps2d taps, const WpView *dst)
 {
     WpBackend *backend = job->backend;
-    if (taps.width <= job->max_side && taps.height <= job->max_side) {
-        if (job->how.method == WP_METHOD_FFT)
-            wp_correlate_fft(backend, job->src, dst, job->plan, taps, job->how.edge,
-                             job->unbounded);
-        else
-            wp_correlate_2d(backend, job->src, dst, job->how.frames, taps, job->how.edge);
-        return;
-    }
+    if (is_one_part(job, taps))
+        return apply_part(job, taps, dst, NULL);
 
     bool into_bands = taps.height > job->max_side;
     int whole = into_bands ? taps.height : taps.width, side = part_side(whole, job->max_side);
@@ -153,54 +171,86 @@ static void spread_wild(const Job *job, WpView src, WpView dst)
                  &unbounded.view);
     wp_correlate_separable(backend, &unbounded.view, &reached.view,
                            &(WpTaps){zeros, taps.width, taps.anchor_x},
-                           &(WpTaps){zeros, taps.height, taps.anchor_y}, job->how.edge);
+                           &(WpTaps){zeros, taps.height, taps.anchor_y}, job->how.edge, NULL);
     add(backend, dst, reached.view, &dst);
 }
 
-static void apply_dense(Job job)
+static void apply_separable(const Job *job, const WpView *dst, const WpEpilogue *epilogue)
 {
-    const WpView *dst = job.dst;
-    WpBackend *backend = job.backend;
-    int frames = job.how.frames;
-    if (job.how.method == WP_METHOD_FFT && !backend->start_fft(backend, &backend->error))
-        return;
-    g_autofree float *weights = wp_taps_2d(job.how, dst->width, dst->height / frames);
-    g_autofree bool *unbounded = job.unbounded = g_new0(bool, frames);
-    job.taps.weights = weights;
-    apply_taps(&job, job.taps, dst);
-    for (int i = 0; i < frames; i++)
-        if (unbounded[i])
-            spread_wild(&job, wp_view_frame(*job.src, frames, i), wp_view_frame(*dst, frames, i));
+    int frames = job->how.frames;
+    WpProgress progress = job->backend->progress;
+    for (int i = 0; i < frames; i++) {
+        job->backend->progress = wp_progress_turn(progress, i, frames);
+        WpView from = wp_view_frame(*job->src, frames, i), to = wp_view_frame(*dst, frames, i);
+        wp_correlate_separable(job->backend, &from, &to, &job->x, &job->y, job->how.edge, epilogue);
+    }
 }
 
-static void apply_separable(Job job)
+WpConvolver *wp_convolver_new(WpBackend *backend, const WpView *src, const WpView *dst,
+                              WpConvolution how)
 {
-    const WpView *dst = job.dst;
-    int frames = job.how.frames;
-    WpTaps x = wp_taps_along(job.how, WP_AXIS_X, dst->width);
-    WpTaps y = wp_taps_along(job.how, WP_AXIS_Y, dst->height / frames);
-    WpProgress progress = job.backend->progress;
-    for (int i = 0; i < frames; i++) {
-        job.backend->progress = wp_progress_turn(progress, i, frames);
-        WpView from = wp_view_frame(*job.src, frames, i), to = wp_view_frame(*dst, frames, i);
-        wp_correlate_separable(job.backend, &from, &to, &x, &y, job.how.edge);
+    Job *job = g_new(Job, 1);
+    *job = wp_backend_ok(backend) ? choose(backend, src, dst, how) : (Job){backend, .how = how};
+    if (job->how.method == WP_METHOD_FFT && wp_backend_ok(backend))
+        backend->start_fft(backend, &backend->error);
+    if (!wp_backend_ok(backend))
+        return job;
+    int width = src->width, height = src->height / how.frames;
+    if (job->how.method == WP_METHOD_SEPARABLE) {
+        job->x = wp_taps_along(how, WP_AXIS_X, width);
+        job->y = wp_taps_along(how, WP_AXIS_Y, height);
+    } else {
+        job->taps.weights = job->weights = wp_taps_2d(how, width, height);
     }
-    g_free(x.weights);
-    g_free(y.weights);
+    /* A tiled back end keeps nothing on its GPU. */
+    if (how.repeats && job->how.method == WP_METHOD_FFT && is_one_part(job, job->taps) &&
+        !backend->gpu)
+        job->spectrum.buffer = wp_spectrum_buffer_new(backend, job->plan);
+    return job;
+}
+
+void wp_convolver_free(WpConvolver *job)
+{
+    wp_buffer_clear(&job->spectrum.buffer);
+    g_free(job->weights);
+    g_free(job->x.weights);
+    g_free(job->y.weights);
+    g_free(job);
+}
+
+WpMethod wp_convolver_method(const WpConvolver *job)
+{
+    return job->how.method;
+}
+
+void wp_convolver_run(WpConvolver *job, const WpView *src, const WpView *dst,
+                      const WpEpilogue *epilogue)
+{
+    WpBackend *backend = job->backend;
+    job->src = src;
+    if (!wp_backend_ok(backend))
+        return;
+    if (job->how.method == WP_METHOD_SEPARABLE)
+        return apply_separable(job, dst, epilogue);
+    if (!epilogue)
+        return apply_taps(job, job->taps, dst);
+    if (is_one_part(job, job->taps))
+        return apply_part(job, job->taps, dst, epilogue);
+    g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(*src));
+    apply_taps(job, job->taps, &sums.view);
+    wp_epilogue(backend, &sums.view, dst, epilogue);
 }
 
 WpMethod wp_convolve(WpBackend *backend, const WpView *src, const WpView *dst, WpConvolution how)
 {
-    if (!wp_backend_ok(backend))
-        return how.method;
-    Job job = choose(backend, src, dst, how);
-    if (!wp_backend_ok(backend))
-        return how.method;
-    if (job.how.method == WP_METHOD_SEPARABLE)
-        apply_separable(job);
-    else
-        apply_dense(job);
-    return job.how.method;
+    g_autoptr(WpConvolver) job = wp_convolver_new(backend, src, dst, how);
+    g_autofree bool *unbounded = job->unbounded = g_new0(bool, how.frames);
+    wp_convolver_run(job, src, dst, NULL);
+    for (int i = 0; i < how.frames; i++)
+        if (unbounded[i])
+            spread_wild(job, wp_view_frame(*src, how.frames, i),
+                        wp_view_frame(*dst, how.frames, i));
+    return job->how.method;
 }
 
 double wp_convolve_seconds(WpBackend *backend, const WpView *shape, WpConvolution how)

@@ -30,6 +30,12 @@ static int choose_group(const WpFftTraits *traits, WpFftPlan plan, size_t memory
                                     : MIN(pairs, most);
 }
 
+static double cell_cost(const WpFftTraits *traits, int planes, WpFftLength x, WpFftLength y)
+{
+    bool is_one_pass = planes == 1 && x.length == y.length && x.length == traits->one_pass.length;
+    return is_one_pass ? traits->one_pass.cost : 2 * (x.cost + y.cost) + traits->other_cost;
+}
+
 double wp_fft_plan(const WpFftTraits *traits, const WpView *stack, int frames, int kernel_width,
                    int kernel_height, size_t memory, WpFftPlan *plan)
 {
@@ -54,8 +60,8 @@ double wp_fft_plan(const WpFftTraits *traits, const WpView *stack, int frames, i
 
             /* The kernel's spectrum is half as much work as a plane. */
             double transforms = (double)wp_fft_pairs(tried) * planes + 0.5;
-            double cost = transforms * (double)wp_fft_cells(tried) *
-                          (2 * (x->cost + y->cost) + traits->other_cost);
+            double cost =
+                transforms * (double)wp_fft_cells(tried) * cell_cost(traits, planes, *x, *y);
             if (cost < least && pairs_that_fit(traits, tried, memory) > 0) {
                 least = cost;
                 *plan = tried;

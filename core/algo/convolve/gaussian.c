@@ -117,12 +117,12 @@ static void reduce(WpBackend *backend, WpBuffer *image, WpAxis axis, WpGrid grid
 }
 
 const char *wp_gaussian(WpBackend *backend, const WpView *src, const WpView *dst, double sigma_x,
-                        double sigma_y, WpEdge edge)
+                        double sigma_y, WpEdge edge, const WpEpilogue *epilogue)
 {
     g_auto(AxisPlan) x = plan_axis(sigma_x, src->width, edge);
     g_auto(AxisPlan) y = plan_axis(sigma_y, src->height, edge);
     if (!x.grid.coarse_length && !y.grid.coarse_length) {
-        wp_correlate_separable(backend, src, dst, &x.taps, &y.taps, edge);
+        wp_correlate_separable(backend, src, dst, &x.taps, &y.taps, edge, epilogue);
         return "direct";
     }
 
@@ -130,7 +130,11 @@ const char *wp_gaussian(WpBackend *backend, const WpView *src, const WpView *dst
     reduce(backend, &coarse, WP_AXIS_Y, y.grid, edge);
     reduce(backend, &coarse, WP_AXIS_X, x.grid, edge);
     g_auto(WpBuffer) blurred = wp_buffer_new(backend, coarse.view);
-    wp_correlate_separable(backend, &coarse.view, &blurred.view, &x.taps, &y.taps, edge);
-    wp_spline_up(backend, &blurred.view, dst, x.grid, y.grid, edge);
+    wp_correlate_separable(backend, &coarse.view, &blurred.view, &x.taps, &y.taps, edge, NULL);
+    g_auto(WpBuffer) sums =
+        epilogue ? wp_buffer_new(backend, wp_view_lanes(*src)) : wp_buffer_borrow(*dst);
+    wp_spline_up(backend, &blurred.view, &sums.view, x.grid, y.grid, edge);
+    if (epilogue)
+        wp_epilogue(backend, &sums.view, dst, epilogue);
     return "resampled";
 }

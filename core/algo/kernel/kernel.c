@@ -62,6 +62,23 @@ WpKernel *wp_kernel_new(int width, int height, double *weights, GError **error)
     return g_steal_pointer(&kernel);
 }
 
+WpKernel *wp_kernel_positive_part(const WpKernel *kernel)
+{
+    int width = kernel->width, height = kernel->height;
+    WpPoint rim = {(width - 1) / 2, (height - 1) / 2};
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            if (kernel->weights[(size_t)y * width + x] > 0)
+                rim = (WpPoint){MIN(rim.x, MIN(x, width - 1 - x)),
+                                MIN(rim.y, MIN(y, height - 1 - y))};
+    double *weights = g_new0(double, (size_t)(width - 2 * rim.x) * (height - 2 * rim.y)),
+           *at = weights;
+    for (int y = rim.y; y < height - rim.y; y++)
+        for (int x = rim.x; x < width - rim.x; x++)
+            *at++ = MAX(kernel->weights[(size_t)y * width + x], 0);
+    return wp_kernel_new(width - 2 * rim.x, height - 2 * rim.y, weights, NULL);
+}
+
 WpKernel *wp_kernel_ref(WpKernel *kernel)
 {
     return kernel ? g_atomic_rc_box_acquire(kernel) : NULL;

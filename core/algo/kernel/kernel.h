@@ -20,6 +20,10 @@ WpKernel *wp_kernel_ref(WpKernel *kernel);
 void wp_kernel_unref(WpKernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpKernel, wp_kernel_unref)
 
+/* Its positive weights, without the rows and columns at its rim that have none. The anchor stays.
+ */
+WpKernel *wp_kernel_positive_part(const WpKernel *kernel);
+
 bool wp_kernel_check_size(int width, int height, GError **error);
 
 /* The inline form, which reads back to the same weights. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/algo/convolve/convolution.h"
+#include "core/algo/kernel/shapes.h"
 
 typedef struct {
     double x, y, flux, snr;
@@ -16,6 +17,11 @@ typedef struct {
     double start_share;
 } WpStarSearch;
 
+static inline double wp_half_a_level(WpComponent precision)
+{
+    return precision == WP_U8 ? 0.5 / UINT8_MAX : precision == WP_U16 ? 0.5 / UINT16_MAX : 0;
+}
+
 /* Appends WpStars to `stars`, brightest first. Returns the filter's response, in which a star has
  * its own height above the sky. */
 WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GArray *stars);
@@ -24,3 +30,8 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
 double wp_stars_width(const WpKernel *kernel);
 
 #define WP_FWHM_SIGMAS 2.3548200450309493
+
+static inline WpKernel *wp_stars_gaussian(double fwhm)
+{
+    return wp_kernel_gaussian(&(double){fwhm / WP_FWHM_SIGMAS});
+}

@@ -1,8 +1,8 @@
 /* Correlation of each frame of a stack with a table of weights. */
 #pragma once
 
-#include "core/backend/backend.h"
 #include "core/maths/filters/fft.h"
+#include "epilogue.h"
 
 /* Longer sums would lose accuracy in floats, and take too long for one launch. */
 enum { WP_TAPS_2D_MAX_SIDE = 96 };
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     WpFftPlan plan; /* without the FFT, only its frames count */
     int pitch;
+    bool has_spectrum; /* in the task's table, from an earlier one */
 } WpCorrelation;
 
 static inline WpTaps2d wp_taps_2d_of(const WpTask *task)
@@ -24,6 +25,13 @@ static inline WpTaps2d wp_taps_2d_of(const WpTask *task)
     WpRect window = task->window;
     return (WpTaps2d){(const float *)task->blobs->data,   window.width, window.height,
                       WP_ARGS(WpCorrelation, task).pitch, -window.x,    -window.y};
+}
+
+static inline WpTask wp_task_frame(WpTask task, int frames, int index)
+{
+    task.in[0] = wp_view_frame(task.in[0], frames, index);
+    task.out = wp_view_frame(task.out, frames, index);
+    return task;
 }
 
 static inline WpTask wp_correlation_task(const WpView *src, const WpView *dst,
@@ -40,10 +48,11 @@ static inline WpTask wp_correlation_task(const WpView *src, const WpView *dst,
 }
 
 static inline void wp_correlate_2d(WpBackend *backend, const WpView *src, const WpView *dst,
-                                   int frames, WpTaps2d taps, WpEdge edge)
+                                   int frames, WpTaps2d taps, WpEdge edge,
+                                   const WpEpilogue *epilogue)
 {
-    WpCorrelation how = {{.frames = frames}, taps.pitch};
+    WpCorrelation how = {{.frames = frames}, taps.pitch, false};
     WpTask task = wp_correlation_task(src, dst, &how, taps, edge);
     task.goes_in_bands = frames == 1;
-    wp_backend_run(backend, &task);
+    wp_run_with_epilogue(backend, task, epilogue);
 }

@@ -1,7 +1,7 @@
 /* Correlation with a row of weights, and then with a column. */
 #pragma once
 
-#include "core/backend/backend.h"
+#include "epilogue.h"
 
 /* out[i] is the sum of weights[k] * in[i + k - anchor]. The weights are in host memory. */
 typedef struct {
@@ -26,7 +26,8 @@ static inline WpTileRules wp_separable_tiles(const WpView *src)
 }
 
 static inline void wp_correlate_separable(WpBackend *backend, const WpView *src, const WpView *dst,
-                                          const WpTaps *x, const WpTaps *y, WpEdge edge)
+                                          const WpTaps *x, const WpTaps *y, WpEdge edge,
+                                          const WpEpilogue *epilogue)
 {
     WpTask task = {
         .primitive = WP_PRIMITIVE_correlate_separable,
@@ -37,5 +38,5 @@ static inline void wp_correlate_separable(WpBackend *backend, const WpView *src,
         .edge = edge,
         .tiles = wp_separable_tiles(src),
         .goes_in_bands = true};
-    wp_backend_run(backend, &task);
+    wp_run_with_epilogue(backend, task, epilogue);
 }

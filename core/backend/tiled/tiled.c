@@ -72,6 +72,8 @@ static void run(WpBackend *self, const WpTask *task)
         self->has_used_cpu = true;
         return wp_cpu_run(self, task);
     }
+    if (task->epilogue.kind && task->primitive != WP_PRIMITIVE_epilogue)
+        return wp_run_epilogue_apart(self, task); /* whose windows differ */
     double pixels = wp_tiled_pixels_that_fit(self->gpu, task, spare_gpu_memory(self));
     bool splits = task->tiles.is_separable && task->window.width > 1 && task->window.height > 1;
     if (splits && wp_tiled_is_wasteful(task, pixels))

@@ -1,6 +1,7 @@
 /* Operations that make a pixel from the pixels at the same place in up to four images. */
 #pragma once
 
+#include "blend.h"
 #include "curve-table.h"
 
 /* The comments list the inputs. */
@@ -22,16 +23,26 @@ typedef enum {
     WP_POINTWISE_UNITE,          /* coverage, coverage */
     WP_POINTWISE_OVER,           /* sheet, sheet below */
     WP_POINTWISE_MERGE,          /* sheet, original */
+    WP_POINTWISE_BLEND,          /* image, image below */
+    WP_POINTWISE_SPLIT,          /* image: gives one channel, or NaN where that is unknown */
+    WP_POINTWISE_JOIN,           /* red, green, blue, original */
+    WP_POINTWISE_JOIN_BLENDED,   /* premultiplied red, green and blue, alpha */
 } WpPointwiseKind;
 
 typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
 
 typedef struct {
     WpPointwiseKind kind;
-    unsigned locked; /* for KEEP and SELECT: the WpChannels that keep the original's values */
-    float offset;    /* for OFFSET and UNBLEND */
-    float opacity;   /* for FADE */
-    WpPixel color;   /* for PAINT */
+    unsigned locked;   /* for KEEP and SELECT: the WpChannels that keep the original's values */
+    float offset;      /* for OFFSET and UNBLEND */
+    float opacity;     /* for FADE and BLEND */
+    WpChannel channel; /* for SPLIT, like the next */
+    bool premultiplies;
+    bool skips_black;   /* for SPLIT and JOIN: it is unknown, and stays */
+    WpBlendMode mode;   /* for BLEND, like the next two */
+    bool is_perceptual; /* the views are linear, and the sRGB curve applies to the blend */
+    bool keeps_bytes;   /* where nothing is laid over */
+    WpPixel color;      /* for PAINT */
     /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
      * which then have straight alpha. */
     const WpCurves *curves;
@@ -94,6 +105,40 @@ WP_INLINE WpPixel wp_over(WpPixel above, WpPixel below)
                           : below;
 }
 
+WP_INLINE WpPixel wp_change_colors(WpPixel p, WpSpace from, WpSpace to)
+{
+    return wp_pixel(wp_change_space(p.r, from, to), wp_change_space(p.g, from, to),
+                    wp_change_space(p.b, from, to), p.a);
+}
+
+WP_INLINE WpPixel wp_blend_over(WpPointwise how, WpPixel above, WpPixel below)
+{
+    if (how.is_perceptual) {
+        above = wp_change_colors(above, WP_LINEAR, WP_PERCEPTUAL);
+        below = wp_change_colors(below, WP_LINEAR, WP_PERCEPTUAL);
+    }
+    above.a *= how.opacity;
+    WpPixel p = wp_over(wp_blend(how.mode, above, below), below);
+    return how.is_perceptual ? wp_change_colors(p, WP_PERCEPTUAL, WP_LINEAR) : p;
+}
+
+WP_INLINE bool wp_is_skipped(WpPointwise how, WpPixel p)
+{
+    return how.skips_black && p.r == 0.0f && p.g == 0.0f && p.b == 0.0f;
+}
+
+/* Without `premultiplies`, the colour of a transparent pixel is unknown. */
+WP_INLINE WpPixel wp_split(WpPixel p, WpChannel channel, bool premultiplies)
+{
+    float color = channel == WP_RED ? p.r : channel == WP_GREEN ? p.g : p.b;
+    float value = channel == WP_ALPHA ? p.a
+                  : premultiplies     ? (p.a > 0.0f ? color * p.a : 0.0f)
+                  : p.a > 0.0f        ? color
+                                      : NAN;
+    value = wp_is_unbounded(value) ? NAN : value;
+    return wp_pixel(value, value, value, 1.0f);
+}
+
 WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 {
     switch (how.kind) {
@@ -135,6 +180,17 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
     case WP_POINTWISE_OVER:
     case WP_POINTWISE_MERGE:
         return wp_over(in[0], in[1]);
+    case WP_POINTWISE_BLEND:
+        return wp_blend_over(how, in[0], in[1]);
+    case WP_POINTWISE_SPLIT:
+        return wp_is_skipped(how, in[0]) ? wp_pixel(NAN, NAN, NAN, 1.0f)
+                                         : wp_split(in[0], how.channel, how.premultiplies);
+    case WP_POINTWISE_JOIN:
+        return wp_is_skipped(how, in[3])
+                   ? in[3]
+                   : wp_fade(wp_pixel(in[0].r, in[1].r, in[2].r, in[3].a), 1.0f);
+    case WP_POINTWISE_JOIN_BLENDED:
+        return wp_unblend(wp_pixel(in[0].r, in[1].r, in[2].r, in[3].r), 0.0f);
     default:
         return in[0];
     }
@@ -145,5 +201,6 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 WP_INLINE bool wp_pointwise_keeps_bytes(WpPointwise how, const WpPixel *in)
 {
     return (how.kind == WP_POINTWISE_SELECT && !(in[1].r > 0.0f)) ||
-           (how.kind == WP_POINTWISE_MERGE && !(in[0].a > 0.0f));
+           (how.kind == WP_POINTWISE_MERGE && !(in[0].a > 0.0f)) ||
+           (how.keeps_bytes && !(in[0].a * how.opacity > 0.0f));
 }

@@ -14,12 +14,14 @@ WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps);
 // How often the direct kernel loads a tile for this many taps.
 int stages_2d(int width, int height);
 
-// Whether centred taps of these counts take a single pass.
+// Whether centred taps of these counts take a single pass, alone and as half a round.
 bool fuses(int across, int down);
+bool lucy_fuses(int across, int down);
 
-// Correlates in one pass where the taps allow it, and says whether they did.
-bool correlate_fused(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
-                     const WpTaps &y, WpEdge edge);
+// These correlate in one pass where the task allows it, and say whether they did.
+bool correlate_fused(Gpu &gpu, const WpTask *task);
+bool sharpen_fused(Gpu &gpu, const WpTask *task);
+bool lucy_fused(Gpu &gpu, const WpTask *task);
 
 // The same on tensor cores, for 8-bit colour.
 bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,

@@ -112,6 +112,23 @@ def test_fits_fluxes_are_in_the_files_unit(warpaint):
         assert_allclose(star["flux"], 30000 * 2 * np.pi * 1.27**2, 0.03)
 
 
+def test_fits_integers_keep_the_flux_of_deconvolved_stars(warpaint):
+    fits = need_astropy()
+    places = [(25.3, 30.6), (64.1, 35.2), (100.4, 28.9), (40.7, 90.3), (90.2, 95.5)]
+    fits.writeto("unsigned.fits", sky(places))
+    fits.writeto("signed.fits", (sky(places) // 4 + 10000).astype(np.int16))
+    for result in warpaint.report(". -o out -- deconvolve kernel=stars")["results"]:
+        step = result["steps"][0]
+        assert step["star_count"] == len(places)
+        assert_allclose(step["fwhm"], 3, 0.03)
+        before, after = (fits.getdata(result[key]).astype(float) for key in ("source", "output"))
+        level = np.median(before)
+        assert after.max() - level > 1.8 * (before.max() - level)
+        for x, y in np.int_(places):
+            near = np.s_[y - 8 : y + 9, x - 8 : x + 9]
+            assert_allclose((after[near] - level).sum(), (before[near] - level).sum(), 0.03)
+
+
 def test_fits_cut_short(warpaint):
     need_astropy().writeto("whole.fits", sky([]))
     with open("whole.fits", "rb") as whole, open("cut.fits", "wb") as cut:

@@ -44,7 +44,8 @@ def test_every_step_agrees_on_the_gpu(warpaint):
     warpaint.need_gpu()
     save(town(), "in/town.png")
     save(sky([(40, 30), (90, 70)]), "in/sky.png")
-    for recipe in "blur", "box-blur", "sobel", "canny", "hough", "fill x=1 y=1", "stars":
+    filters = "blur", "box-blur", "sobel", "canny", "deconvolve iterations=5", "unsharp"
+    for recipe in *filters, "hough", "fill x=1 y=1", "stars":
         for device in "cpu", "cuda":
             warpaint(f"in -o {device} --precision 8 -- {recipe} device={device}")
         for name in files("in"):

@@ -14,6 +14,7 @@ enum { TILE_FLOATS = 768, TILE_HEIGHT = 64 };
 enum { TAPS_A_SUM = 144 };
 
 typedef struct {
+    const WpTask *task;
     const WpView *src, *dst;
     WpTaps2d taps;
     WpEdge edge;
@@ -84,8 +85,7 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
             sum_block(pass, in + done * pass->pitch + i, out + i);
         }
         for (int o = 0; o < MIN(ROWS, tile.height - done); o++)
-            wp_row_store(pass->dst, pass->lanes, tile.x, tile.y + done + o, tile.width,
-                         out + o * pass->pitch);
+            wp_row_finish(pass->task, tile.x, tile.y + done + o, tile.width, out + o * pass->pitch);
     }
 }
 
@@ -103,9 +103,9 @@ void WP_KERNEL(correlate_2d)(WpBackend *self, const WpTask *task)
     WpProgress whole = self->progress;
     for (int i = 0; i < frames; i++) {
         wp_backend_enter(self, wp_progress_turn(whole, i, frames));
-        WpView from = wp_view_frame(*src, frames, i), to = wp_view_frame(*dst, frames, i);
-        Pass pass = {&from, &to, taps, task->edge, lanes, pitch};
-        wp_cpu_run_tiles(self, (WpTiling){to.width, to.height, tile_width, TILE_HEIGHT, scratch,
-                                          correlate_tile, &pass});
+        WpTask frame = wp_task_frame(*task, frames, i);
+        Pass pass = {&frame, frame.in, &frame.out, taps, task->edge, lanes, pitch};
+        wp_cpu_run_tiles(self, (WpTiling){dst->width, frame.out.height, tile_width, TILE_HEIGHT,
+                                          scratch, correlate_tile, &pass});
     }
 }

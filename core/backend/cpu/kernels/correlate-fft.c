@@ -9,7 +9,7 @@
 enum { SIDE = WP_VECTOR_FLOATS, COMPLEX_FLOATS = 2 * SIDE };
 
 typedef struct {
-    const WpView *src, *dst;
+    const WpTask *task;
     WpFftPlan plan;
     WpTaps2d taps;
     WpEdge edge;
@@ -100,7 +100,7 @@ static void load_row(const Pass *pass, WpFftTile tile, int y, float *out)
         memset(out, 0, floats * sizeof *out);
         return;
     }
-    WpView frame = wp_view_frame(*pass->src, pass->plan.frames, tile.frame);
+    WpView frame = wp_view_frame(*pass->task->in, pass->plan.frames, tile.frame);
     wp_row_load_extended(&frame, pass->edge, tile.x - pass->taps.anchor_x,
                          tile.y + y - pass->taps.anchor_y, pass->plan.width, out);
     for (int i = 0; i < floats; i++) {
@@ -150,16 +150,15 @@ static void filter_columns(const void *data, WpRect strip, float *scratch)
 static void store_half(const Pass *pass, Band band, WpRect rows, int half)
 {
     WpFftTile tile = wp_fft_tile(pass->plan, pass->first_pair + rows.x, half);
-    WpView frame = wp_view_frame(*pass->dst, pass->plan.frames, tile.frame);
-    int width = MIN(pass->plan.step_x, frame.width - tile.x);
+    WpTask frame = wp_task_frame(*pass->task, pass->plan.frames, tile.frame);
+    int width = MIN(pass->plan.step_x, frame.out.width - tile.x);
     if (!tile.exists)
         return;
     for (int i = 0; i < width * pass->lanes; i += SIDE)
         wp_transpose((float *)&band.floats[i] + half * SIDE, COMPLEX_FLOATS, band.rows + i,
                      band.pitch);
-    for (int y = 0; y < MIN(rows.height, frame.height - tile.y - rows.y); y++)
-        wp_row_store(&frame, pass->lanes, tile.x, tile.y + rows.y + y, width,
-                     band.rows + y * band.pitch);
+    for (int y = 0; y < MIN(rows.height, frame.out.height - tile.y - rows.y); y++)
+        wp_row_finish(&frame, tile.x, tile.y + rows.y + y, width, band.rows + y * band.pitch);
 }
 
 static void store_rows(const void *data, WpRect rows, float *scratch)
@@ -185,10 +184,12 @@ static void correlate(WpBackend *self, Pass *pass)
     int strips = plan.width / SIDE;
     WpProgress whole = self->progress;
     self->progress = wp_progress_part(whole, 0, 0);
-    wp_cpu_run_tiles(
-        self, (WpTiling){1, pass->taps.height, 1, SIDE, for_rows, transform_kernel_rows, pass});
-    wp_cpu_run_tiles(self,
-                     (WpTiling){strips, 1, 1, 1, for_columns, transform_kernel_columns, pass});
+    if (!WP_ARGS(WpCorrelation, pass->task).has_spectrum) {
+        wp_cpu_run_tiles(
+            self, (WpTiling){1, pass->taps.height, 1, SIDE, for_rows, transform_kernel_rows, pass});
+        wp_cpu_run_tiles(self,
+                         (WpTiling){strips, 1, 1, 1, for_columns, transform_kernel_columns, pass});
+    }
     wp_cpu_run_tiles(self,
                      (WpTiling){strips, plan.group * plan.planes, 1, 1, 0, touch_columns, pass});
     for (; pass->first_pair < wp_fft_pairs(plan); pass->first_pair += plan.group) {
@@ -211,14 +212,14 @@ void WP_KERNEL(correlate_fft)(WpBackend *self, const WpTask *task)
     WpFftPlan plan = WP_ARGS(WpCorrelation, task).plan;
     g_auto(WpBuffer) across = wp_roots_new(self, plan.width);
     g_auto(WpBuffer) down = wp_roots_new(self, plan.height);
-    g_auto(WpBuffer) spectrum = wp_buffer_new_floats(self, 2 * plan.width, plan.height);
+    g_auto(WpBuffer) spectrum = wp_spectrum_buffer_of(self, task);
     g_auto(WpBuffer) tiles =
         wp_buffer_new_floats(self, 2 * plan.width, plan.height * plan.planes * plan.group);
     g_autofree atomic_bool *met_unbounded = g_new0(atomic_bool, plan.frames);
-    correlate(self, &(Pass){task->in, &task->out, plan, wp_taps_2d_of(task), task->edge,
+    correlate(self, &(Pass){task, plan, wp_taps_2d_of(task), task->edge,
                             wp_format_lanes(task->in->format), &across, &down, spectrum.view.pixels,
                             tiles.view.pixels, 0, met_unbounded});
-    for (int i = 0; i < plan.frames; i++)
+    for (int i = 0; task->reply && i < plan.frames; i++)
         if (met_unbounded[i])
             g_byte_array_append(task->reply, (const guint8 *)&i, sizeof i);
 }

@@ -14,6 +14,7 @@ enum {
 enum { TAPS_A_SUM = 64 };
 
 typedef struct {
+    const WpTask *task;
     const WpView *src, *dst;
     const WpTaps *x, *y;
     WpEdge edge;
@@ -97,8 +98,7 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
         }
         sum_down(pass, ring, done % pass->ring_rows, floats, (WpPoint){tile.x, tile.y + done}, out);
         for (int o = 0; o < MIN(DOWN_ROWS, tile.height - done); o++)
-            wp_row_store(pass->dst, pass->lanes, tile.x, tile.y + done + o, tile.width,
-                         out + o * pass->pitch);
+            wp_row_finish(pass->task, tile.x, tile.y + done + o, tile.width, out + o * pass->pitch);
     }
 }
 
@@ -111,7 +111,7 @@ void WP_KERNEL(correlate_separable)(WpBackend *self, const WpTask *task)
 
     /* The extra cache line keeps the ring's rows out of each other's cache sets. */
     int pitch = wp_round_up(tile_width * lanes, BLOCK_FLOATS) + 16;
-    Pass pass = {src, dst, &x, &y, task->edge, lanes, y.count + DOWN_ROWS - 1, pitch};
+    Pass pass = {task, src, dst, &x, &y, task->edge, lanes, y.count + DOWN_ROWS - 1, pitch};
     size_t scratch = (size_t)(DOWN_ROWS + pass.ring_rows + 1) * pitch + (size_t)x.count * lanes;
     wp_cpu_run_tiles(self,
                      (WpTiling){dst->width, dst->height, tile_width,

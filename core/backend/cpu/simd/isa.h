@@ -11,6 +11,7 @@
 #define wp_row_load WP_FOR_ISA(wp_row_load)
 #define wp_row_load_extended WP_FOR_ISA(wp_row_load_extended)
 #define wp_row_store WP_FOR_ISA(wp_row_store)
+#define wp_row_finish WP_FOR_ISA(wp_row_finish)
 #define wp_components_read WP_FOR_ISA(wp_components_read)
 #define wp_components_write WP_FOR_ISA(wp_components_write)
 #define wp_row_premultiply WP_FOR_ISA(wp_row_premultiply)
@@ -82,6 +83,9 @@ void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const 
 
 /* As wp_row_load(), for pixels that may lie outside the view. */
 void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out);
+
+/* Stores a correlation's sums, through the task's epilogue. */
+void wp_row_finish(const WpTask *task, int x, int y, int count, const float *sums);
 
 /* The function of a primitive's file in kernels/. */
 #define WP_KERNEL(name) WP_FOR_ISA(wp_cpu_##name)
