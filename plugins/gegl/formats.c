@@ -36,12 +36,14 @@ WpFormat wp_gegl_input_format(const Babl *source)
     return format;
 }
 
-/* In the last step's own space, which saves a curve here and mostly another downstream. Under a
+/* In the last filter's own space, which saves a curve here and mostly another downstream. Under a
  * profile, the curve that was undone is the one to be put back. */
 WpFormat wp_gegl_filtered_format(const WpRecipe *recipe, const Babl *source)
 {
     WpFormat input = wp_gegl_input_format(source);
-    const WpValue *space = wp_space_option(&wp_recipe_last_step(recipe)->options);
+    const WpStep *last = wp_recipe_last_step(recipe);
+    const WpValue *space =
+        last->op->role == WP_ROLE_FLATTENS ? NULL : wp_space_option(&last->options);
     if (space && space->number != WP_SPACE_STORED && space_of(source) == babl_space("sRGB"))
         input.space = (WpSpace)space->number;
     input.component = WP_FLOAT;

@@ -1,7 +1,7 @@
 exports = meson.current_source_dir() / 'exports.map'
 operations = shared_module(
   'warpaint-gegl',
-  '../common/components.c', 'buffers.c', 'devices.c', 'documents.c', 'formats.c', 'module.c',
+  '../common/components.c', 'blur-shape.c', 'buffers.c', 'devices.c', 'documents.c', 'formats.c', 'module.c',
   'operation.c', 'properties.c', 'regions.c', 'render.c', 'settings.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   dependencies: [core, gegl],

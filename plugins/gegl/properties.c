@@ -2,6 +2,7 @@
 
 #include <gegl-plugin.h>
 
+#include "blur-shape.h"
 #include "core/recipe/recipe.h"
 
 #define USUAL_RECIPE "blur sigma=1.5 sobel"
@@ -75,7 +76,8 @@ static GParamSpec *new_text(const WpParam *param, const WpValue *usual)
 {
     g_autofree char *forms = wp_param_describe_values(param);
     g_autofree char *help = g_strdup_printf("%s (%s)", _(param->help), forms);
-    return g_param_spec_string(param->name, _(param->label), help, usual->text ? usual->text : "",
+    return g_param_spec_string(param->name, _(param->label), help,
+                               usual->text && !param->is_blur ? usual->text : "",
                                G_PARAM_READWRITE);
 }
 
@@ -144,6 +146,15 @@ static void install_option(Shelf *shelf, const WpOptions *usual, int index)
     install(shelf, spec);
 }
 
+static void install_blur_shape(Shelf *shelf)
+{
+    WpOptions usual;
+    wp_options_init(&usual, wp_gegl_blur_params);
+    for (int i = 0; usual.params[i].name; i++)
+        install_option(shelf, &usual, i);
+    wp_options_clear(&usual);
+}
+
 /* In the order of a dialog, after the seed. */
 static void install_options(Shelf *shelf, const WpOp *op)
 {
@@ -152,6 +163,8 @@ static void install_options(Shelf *shelf, const WpOp *op)
     for (int i = 0; op->params[i].name; i++)
         if (op->params[i].is_coordinate)
             install_option(shelf, usual, i);
+        else if (op->params[i].is_blur)
+            install_blur_shape(shelf);
     for (const char *const *name = op->featured; *name; name++)
         install_option(shelf, usual, wp_params_find(op->params, *name));
     for (int i = 0; op->params[i].name; i++)

@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "blur-shape.h"
 #include "properties.h"
 
 static void free_value(void *value)
@@ -105,6 +106,21 @@ static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)
     return value;
 }
 
+static char *spell_blur(const WpGeglSettings *settings, GObjectClass *class)
+{
+    WpOptions blur;
+    wp_options_init(&blur, wp_gegl_blur_params);
+    for (int i = 0; blur.params[i].name; i++) {
+        g_auto(GValue) value =
+            read_property(settings, g_object_class_find_property(class, blur.params[i].name));
+        g_autofree char *text = spell(&blur.params[i], &value);
+        wp_options_change(&blur, i, text, NULL);
+    }
+    char *kernel = wp_gegl_blur_to_text(&blur);
+    wp_options_clear(&blur);
+    return kernel;
+}
+
 static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class, GError **error)
 {
     g_autoptr(WpRecipe) recipe = wp_recipe_starter(settings->op);
@@ -116,7 +132,8 @@ static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class,
             continue;
         g_auto(GValue) value = read_property(settings, spec);
         g_autofree char *text = spell(param, &value);
-        if (!wp_options_change(options, i, text, error))
+        g_autofree char *shape = param->is_blur && !*text ? spell_blur(settings, class) : NULL;
+        if (!wp_options_change(options, i, shape ? shape : text, error))
             return NULL;
     }
     GParamSpec *spec = g_object_class_find_property(class, WP_GEGL_DEVICE);

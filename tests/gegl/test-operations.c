@@ -64,6 +64,26 @@ static void test_filters(void)
     }
 }
 
+static void test_blur_by_numbers(void)
+{
+    static const char *const pairs[][2] = {
+        {"deconvolve", "deconvolve kernel=gaussian:1"},
+        {"deconvolve size=1.5", "deconvolve kernel=gaussian:1.5"},
+        {"deconvolve shape=disc size=2.5", "deconvolve kernel=disc:2.5"},
+        {"deconvolve shape=motion length=7 angle=-20", "deconvolve kernel=motion:7,-20"},
+        {"deconvolve shape=disc kernel=1,2,1", "deconvolve kernel=1,2,1"}};
+    g_autoptr(WpImage) image = image_noise(90, 70, floats(3), 1);
+    g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        g_autofree char *step = g_strconcat(pairs[i][0], " iterations=2", NULL);
+        g_autofree char *same = g_strconcat(pairs[i][1], " iterations=2", NULL);
+        g_autoptr(GeglBuffer) result = apply(source, step);
+        g_autoptr(WpImage) pixels = image_of(result, floats(3));
+        g_autoptr(WpResult) wanted = run_plainly(same, (WpInput){.image = image});
+        assert_same_floats(pixels, wanted->image, step);
+    }
+}
+
 static void test_many_bands(void)
 {
     g_autoptr(WpImage) image = image_noise(1301, 1700, floats(4), 1);
@@ -88,6 +108,8 @@ static void test_no_seams(void)
                                         "blur sigma=14 sigma-y=1 edge=mirror",
                                         "box-blur radius=4 edge=wrap",
                                         "sobel edge=zero",
+                                        "unsharp space=linear",
+                                        "deconvolve iterations=2",
                                         "convolve kernel=1,2,0,4;0,5,1,1 edge=wrap",
                                         "convolve kernel=disc:9 method=fft"};
     const GeglRectangle pieces[] = {{0, 0, 97, 61}, {0, 0, 500, 5}};
@@ -304,6 +326,7 @@ static void test_gpu_is_there(const void *cause)
 static void add_tests(void)
 {
     g_test_add_func("/gegl/filters", test_filters);
+    g_test_add_func("/gegl/blur-by-numbers", test_blur_by_numbers);
     g_test_add_func("/gegl/many-bands", test_many_bands);
     g_test_add_func("/gegl/no-seams", test_no_seams);
     g_test_add_func("/gegl/a-dab-costs-its-reach", test_a_dab_costs_its_reach);
