@@ -253,7 +253,9 @@ static void build_content(Dialog *dialog, GimpColorProfile *profile)
                                   gtk_vbox_new(FALSE, WP_GAP));
     gtk_container_set_border_width(GTK_CONTAINER(all), WP_MARGIN);
     GtkWidget *columns = wp_pack_wide(all, gtk_hbox_new(FALSE, WP_MARGIN));
-    dialog->viewer = wp_viewer_new(dialog->renderer, profile, dialog->mnemonics);
+    dialog->viewer =
+        wp_viewer_new(dialog->renderer, profile, dialog->host->op && dialog->host->op->is_subtle,
+                      dialog->mnemonics);
     wp_pack_wide(columns, wp_viewer_widget(dialog->viewer));
     dialog->status = wp_pack(all, wp_status_new(dialog->renderer));
 

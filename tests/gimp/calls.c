@@ -193,6 +193,8 @@ static void print_table(GimpPrecision precision, const char *title)
         {"convolve 11×11", "convolve kernel=disc:5", NULL, 1.2, 0},
         {"convolve 31×31", "convolve kernel=disc:15", NULL, 1.2, 0},
         {"convolve 127×127", "convolve kernel=disc:63", NULL, 1.2, 0},
+        {"deconvolve", "deconvolve", NULL, 1.3, 0},
+        {"unsharp", "unsharp", NULL, 1.3, 0},
         {"hough", "hough", NULL, 1.2, 0},
         {"fill, everything", "fill x=0 y=0 threshold=255 color=#3070ff", own_fill, 1.2, 15},
         {"fill, 100×100", "fill x=2050 y=2050 threshold=0", NULL, 0.2, 0},

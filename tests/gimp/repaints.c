@@ -17,7 +17,7 @@ static gint32 new_sky(void)
 static void time_dialog(const char *name, gint32 source)
 {
     dialog_open(name, source);
-    if (g_str_equal(name, "convolve"))
+    if (g_str_equal(name, "convolve") || g_str_equal(name, "deconvolve"))
         xdotool("key Tab Tab");
     if (g_str_equal(name, "fill")) {
         click_at(10, 10);
@@ -36,8 +36,8 @@ static void time_dialog(const char *name, gint32 source)
 
 void time_repaints(void)
 {
-    static const char *const names[] = {"blur",  "box-blur", "convolve", "sobel",
-                                        "canny", "hough",    "fill",     "run"};
+    static const char *const names[] = {"blur",  "box-blur", "convolve", "sobel",      "canny",
+                                        "hough", "fill",     "run",      "deconvolve", "unsharp"};
     g_test_message("| Dialog   | Device |  Median | Slowest |");
     g_test_message("|----------|--------|--------:|--------:|");
     g_autoptr(WpImage) photo = tile_photograph(WIDTH, HEIGHT);

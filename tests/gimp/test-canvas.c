@@ -48,9 +48,17 @@ static void open_operation(int from_the_end)
     xdotool("key space sleep 0.5 key End key --repeat %d Up key Return sleep 1", from_the_end);
 }
 
+static int count_titles_after(const char *label)
+{
+    int count = strcmp("Recipe", label) > 0;
+    for (const WpOp *const *op = wp_ops; *op; op++)
+        count += (*op)->role != WP_ROLE_FLATTENS && strcmp((*op)->label, label) > 0;
+    return count;
+}
+
 static void test_click_fills(void)
 {
-    enum { BUCKET_FILL = 7, TABS_TO_PICKER = 4 };
+    enum { TABS_TO_PICKER = 4 };
     g_autoptr(WpImage) paper = image_filled(WIDTH, HEIGHT, srgb8(3), (Color){{0, 1, 0, 1}});
     image_fill_box(paper, WALL, 0, 2, HEIGHT, (Color){{1, 0, 0, 1}});
     gint32 layer = new_image_with(paper), image = gimp_item_get_image(layer);
@@ -59,7 +67,7 @@ static void test_click_fills(void)
     WpPoint foot = find_foot_of_wall();
     WpPoint left = {foot.x - 30, foot.y - 30}, right = {foot.x + 30, foot.y - 30};
 
-    open_operation(BUCKET_FILL);
+    open_operation(count_titles_after("Bucket Fill"));
     xdotool("key --repeat %d Tab key space sleep 0.3", TABS_TO_PICKER);
     xdotool("mousemove %d %d click 1", left.x, left.y - 100);
     await_color(left, black);

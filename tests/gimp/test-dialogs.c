@@ -39,6 +39,8 @@ static void test_each_dialog(void)
         {"blur", NULL, "5.5", "blur sigma=5.5"},
         {"box-blur", NULL, "7", "box-blur radius=7"},
         {"convolve", "Tab Tab", "3", "convolve kernel=disc:3"},
+        {"deconvolve", "Tab Tab", "1.5", "deconvolve kernel=gaussian:1.5"},
+        {"unsharp", NULL, "3.5", "unsharp sigma=3.5"},
         {"sobel", NULL, "2.5", "sobel gain=2.5"},
         {"canny", NULL, "2", "canny sigma=2"},
         {"hough", NULL, "3", "hough max-lines=3"},
@@ -140,6 +142,19 @@ static void test_kernel_forms(void)
     edit("key ctrl+a type -- -0.5");
     assert_as_scripted(dialog_close("Return"), source, "convolve kernel=-0.5,2,1;2,4,2;1,2,1");
     forget_settings("convolve");
+}
+
+static void test_deconvolve_opens_at_full_size_and_offers_blurs(void)
+{
+    enum { SIDE = 2000 };
+    g_autoptr(WpImage) noise = image_noise(SIDE, SIDE, srgb8(1), 1);
+    gint32 source = new_image_with(noise);
+    g_assert_cmpint(dialog_open("deconvolve", source).area.width, ==, SIDE);
+    g_assert_nonnull(strstr(edit("key Up"), "too few stars"));
+    edit("key End");
+    edit("key Tab Tab ctrl+a 7 Tab");
+    assert_as_scripted(dialog_close("alt+o"), source, "deconvolve kernel=motion:7,30");
+    forget_settings("deconvolve");
 }
 
 static void test_list_as_csv(void)
@@ -259,6 +274,7 @@ void add_dialog_tests(void)
     g_test_add_func("/gimp/last-values-reset-and-presets", test_last_values_reset_and_presets);
     g_test_add_func("/gimp/zoom-pan-and-before", test_zoom_pan_and_before);
     g_test_add_func("/gimp/kernel-forms", test_kernel_forms);
+    g_test_add_func("/gimp/deconvolve", test_deconvolve_opens_at_full_size_and_offers_blurs);
     g_test_add_func("/gimp/list-as-csv", test_list_as_csv);
     g_test_add_func("/gimp/recipe-and-its-script", test_recipe_and_its_script);
     g_test_add_func("/gimp/indexed-image", test_indexed_image_is_offered_conversion);

@@ -5,6 +5,9 @@
 /* A quick render ends and shows, or a moving slider would see none. A slower one is dropped. */
 #define PATIENCE_MILLISECONDS 100.0
 
+/* After an update that took longer than a frame, the next shows the visible part first. */
+#define FRAME_MILLISECONDS 33.0
+
 /* After such a pause, the GPU keeps only the source and the result. */
 enum { TRIM_MILLISECONDS = 2000 };
 
@@ -12,7 +15,7 @@ typedef struct {
     WpRenderer *renderer;
     const WpInput *input;
     WpRecipe *recipe;
-    bool wants_before;
+    bool wants_before, wants_sketch, is_first;
     WpShot shot;
 } Job;
 
@@ -26,8 +29,10 @@ struct WpRenderer {
     const WpInput *input;
     WpRecipe *recipe;
     WpViewport viewport;
-    bool wants_before, needs_update, needs_before;
-    gint64 asked; /* 0 where nothing waits */
+    bool wants_before, needs_update, needs_sketch, needs_before;
+    bool is_sketching; /* the job that runs is a sketch */
+    bool shows_sketch; /* until its update has ended */
+    gint64 asked;      /* 0 where nothing waits */
     guint idle, trim_timer;
     GCancellable *running;
     gint64 started;
@@ -84,10 +89,10 @@ static void note_progress(double fraction, void *data)
     renderer->progress = MAX(renderer->progress, fraction);
 }
 
-static void update(Job *job, WpMonitor monitor)
+/* Returns whether there is a recipe that can run. */
+static bool prepare(Job *job, WpMonitor monitor, GError **error)
 {
     WpRenderer *renderer = job->renderer;
-    WpShot *shot = &job->shot;
     if (renderer->previewed != job->input) {
         wp_preview_free(renderer->preview);
         renderer->preview = wp_preview_new(renderer->devices, *job->input);
@@ -96,9 +101,29 @@ static void update(Job *job, WpMonitor monitor)
     }
     WpFrontEnd proxy = {find_layer, find_pattern, &renderer->front_end,
                         renderer->front_end.foreground};
-    bool runs = job->recipe && wp_recipe_prepare(job->recipe, &proxy, &shot->error);
+    bool runs = job->recipe && wp_recipe_prepare(job->recipe, &proxy, error);
     if (runs)
         wp_preview_start(renderer->preview, job->recipe);
+    return runs;
+}
+
+/* A dialog that has nothing to show yet shows the source at least. */
+static void sketch(Job *job, WpMonitor monitor)
+{
+    WpShot *shot = &job->shot;
+    bool runs = prepare(job, monitor, NULL);
+    WpPreview *preview = job->renderer->preview;
+    shot->after = runs ? wp_preview_sketch(preview, job->recipe, shot->viewport) : NULL;
+    shot->is_sketch = shot->after != NULL;
+    if (!shot->after && job->is_first)
+        shot->after = wp_preview_look(preview, shot->viewport, false, NULL);
+}
+
+static void update(Job *job, WpMonitor monitor)
+{
+    WpRenderer *renderer = job->renderer;
+    WpShot *shot = &job->shot;
+    bool runs = prepare(job, monitor, &shot->error);
     gint64 start = g_get_monotonic_time();
     renderer->progress = 0;
     shot->result =
@@ -115,7 +140,9 @@ static void work(GTask *task, G_GNUC_UNUSED void *source, void *data, GCancellab
         wp_preview_watch(job->renderer->preview, monitor);
     if (shot->is_update)
         update(job, monitor);
-    if (!g_cancellable_is_cancelled(cancellable))
+    if (job->wants_sketch)
+        sketch(job, monitor);
+    else if (!g_cancellable_is_cancelled(cancellable))
         shot->after = wp_preview_look(job->renderer->preview, shot->viewport, true,
                                       shot->error ? NULL : &shot->error);
     if (shot->after && job->wants_before)
@@ -171,16 +198,24 @@ static gboolean start(void *data)
     if (renderer->running || !renderer->asked || !renderer->input || renderer->viewport.width <= 0)
         return G_SOURCE_REMOVE;
     g_clear_handle_id(&renderer->trim_timer, g_source_remove);
+    bool is_slow =
+        renderer->last_milliseconds == 0 || renderer->last_milliseconds > FRAME_MILLISECONDS;
+    bool sketches = renderer->needs_sketch && renderer->recipe && is_slow;
     Job *job = g_new(Job, 1);
     *job =
         (Job){renderer,
               renderer->input,
               renderer->recipe && renderer->needs_update ? wp_recipe_copy(renderer->recipe) : NULL,
               renderer->wants_before && renderer->needs_before,
-              {renderer->viewport, .is_update = renderer->needs_update, .asked = renderer->asked}};
+              sketches,
+              !renderer->preview,
+              {renderer->viewport, .is_update = renderer->needs_update && !sketches,
+               .asked = renderer->asked}};
     renderer->needs_before &= !job->wants_before;
-    renderer->needs_update = false;
-    renderer->asked = 0;
+    renderer->needs_update &= sketches;
+    renderer->needs_sketch = false;
+    renderer->is_sketching = sketches;
+    renderer->asked = sketches ? renderer->asked : 0;
     renderer->progress = 0;
     renderer->started = g_get_monotonic_time();
     renderer->running = g_cancellable_new();
@@ -198,12 +233,15 @@ static void finish(G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *ta
     g_clear_object(&renderer->running);
     renderer->needs_update |= is_dropped;
     renderer->needs_before |= job->wants_before && (is_dropped || !job->shot.before);
-    if (!is_dropped && job->shot.is_update)
-        renderer->last_milliseconds = job->shot.milliseconds;
+    if (job->shot.is_update)
+        renderer->last_milliseconds =
+            MAX(job->shot.milliseconds, is_dropped * renderer->last_milliseconds);
+    if (!is_dropped)
+        renderer->shows_sketch = job->shot.is_sketch;
     renderer->trim_timer = g_timeout_add(TRIM_MILLISECONDS, start_trim, renderer);
     if (!renderer->idle)
         start(renderer);
-    if (!is_dropped)
+    if (!is_dropped && (job->shot.after || !job->wants_sketch))
         renderer->receive(&job->shot, renderer->data);
     free_job(job);
 }
@@ -244,13 +282,14 @@ void wp_renderer_free(WpRenderer *renderer)
 void wp_renderer_set_recipe(WpRenderer *renderer, const WpInput *input, WpRecipe *recipe)
 {
     double running = (double)(g_get_monotonic_time() - renderer->started) / 1000;
-    if (MAX(running, renderer->last_milliseconds) > PATIENCE_MILLISECONDS)
+    double expected = renderer->is_sketching ? 0 : renderer->last_milliseconds;
+    if (MAX(running, expected) > PATIENCE_MILLISECONDS)
         g_cancellable_cancel(renderer->running);
     wp_recipe_free(renderer->recipe);
     renderer->recipe = recipe;
     renderer->needs_before |= input != renderer->input;
     renderer->input = input;
-    renderer->needs_update = true;
+    renderer->needs_update = renderer->needs_sketch = true;
     ask(renderer);
 }
 
@@ -259,6 +298,11 @@ void wp_renderer_set_view(WpRenderer *renderer, WpViewport viewport, bool wants_
     renderer->viewport = viewport;
     renderer->wants_before = wants_before;
     renderer->needs_before = true;
+    /* A sketch has nothing beyond its window, and the update may be a long way off. */
+    if (renderer->shows_sketch || renderer->is_sketching)
+        renderer->needs_update = renderer->needs_sketch = true;
+    if (renderer->shows_sketch && !renderer->is_sketching)
+        g_cancellable_cancel(renderer->running);
     ask(renderer);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     WpViewport viewport;
     WpImage *before, *after; /* either may be NULL */
     bool is_update;          /* it ran the recipe, and did not only look */
+    bool is_sketch;          /* it ran the recipe on the window alone, and an update follows */
     WpResult *result;        /* of an update */
     GError *error;
     double milliseconds; /* that the recipe took */

@@ -5,13 +5,17 @@
 #include "kernel-picture.h"
 
 /* The shapes follow these. */
-enum { NONE, GRID, TEXT, FROM_FILE, FROM_LAYER, FIRST_SHAPE };
+enum { NONE, GRID, TEXT, FROM_FILE, FROM_LAYER, STARS, FIRST_SHAPE };
+
+/* A blur that can be undone is small, and a half turn covers every motion. */
+#define BLUR_SLIDER_SHARE 0.25
 
 typedef struct {
     WpField *field;
     GimpIntComboBox *form;
     GtkWidget *pages, *picture;
     GPtrArray *page_of;   /* for each form */
+    WpKernelShape *kinds; /* with the sliders of this field */
     GArray *numbers;      /* the WpOptions of each shape */
     WpFormContext shapes; /* for their forms */
     char *path;           /* the chooser forgets a file that is missing */
@@ -23,6 +27,7 @@ static void free_editor(void *data)
     Editor *editor = data;
     g_ptr_array_unref(editor->page_of);
     g_array_unref(editor->numbers);
+    g_free(editor->kinds);
     g_string_free(editor->shapes.mnemonics, TRUE);
     g_free(editor->path);
     wp_kernel_unref(editor->loaded);
@@ -71,13 +76,20 @@ static gboolean is_of_image(gint32 image, G_GNUC_UNUSED gint32 layer, void *cont
     return image == ((WpFormContext *)context)->image;
 }
 
+/* Without a label, it is not on offer. */
 static void add_page(Editor *editor, const char *label, GtkWidget *widget)
 {
-    gimp_int_combo_box_append(editor->form, GIMP_INT_STORE_VALUE, editor->page_of->len,
-                              GIMP_INT_STORE_LABEL, label, -1);
+    if (label)
+        gimp_int_combo_box_append(editor->form, GIMP_INT_STORE_VALUE, editor->page_of->len,
+                                  GIMP_INT_STORE_LABEL, label, -1);
     g_ptr_array_add(editor->page_of, wp_pack(editor->pages, widget));
     gtk_widget_show_all(widget);
     gtk_widget_set_no_show_all(widget, TRUE);
+}
+
+static bool is_offered(const Editor *editor, int shape)
+{
+    return wp_kernel_shapes[shape].is_blur || !editor->field->param->is_blur;
 }
 
 static GtkWidget *new_shape_page(Editor *editor, int index)
@@ -89,10 +101,29 @@ static GtkWidget *new_shape_page(Editor *editor, int index)
     return wp_form_new(&editor->shapes, &g_array_index(editor->numbers, WpOptions, index), names);
 }
 
+static void add_shape_pages(Editor *editor, bool is_blur)
+{
+    int count = 0;
+    while (wp_kernel_shapes[count].name)
+        count++;
+    editor->kinds = g_memdup2(wp_kernel_shapes, count * sizeof *wp_kernel_shapes);
+    g_array_set_size(editor->numbers, count);
+    for (int i = 0; i < count; i++) {
+        WpKernelShape *kind = &editor->kinds[i];
+        for (WpParam *number = kind->numbers; is_blur && number->name; number++) {
+            number->slider_min *= BLUR_SLIDER_SHARE;
+            number->slider_max *= BLUR_SLIDER_SHARE;
+        }
+        wp_options_init(&g_array_index(editor->numbers, WpOptions, i), kind->numbers);
+        add_page(editor, is_offered(editor, i) ? _(kind->label) : NULL, new_shape_page(editor, i));
+    }
+}
+
 static void add_pages(Editor *editor)
 {
+    bool is_blur = editor->field->param->is_blur;
     WpFormContext *context = editor->field->context;
-    add_page(editor, _("None"), gtk_vbox_new(FALSE, 0));
+    add_page(editor, is_blur ? NULL : _("None"), gtk_vbox_new(FALSE, 0));
     add_page(editor, _("Grid"), wp_kernel_grid_new((WpNotify){on_edit, editor}));
     add_page(
         editor, _("Text"),
@@ -103,12 +134,8 @@ static void add_pages(Editor *editor)
     g_signal_connect_swapped(page(editor, TEXT), "changed", G_CALLBACK(on_edit), editor);
     g_signal_connect_swapped(page(editor, FROM_FILE), "file-set", G_CALLBACK(on_file), editor);
     g_signal_connect_swapped(page(editor, FROM_LAYER), "changed", G_CALLBACK(on_edit), editor);
-    for (int i = 0; wp_kernel_shapes[i].name; i++) {
-        g_array_set_size(editor->numbers, i + 1);
-        wp_options_init(&g_array_index(editor->numbers, WpOptions, i), wp_kernel_shapes[i].numbers);
-    }
-    for (int i = 0; wp_kernel_shapes[i].name; i++)
-        add_page(editor, _(wp_kernel_shapes[i].label), new_shape_page(editor, i));
+    add_page(editor, is_blur ? _("From the stars") : NULL, gtk_vbox_new(FALSE, 0));
+    add_shape_pages(editor, is_blur);
 }
 
 static GtkWidget *build(WpField *field)
@@ -119,6 +146,7 @@ static GtkWidget *build(WpField *field)
                        gtk_vbox_new(FALSE, WP_GAP),
                        wp_kernel_picture_new(),
                        g_ptr_array_new(),
+                       NULL,
                        g_array_new(FALSE, FALSE, sizeof(WpOptions)),
                        .shapes = {.mnemonics = g_string_new(NULL),
                                   .labels = field->context->labels,
@@ -137,7 +165,7 @@ static bool show_shape(Editor *editor, int index, const char *text)
 {
     g_auto(GStrv) parts = g_strsplit_set(text, ":,", -1);
     WpOptions *numbers = &g_array_index(editor->numbers, WpOptions, index);
-    if (!g_str_equal(parts[0], wp_kernel_shapes[index].name))
+    if (!g_str_equal(parts[0], wp_kernel_shapes[index].name) || !is_offered(editor, index))
         return false;
     int count = 0;
     for (; numbers->params[count].name; count++)
@@ -150,6 +178,8 @@ static bool show_shape(Editor *editor, int index, const char *text)
 /* Fills in the page that can hold `text`, and returns its form. */
 static int show_text(Editor *editor, const char *text)
 {
+    if (editor->field->param->is_blur && g_str_equal(text, WP_KERNEL_STARS))
+        return STARS;
     if (g_str_has_prefix(text, WP_KERNEL_FILE)) {
         editor->path = g_strdup(text + strlen(WP_KERNEL_FILE));
         g_autofree char *path = g_canonicalize_filename(editor->path, NULL);
@@ -205,6 +235,7 @@ static char *read_kernel(WpField *field)
            : form == GRID       ? wp_kernel_grid_get(page(editor, GRID))
            : form == TEXT       ? g_strdup(gtk_entry_get_text(page(editor, TEXT)))
            : form == FROM_FILE  ? g_strconcat(WP_KERNEL_FILE, editor->path, NULL)
+           : form == STARS      ? g_strdup(WP_KERNEL_STARS)
            : form == FROM_LAYER ? read_layer(editor)
                                 : read_shape(editor, form - FIRST_SHAPE);
 }

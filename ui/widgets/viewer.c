@@ -24,6 +24,7 @@ struct WpViewer {
     WpPoint size;
     WpViewport viewport;
     bool is_fitted;
+    bool wants_pixels; /* once it has a size */
     Comparison comparison;
     double divider; /* as a share of the width */
 
@@ -41,6 +42,12 @@ static void look_at(WpViewer *viewer, WpViewport viewport, bool is_fitted)
     if (viewport.width <= 0 || viewer->size.x == 0)
         return;
     viewer->viewport = is_fitted ? wp_viewport_fitted(viewport, viewer->size) : viewport;
+    if (viewer->wants_pixels && viewer->viewport.zoom < 1) {
+        viewer->viewport = wp_viewport_zoomed(viewer->viewport, viewer->size, 1,
+                                              viewport.width / 2.0, viewport.height / 2.0);
+        viewer->is_fitted = false;
+    }
+    viewer->wants_pixels = false;
     double percent = 100 * viewer->viewport.zoom;
     g_autofree char *text = g_strdup_printf("%.*f%%", percent < 10, percent);
     if (!g_str_equal(text, gtk_label_get_text(GTK_LABEL(viewer->zoom_label))))
@@ -200,6 +207,7 @@ static void log_paint(const WpViewer *viewer, const WpShot *shot)
                           &y); /* which waits for the server */
     g_debug("painted %s after %d us at %.0f %.0f %.0f %.0f",
             shot->result      ? shot->result->device
+            : shot->is_sketch ? "sketch"
             : shot->is_update ? "source"
                               : "view",
             (int)(g_get_monotonic_time() - shot->asked), x + area.x, y + area.y, area.width,
@@ -275,7 +283,8 @@ static void free_viewer(void *data)
     g_free(viewer);
 }
 
-WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, GString *mnemonics)
+WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wants_pixels,
+                        GString *mnemonics)
 {
     WpViewer *viewer = g_new(WpViewer, 1);
     *viewer = (WpViewer){renderer,
@@ -284,6 +293,7 @@ WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, GString
                          .profile = profile,
                          .viewport.zoom = 1,
                          .is_fitted = true,
+                         .wants_pixels = wants_pixels,
                          .divider = 0.5};
     wp_widget_own(viewer->box, viewer, free_viewer);
     GtkWidget *frame = wp_pack_wide(viewer->box, gtk_frame_new(NULL));

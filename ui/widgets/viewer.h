@@ -10,7 +10,8 @@ typedef void WpClickFunc(WpPoint pixel, void *data);
 
 /* It tells `renderer` where it looks. `profile` is the pixels', or NULL for sRGB. The widget owns
  * the viewer. */
-WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, GString *mnemonics);
+WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wants_pixels,
+                        GString *mnemonics);
 GtkWidget *wp_viewer_widget(const WpViewer *viewer);
 
 void wp_viewer_set_source_size(WpViewer *viewer, int width, int height);
