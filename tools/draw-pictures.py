@@ -25,7 +25,15 @@ RECIPES = {
     "canny": ("coffee.png", "canny"),
     "hough": ("rocket.jpg", "hough show=segments max-lines=40 color=#ffb000"),
     "fill": ("", "fill regions=all close-gaps=8 grow=1"),
+    "unsharp": ("coffee.png", "unsharp sigma=1.5 amount=1.5"),
+    "flatten": ("rocket.jpg", "blur sigma=8 flatten mode=screen"),
     "stars": ("hubble_deep_field.jpg", "stars max-stars=40 color=#00ff80"),
+}
+
+# These show the middle of a photograph at its own size, or enlarged: name, zoom and recipe.
+DETAILS = {
+    "deconvolve-motion": ("clock_motion.png", 2, "deconvolve kernel=motion:36,0 iterations=60"),
+    "deconvolve-stars": ("hubble_deep_field.jpg", 2, "deconvolve kernel=stars iterations=8"),
 }
 
 
@@ -61,12 +69,22 @@ def save_grid(name: str, cells: list[Image.Image], columns: int) -> None:
     grid.save(PICTURES / f"{name}.jpg", quality=85, subsampling=0)
 
 
+def enlarge_middle(image: Image.Image, zoom: int) -> Image.Image:
+    left, top = (image.width - SIZE[0] // zoom) // 2, (image.height - SIZE[1] // zoom) // 2
+    middle = image.crop((left, top, left + SIZE[0] // zoom, top + SIZE[1] // zoom))
+    return middle.resize(SIZE, Image.Resampling.NEAREST)
+
+
 def main(build: str) -> None:
     results = {}
     for step, (photo, recipe) in RECIPES.items():
         source = ImageOps.fit(Image.open(PHOTOS / photo), SIZE) if photo else draw_line_art()
         results[step] = apply(build, source, recipe)
         save_grid(step, [source, results[step]], 2)
+    for name, (photo, zoom, recipe) in DETAILS.items():
+        source = Image.open(PHOTOS / photo)
+        pair = source, apply(build, source, recipe)
+        save_grid(name, [enlarge_middle(each, zoom) for each in pair], 2)
     save_grid(
         "results",
         [results[step] for step in ("blur", "sobel", "hough", "convolve", "fill", "stars")],
