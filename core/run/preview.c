@@ -65,6 +65,7 @@ static void leave_backend(WpPreview *preview)
 static void recover(WpPreview *preview)
 {
     const WpBackend *backend = preview->backend;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there is always a CPU to move to */
     if (backend->is_lost || backend->gpu ||
         !g_cancellable_is_cancelled(preview->monitor.cancellable))
         leave_backend(preview);
