@@ -117,7 +117,7 @@ def test_fits_integers_keep_the_flux_of_deconvolved_stars(warpaint):
     places = [(25.3, 30.6), (64.1, 35.2), (100.4, 28.9), (40.7, 90.3), (90.2, 95.5)]
     fits.writeto("unsigned.fits", sky(places))
     fits.writeto("signed.fits", (sky(places) // 4 + 10000).astype(np.int16))
-    for result in warpaint.report(". -o out -- deconvolve kernel=stars")["results"]:
+    for result in warpaint.report(". -o out --report - -- deconvolve kernel=stars")["results"]:
         step = result["steps"][0]
         assert step["star_count"] == len(places)
         assert_allclose(step["fwhm"], 3, 0.03)
