@@ -35,8 +35,8 @@ __global__ void __launch_bounds__(THREADS)
 void lucy_plane(Gpu &gpu, const WpTask *task)
 {
     static constexpr decltype(&make_plane<WP_LUCY_CUT>) kernels[] = {
-        make_plane<WP_LUCY_FLOOR>, make_plane<WP_LUCY_START>, make_plane<WP_LUCY_DATA>,
-        make_plane<WP_LUCY_RESULT>, make_plane<WP_LUCY_CUT>};
+        make_plane<WP_LUCY_FLOOR>,  make_plane<WP_LUCY_START>, make_plane<WP_LUCY_DATA>,
+        make_plane<WP_LUCY_RESULT>, make_plane<WP_LUCY_SPILL>, make_plane<WP_LUCY_CUT>};
     const WpLucyPlane how = WP_ARGS(WpLucyPlane, task);
     const WpView &dst = task->out;
     Inputs inputs = {};

@@ -82,31 +82,26 @@ static WpLucyPlane describe_planes(const WpLucy *lucy, const WpSurvey *survey)
     return planes;
 }
 
-static WpLucyRound describe_round(WpDeconvolution how, const WpSurvey *survey, WpLucyPlane planes,
-                                  int index)
+static WpLucyRound describe_round(WpDeconvolution how, WpLucyPlane planes, int index)
 {
     if (how.noise == 0)
-        return (WpLucyRound){.step = 1, .ceiling = INFINITY};
-    double room =
-        fmax(how.ceiling, survey->high) - survey->mean_level + WP_LEAST_DEPTH * survey->noise;
+        return (WpLucyRound){.step = 1};
     float momentum = MIN((float)index / (float)(index + 3), MOST_MOMENTUM);
     return (WpLucyRound){.offset = planes.offset,
                          .neutral = 1,
                          .step = 1 + STEP_A_MOMENTUM * momentum,
                          .momentum = momentum,
                          .diffusion = DIFFUSION,
-                         .ceiling = (float)(room * planes.scale),
                          .most_difference = (float)(EDGE_DEVIATIONS * how.noise * planes.scale)};
 }
 
-static void iterate(const WpLucy *lucy, const WpSurvey *survey, WpLucyPlane planes, WpView data,
-                    WpBuffer *estimate)
+static void iterate(const WpLucy *lucy, WpLucyPlane planes, WpView data, WpBuffer *estimate)
 {
     WpBackend *backend = lucy->backend;
     g_auto(WpBuffer) ratio = wp_buffer_new(backend, data), spare = wp_buffer_new(backend, data);
     WpProgress whole = backend->progress;
     for (int i = 0; i < lucy->how.rounds && wp_backend_ok(backend); i++) {
-        WpLucyRound round = describe_round(lucy->how, survey, planes, i);
+        WpLucyRound round = describe_round(lucy->how, planes, i);
         WpView now = estimate->view, before = round.momentum > 0 ? spare.view : now;
         backend->progress = wp_progress_turn(whole, 2 * i, 2 * lucy->how.rounds);
         wp_convolver_run(lucy->blur, &now, &ratio.view,
@@ -116,6 +111,20 @@ static void iterate(const WpLucy *lucy, const WpSurvey *survey, WpLucyPlane plan
                          &(WpEpilogue){{WP_EPILOGUE_UPDATE, .round = round}, {now, before}});
         estimate->view = spare.view;
         spare.view = now;
+    }
+}
+
+/* What would be clipped flows outwards instead, so a bright star keeps its flux. It has the further
+ * to go, the wider the star was. */
+static void spill(const WpLucy *lucy, double ceiling, WpBuffer *plane)
+{
+    g_auto(WpBuffer) spare = wp_buffer_new(lucy->backend, plane->view);
+    for (int i = 0; i < lucy->how.kernel->width; i++) {
+        WpView from = plane->view;
+        wp_lucy_plane(lucy->backend, WP_LUCY_SPILL, (WpLucyPlane){.saturation = (float)ceiling},
+                      &from, 1, &spare.view);
+        plane->view = spare.view;
+        spare.view = from;
     }
 }
 
@@ -140,7 +149,7 @@ void wp_lucy_run(const WpLucy *lucy, WpBuffer *plane, const WpSurvey *survey)
     wp_buffer_clear(plane);
 
     backend->progress = wp_progress_part(whole, START_SHARE, 1);
-    iterate(lucy, survey, planes, data.view, &estimate);
+    iterate(lucy, planes, data.view, &estimate);
     wp_buffer_clear(&data);
 
     backend->progress = wp_progress_part(whole, 1, 1);
@@ -149,4 +158,7 @@ void wp_lucy_run(const WpLucy *lucy, WpBuffer *plane, const WpSurvey *survey)
     *plane = wp_buffer_new(backend, plane->view);
     wp_lucy_plane(backend, WP_LUCY_RESULT, planes,
                   (WpView[]){estimate.view, level.view, depth.view}, 3, &plane->view);
+    wp_buffer_clear(&estimate);
+    if (isfinite(lucy->how.ceiling) && lucy->how.noise > 0)
+        spill(lucy, fmax(lucy->how.ceiling, survey->high), plane);
 }

@@ -9,6 +9,7 @@ typedef enum {
     WP_LUCY_START,  /* image, level, floor */
     WP_LUCY_DATA,   /* image, blurred floor */
     WP_LUCY_RESULT, /* estimate, level, depth; the output has no margin */
+    WP_LUCY_SPILL,  /* result, which is not the output: what is above saturation spreads */
     WP_LUCY_CUT,    /* image: NaN beyond it */
 } WpLucyPlaneKind;
 
@@ -69,6 +70,18 @@ WP_INLINE float wp_lucy_start(WpLucyPlane how, const WpView *in, int x, int y)
     return wp_at_least((value - *wp_plane_at(in + 2, x, y)) * how.scale, how.least_start);
 }
 
+WP_INLINE float wp_lucy_spill(const WpView *in, float most, int x, int y)
+{
+    float excess = 0.0f;
+    for (int v = -1; v <= 1; v++) {
+        const float *row = wp_plane_at(in, 0, wp_lesser(wp_greater(y + v, 0), in->height - 1));
+        excess += wp_at_least(row[wp_greater(x - 1, 0)] - most, 0.0f) +
+                  wp_at_least(row[x] - most, 0.0f) +
+                  wp_at_least(row[wp_lesser(x + 1, in->width - 1)] - most, 0.0f);
+    }
+    return wp_at_most(*wp_plane_at(in, x, y), most) + excess * (1.0f / 9);
+}
+
 /* `kind` is apart, so that it can be a constant. */
 WP_INLINE float wp_lucy_plane_value(WpLucyPlaneKind kind, WpLucyPlane how, const WpView *in, int x,
                                     int y)
@@ -87,6 +100,8 @@ WP_INLINE float wp_lucy_plane_value(WpLucyPlaneKind kind, WpLucyPlane how, const
         x += how.margin.x;
         y += how.margin.y;
         return *wp_plane_at(in, x, y) * (1.0f / how.scale) + wp_lucy_floor(how, in + 1, x, y);
+    case WP_LUCY_SPILL:
+        return wp_lucy_spill(in, how.saturation, x, y);
     default:
         return wp_plane_or_nan(in, x - how.margin.x, y - how.margin.y);
     }

@@ -17,14 +17,13 @@ typedef struct {
     bool by_luminance, shows_detail;
 } WpSharpening;
 
-/* The plain method has a step of 1, an infinite ceiling, and else zeros. */
+/* The plain method has a step of 1, and else zeros. */
 typedef struct {
     float offset;  /* on both sides of the ratio, so that noise may take the data below 0 */
     float neutral; /* is taken off the ratio, whose rounding errors then shrink with the misfit */
     float step, momentum;
     float diffusion;       /* the share of a difference between neighbours that a step evens out */
     float most_difference; /* a larger one is an edge, and diffuses no faster */
-    float ceiling;
 } WpLucyRound;
 
 typedef struct {
@@ -97,5 +96,5 @@ WP_INLINE float wp_lucy_update(WpLucyRound round, float sum, float estimate, flo
 {
     float next =
         estimate * (round.step * sum + (1.0f + round.step * (round.neutral - 1.0f))) + drift;
-    return wp_at_least(wp_at_most(next, round.ceiling), 0.5f * round.neutral * estimate);
+    return wp_at_least(next, 0.5f * round.neutral * estimate);
 }
