@@ -36,18 +36,19 @@ root = include_directories('.')
 
 # A step NAME is core/ops/NAME.c and tests/ops/test-NAME.c. Keep these in alphabetical order.
 steps = [
-  'blur', 'box-blur', 'canny', 'convolve', 'deconvolve', 'fill', 'flatten', 'hough', 'sobel',
-  'stars', 'unsharp',
+  'blur', 'box-blur', 'canny', 'convolve', 'deconvolve', 'denoise', 'fill', 'flatten', 'hough',
+  'median', 'selective-blur', 'sobel', 'stars', 'unsharp',
 ]
 
 # A primitive NAME is core/backend/primitives/NAME.h, core/backend/cpu/kernels/NAME.c and
 # cuda/kernels/NAME.cu. One that has the name of a step comes with that.
 primitives = [
-  'auto-thresholds', 'box-mean', 'canny-nms', 'correlate-2d', 'correlate-fft',
+  'auto-thresholds', 'bilateral', 'box-mean', 'canny-nms', 'correlate-2d', 'correlate-fft',
   'correlate-separable', 'draw-shapes', 'epilogue', 'find-lines', 'find-star-peaks',
   'find-uniform-tiles', 'gradient', 'label-components', 'lucy-plane', 'mask-nonzero', 'mask-op',
-  'measure-sky', 'pointwise', 'region-coverage', 'render-viewport', 'similarity-mask',
-  'spline-down', 'spline-up', 'subtract-background', 'survey-plane',
+  'measure-blocks', 'measure-sky', 'nonlocal-means', 'pointwise', 'region-coverage',
+  'render-viewport', 'similarity-mask', 'spline-down', 'spline-up', 'subtract-background',
+  'survey-plane',
 ]
 fs = import('fs')
 foreach step : steps

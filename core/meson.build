@@ -40,7 +40,8 @@ foreach isa, flags : instruction_sets
     kernels,
     files(
       'backend/cpu/simd/alpha.c', 'backend/cpu/simd/components.c', 'backend/cpu/simd/costs.c',
-      'backend/cpu/simd/fft.c', 'backend/cpu/simd/rows.c', 'backend/cpu/simd/table.c',
+      'backend/cpu/simd/features.c', 'backend/cpu/simd/fft.c', 'backend/cpu/simd/median-keys.c',
+      'backend/cpu/simd/median-pivots.c', 'backend/cpu/simd/rows.c', 'backend/cpu/simd/table.c',
     ),
     # These let the compiler vectorise selects and square roots, and still keep NaN's meaning.
     c_args: flags + ['-DWP_ISA=' + isa, '-fno-math-errno', '-fno-trapping-math'],
@@ -56,6 +57,7 @@ core_library = static_library(
     'algo/convolve/taps.c',
     'algo/deconvolve/cutout.c', 'algo/deconvolve/lucy.c', 'algo/deconvolve/star-kernel.c',
     'algo/deconvolve/survey.c',
+    'algo/denoise/noise.c', 'algo/denoise/passes.c',
     'algo/drawing/overlay.c',
     'algo/edges/edges.c',
     'algo/fill/bounds.c', 'algo/fill/flood.c', 'algo/fill/regions.c', 'algo/fill/similarity.c',

@@ -41,9 +41,9 @@ endforeach
 
 cuda_objects = []
 foreach name : kernels + [
-  'kernels/stages/correlate-bytes', 'kernels/stages/correlate-fused',
+  'kernels/stages/correlate-bytes', 'kernels/stages/correlate-fused', 'kernels/stages/features',
   'kernels/stages/fft-columns', 'kernels/stages/fft-one-pass', 'kernels/stages/lucy-separable',
-  'kernels/stages/sharpen-fused', 'kernels/stages/vote',
+  'kernels/stages/median-histograms', 'kernels/stages/sharpen-fused', 'kernels/stages/vote',
   'runtime/costs', 'runtime/cufft', 'runtime/memory', 'runtime/module', 'runtime/transfers',
 ]
   cuda_objects += custom_target(

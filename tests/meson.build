@@ -5,8 +5,9 @@ support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
     'support/kernels.c', 'support/lucy.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
-    'support/orders.c', 'support/picture.c',
-    'support/reference.c', 'support/reference-convolve.c', 'support/resident.c',
+    'support/orders.c', 'support/photos.c', 'support/picture.c',
+    'support/reference.c', 'support/reference-convolve.c', 'support/reference-smooth.c',
+    'support/resident.c',
     'support/samples.c', 'support/sweeps.c', 'support/watch.c',
     c_args: '-fno-sanitize=all', # the references would take most of a sanitized run
     dependencies: [core, cairo],
@@ -28,8 +29,8 @@ endif
 
 suites = [
   'contract/contract',
-  'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/fill-line-art', 'ops/flatten-modes',
-  'ops/hough-outputs', 'ops/hough-skew',
+  'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/denoise-photos', 'ops/fill-line-art',
+  'ops/flatten-modes', 'ops/hough-outputs', 'ops/hough-skew',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
   'run/engine', 'run/filters', 'run/large', 'run/limits', 'run/long-work',
   'run/preview', 'run/profile', 'run/runner',
@@ -63,11 +64,11 @@ endforeach
 executable(
   'bench',
   'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
-  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/stars.c',
-  'bench/timing.c',
+  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/smoothing.c',
+  'bench/stars.c', 'bench/timing.c', 'bench/trial.c',
   dependencies: support,
 )
-foreach script : ['convolve', 'cpu', 'fill', 'lines', 'sharpen']
+foreach script : ['convolve', 'cpu', 'denoise', 'fill', 'lines', 'sharpen', 'smoothing']
   import('fs').copyfile('bench' / script + '_peers.py')
 endforeach
 

@@ -38,3 +38,11 @@ static inline WpRect wp_rect_of_tiles(WpRect tiles, int side)
 {
     return (WpRect){tiles.x * side, tiles.y * side, tiles.width * side, tiles.height * side};
 }
+
+/* The points follow the plastic number, so any count of them covers the area evenly. */
+WP_INLINE WpPoint wp_strewn(uint32_t index, int width, int height)
+{
+    WpPoint point = {(int)((uint64_t)(index * 3242174889U) * (uint32_t)width >> 32),
+                     (int)((uint64_t)(index * 2447445414U) * (uint32_t)height >> 32)};
+    return point;
+}

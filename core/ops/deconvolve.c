@@ -1,5 +1,6 @@
 #include "core/algo/deconvolve/lucy.h"
 #include "core/algo/deconvolve/star-kernel.h"
+#include "core/algo/denoise/noise.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
@@ -119,15 +120,13 @@ static void join(const WpCall *call, const Channels *channels)
                  inputs, MAX_PLANES, &call->output);
 }
 
-/* Two digits, which every back end agrees on. It is never 0, which asks for the plain method. */
+/* It is never 0, which asks for the plain method. */
 static double estimate_noise(const Channels *channels, int colors)
 {
     double sum = 0;
     for (int i = 0; i < colors; i++)
         sum += channels->surveys[i].noise;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(text, sizeof text, "%.1e", CLAMP(sum / colors, 1 / MAX_NOISE, MAX_NOISE));
-    return g_ascii_strtod(text, NULL);
+    return wp_round_estimate(CLAMP(sum / colors, 1 / MAX_NOISE, MAX_NOISE));
 }
 
 static void apply(WpCall *call)

@@ -51,9 +51,18 @@ static double transfer_seconds(WpBackend *cpu, const WpPlan *plan, WpGpuState st
     return bytes / fmin(COPIED_BYTES_PER_SECOND * copiers, LINK_BYTES_PER_SECOND);
 }
 
+/* An op with a reach does, even where a glance at the whole image comes first. */
+static bool goes_in_tiles(const WpPlan *plan)
+{
+    for (guint i = 0; i < plan->count; i++)
+        if (!plan->steps[i].step->op->reach)
+            return false;
+    return true;
+}
+
 bool wp_gpu_finishes_first(WpBackend *cpu, WpBackend *gpu, WpGpuState state, WpStack work)
 {
-    if (state == WP_GPU_TILED && !wp_plan_is_local(work.frames->plan))
+    if (state == WP_GPU_TILED && !goes_in_tiles(work.frames->plan))
         return false; /* the CPU would do most of it anyway */
     double on_cpu = 0;
     double on_gpu =

@@ -71,6 +71,15 @@ __device__ __forceinline__ WpPixel read_pixel(const WpView &view, size_t index)
     return view.premultiplied ? wp_premultiply(p) : p;
 }
 
+__device__ __forceinline__ WpPixel read_extended(const WpView &view, WpEdge edge, int x, int y)
+{
+    x = wp_edge_index(x, view.width, edge);
+    y = wp_edge_index(y, view.height, edge);
+    if ((x | y) < 0)
+        return {0.0f, 0.0f, 0.0f, view.format.has_alpha ? 0.0f : 1.0f};
+    return read_pixel(view, static_cast<size_t>(y) * view.width + x);
+}
+
 __device__ __forceinline__ void write_pixel(const WpView &view, size_t index, WpPixel p)
 {
     WpFormat format = view.format;

@@ -33,11 +33,7 @@ template <class Kernel>
 int choose_band(Gpu &gpu, Kernel kernel, Walk walk)
 {
     constexpr int MOST_ROWS = 512;
-    int blocks = 1;
-    if (gpu.ready())
-        gpu.check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, walk.threads, 0),
-                  "starting a kernel");
-    int resident = std::max(blocks, 1) * gpu.multiprocessors;
+    int resident = wave_of(gpu, kernel, walk.threads);
     int waves = wp_divide_up(walk.strips * wp_divide_up(walk.height, MOST_ROWS), resident);
     int rows = wp_divide_up(walk.height, std::max(1, waves * resident / walk.strips));
     return std::max(walk.fewest_rows, wp_divide_up(rows, walk.rows_a_step) * walk.rows_a_step);

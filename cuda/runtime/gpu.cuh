@@ -125,6 +125,17 @@ struct Launch {
     int effort; // of a block. The unit is a colour pixel's way through memory, or 256 multiply-adds
 };
 
+// The blocks that the card holds at once.
+template <class Kernel>
+int wave_of(Gpu &gpu, Kernel kernel, int threads)
+{
+    int blocks = 1;
+    if (gpu.ready())
+        gpu.check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0),
+                  "starting a kernel");
+    return std::max(blocks, 1) * gpu.multiprocessors;
+}
+
 // Long work takes several launches. Fewer blocks than multiprocessors would end no sooner.
 template <class... Parameters, class... Arguments>
 void launch(Gpu &gpu, void (*kernel)(Tiles, Parameters...), Launch shape, Arguments... arguments)
@@ -138,6 +149,17 @@ void launch(Gpu &gpu, void (*kernel)(Tiles, Parameters...), Launch shape, Argume
         gpu.check(cudaGetLastError(), "starting a kernel");
         gpu.pace(static_cast<size_t>(blocks) * shape.effort, static_cast<double>(first) / count);
     }
+}
+
+// For blocks so long that a launch has room for few waves of them. A part of a wave would take
+// nearly as long as a whole one, on any card.
+template <class Kernel, class... Arguments>
+void launch_in_waves(Gpu &gpu, Kernel kernel, Launch shape, Arguments... arguments)
+{
+    const int wave = wave_of(gpu, kernel, shape.threads);
+    const int waves = std::max<int>(1, Gpu::BATCH_EFFORT / shape.effort / wave);
+    shape.effort = Gpu::BATCH_EFFORT / (waves * wave);
+    launch(gpu, kernel, shape, arguments...);
 }
 
 } // namespace wp

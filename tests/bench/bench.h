@@ -70,4 +70,5 @@ void print_line_tables(const Machine *machine);
 void print_link_table(const Machine *machine);
 void print_long_work_table(const Machine *machine);
 void print_sharpen_tables(const Machine *machine);
+void print_smoothing_tables(const Machine *machine);
 void print_stars_table(const Machine *machine);

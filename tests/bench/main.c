@@ -51,6 +51,7 @@ int main(int argc, char **argv)
     print_filter_tables(&machine);
     print_convolve_tables(&machine);
     print_sharpen_tables(&machine);
+    print_smoothing_tables(&machine);
     print_stars_table(&machine);
     print_fill_tables(&machine);
     print_line_tables(&machine);

@@ -249,6 +249,46 @@ bool canny(const WpPeerJob *job, int repeats)
     });
 }
 
+// It knows no border, so it is not charged for that.
+template <class Component, class Size, class Filter>
+bool median_of(const WpPeerJob *job, int repeats, Size buffer_size, Filter filter)
+{
+    static const NppStreamContext context = make_context();
+    const int radius = static_cast<int>(job->size), side = 2 * radius + 1;
+    const int pitch = job->src.width * static_cast<int>(wp_format_bytes(job->src.format));
+    const NppiSize inside = {job->src.width - 2 * radius, job->src.height - 2 * radius};
+    auto start = [&](const WpView &view) {
+        return reinterpret_cast<Component *>(wp_view_at(&view, radius, radius));
+    };
+    Npp32u bytes = 0;
+    if (buffer_size(inside, {side, side}, &bytes, context) != NPP_SUCCESS)
+        return false;
+    auto *work = static_cast<Npp8u *>(device_memory<1>(bytes));
+    return repeat(repeats, [&] {
+        return filter(start(job->src), pitch, start(job->dst), pitch, inside, {side, side},
+                      {radius, radius}, work, context) == NPP_SUCCESS;
+    });
+}
+
+bool median(const WpPeerJob *job, int repeats)
+{
+    return is_float(job)
+               ? median_of<Npp32f>(job, repeats, nppiFilterMedianGetBufferSize_32f_C3R_Ctx,
+                                   nppiFilterMedian_32f_C3R_Ctx)
+               : median_of<Npp8u>(job, repeats, nppiFilterMedianGetBufferSize_8u_C3R_Ctx,
+                                  nppiFilterMedian_8u_C3R_Ctx);
+}
+
+bool bilateral(const WpPeerJob *job, int repeats)
+{
+    const auto range = 0.1f * UINT8_MAX, sigma = static_cast<float>(job->size / 3);
+    return repeat(repeats, [&] {
+        return npp(nppiFilterBilateralGaussBorder_8u_C3R_Ctx, job->src, job->dst,
+                   static_cast<int>(job->size), 1, range * range, sigma * sigma,
+                   NPP_BORDER_REPLICATE);
+    });
+}
+
 #endif
 
 } // namespace
@@ -266,6 +306,8 @@ extern "C" __attribute__((visibility("default"))) const WpPeer wp_peers[] = {
     {WP_PEER_DENSE, "Filter", dense},
     {WP_PEER_HOUGH, "HoughLine", hough},
     {WP_PEER_CANNY, "Canny", canny},
+    {WP_PEER_MEDIAN, "Median", median},
+    {WP_PEER_BILATERAL, "BilateralGauss", bilateral},
 #endif
     {},
 };

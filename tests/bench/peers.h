@@ -10,9 +10,11 @@ typedef enum {
     WP_PEER_BOX,
     WP_PEER_SOBEL,
     WP_PEER_DENSE,
-    WP_PEER_HOUGH, /* of 8-bit grey; `dst` takes a count, and then up to 1,000 pairs of rho and
-                      theta */
-    WP_PEER_CANNY, /* of 8-bit grey */
+    WP_PEER_HOUGH,     /* of 8-bit grey; `dst` takes a count, and then up to 1,000 pairs of rho and
+                          theta */
+    WP_PEER_CANNY,     /* of 8-bit grey */
+    WP_PEER_MEDIAN,    /* of RGB, in a square */
+    WP_PEER_BILATERAL, /* of 8-bit RGB, with a range of 0.1 and a sigma of a third of the radius */
 } WpPeerWork;
 
 /* Pixels in GPU memory, with clamped edges: a stack of float grey for WP_PEER_DENSE, and else RGBA

@@ -29,6 +29,14 @@ static char *spell(const WpOp *op, const char *options, const char *edge)
                        edge ? " edge=" : NULL, edge, NULL);
 }
 
+static bool has_reach(const WpOp *op, const char *options)
+{
+    g_autofree char *steps = spell(op, options, NULL);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
+    return op->reach && wp_recipe_prepare(recipe, NULL, NULL) &&
+           op->reach(&wp_recipe_last_step(recipe)->options).x < WP_MAX_SIDE;
+}
+
 /* A filter with a reach gets noise, in colour and in grey by turns. */
 void check_examples(Device *device, ExampleCheck *check, Sizing sizing)
 {
@@ -38,9 +46,10 @@ void check_examples(Device *device, ExampleCheck *check, Sizing sizing)
     g_autoptr(WpImage) gray = image_noise(2 * height + 1, 2 * width + 1, floats(1), 2);
     int turn = 0;
     for (const WpOp *const *op = wp_ops; *op; op++) {
-        bool has_edge = wp_params_find((*op)->params, "edge") >= 0, is_local = (*op)->reach != NULL;
-        int count = has_edge && is_local && sizing.at_each_edge ? G_N_ELEMENTS(edges) : 1;
+        bool has_edge = wp_params_find((*op)->params, "edge") >= 0;
         for (const char *const *options = (*op)->examples; *options; options++, turn++) {
+            bool is_local = has_reach(*op, *options);
+            int count = has_edge && is_local && sizing.at_each_edge ? G_N_ELEMENTS(edges) : 1;
             for (int i = 0; i < count; i++) {
                 g_autofree char *steps =
                     spell(*op, *options, has_edge ? edges[(turn + i) % 4] : NULL);

@@ -110,6 +110,9 @@ static void test_no_seams(void)
                                         "sobel edge=zero",
                                         "unsharp space=linear",
                                         "deconvolve iterations=2",
+                                        "median radius=4 percentile=30",
+                                        "selective-blur sigma=1 space=linear",
+                                        "denoise space=linear",
                                         "convolve kernel=1,2,0,4;0,5,1,1 edge=wrap",
                                         "convolve kernel=disc:9 method=fft"};
     const GeglRectangle pieces[] = {{0, 0, 97, 61}, {0, 0, 500, 5}};

@@ -36,8 +36,9 @@ static void time_dialog(const char *name, gint32 source)
 
 void time_repaints(void)
 {
-    static const char *const names[] = {"blur",  "box-blur", "convolve", "sobel",      "canny",
-                                        "hough", "fill",     "run",      "deconvolve", "unsharp"};
+    static const char *const names[] = {
+        "blur", "box-blur",   "convolve", "sobel",  "canny",          "hough",  "fill",
+        "run",  "deconvolve", "unsharp",  "median", "selective-blur", "denoise"};
     g_test_message("| Dialog   | Device |  Median | Slowest |");
     g_test_message("|----------|--------|--------:|--------:|");
     g_autoptr(WpImage) photo = tile_photograph(WIDTH, HEIGHT);

@@ -163,9 +163,9 @@ static void test_noise_is_found(Device *device)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    add_test_on_each_device("real-photographs", test_real_shaken_photographs);
-    add_test_on_each_device("every-edge", test_every_edge_gains_and_lasts);
-    add_test_on_each_device("beats-plain", test_beats_the_plain_method);
-    add_test_on_each_device("noise", test_noise_is_found);
+    add_slow_test("real-photographs", test_real_shaken_photographs);
+    add_slow_test("every-edge", test_every_edge_gains_and_lasts);
+    add_slow_test("beats-plain", test_beats_the_plain_method);
+    add_slow_test("noise", test_noise_is_found);
     return g_test_run();
 }

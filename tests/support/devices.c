@@ -127,6 +127,12 @@ void add_test_on_deferring_mock(const char *name, DeviceTest *test)
     add_mock_entry("deferring-mock", name, (Entry){test, DEFERRING_MOCK});
 }
 
+void add_slow_test(const char *name, DeviceTest *test)
+{
+    add_entry("cpu", name, (Entry){test, 0});
+    add_test_on_gpu(name, test);
+}
+
 void add_test_on_each_device(const char *name, DeviceTest *test)
 {
     for (int rank = 0; wp_cpu_kernels(rank); rank++) {

@@ -16,6 +16,9 @@ typedef void DeviceTest(Device *device);
 void add_test_on_each_device(const char *name, DeviceTest *test);
 void add_test_on_gpu(const char *name, DeviceTest *test);
 
+/* The same with only the best instruction set, where other tests compare those. */
+void add_slow_test(const char *name, DeviceTest *test);
+
 /* Adds /mock/NAME, on the stand-in of mock.h, and /cuda/NAME. */
 void add_test_on_each_gpu(const char *name, DeviceTest *test);
 void add_test_on_deferring_mock(const char *name, DeviceTest *test);

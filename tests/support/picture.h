@@ -36,3 +36,8 @@ double number(Step step, const char *key, double fallback);
 
 /* It reads only inline kernels. */
 void reference_convolve(Picture *picture, Step step, char edge);
+
+void reference_selective_blur(Picture *picture, Step step, char edge, int colors);
+
+/* It needs the noise to be given. */
+void reference_denoise(Picture *picture, Step step, char edge, int colors);

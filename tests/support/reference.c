@@ -163,10 +163,16 @@ static void apply_step(Picture *picture, Step step, Problem problem)
 {
     bool is_sobel = g_str_equal(*step, "sobel"), gaussian = g_str_equal(*step, "blur");
     bool is_unsharp = g_str_equal(*step, "unsharp");
-    const char *space = word(step, "space", is_sobel || is_unsharp ? "perceptual" : "linear");
+    bool is_denoise = g_str_equal(*step, "denoise");
+    bool smooths = is_denoise || g_str_equal(*step, "selective-blur");
+    const char *space =
+        word(step, "space", is_sobel || is_unsharp || smooths ? "perceptual" : "linear");
     set_linear(picture, g_str_equal(space, "stored") ? problem.image->format.space == WP_LINEAR
                                                      : g_str_equal(space, "linear"));
-    char edge = word(step, "edge", "clamp")[0];
+    char edge = word(step, "edge", is_denoise ? "mirror" : "clamp")[0];
+    if (smooths)
+        return (is_denoise ? reference_denoise : reference_selective_blur)(
+            picture, step, edge, problem.image->format.colors);
     if (is_unsharp)
         return unsharp(picture, step, edge);
     if (is_sobel || g_str_equal(*step, "convolve")) {

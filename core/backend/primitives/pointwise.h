@@ -23,3 +23,11 @@ static inline void wp_pointwise(WpBackend *backend, WpPointwise how, const WpVie
     memcpy(task.in, inputs, count * sizeof *inputs);
     wp_backend_run(backend, &task);
 }
+
+/* The values pass through the curve only if the two are stored in different spaces. */
+static inline void wp_copy_pixels(WpBackend *backend, WpView src, WpView dst)
+{
+    WpPointwise how = {.kind = WP_POINTWISE_COPY};
+    src.space = dst.space = src.format.space;
+    wp_pointwise(backend, how, &src, 1, &dst);
+}

@@ -43,11 +43,10 @@ WP_INLINE float wp_roughness(const WpView *plane, int x, int y)
 /* One alone takes only a few values in 8 bits. For a deviation of 1, the median of the mean is: */
 #define WP_MEDIAN_NOISE_SAMPLE 0.771f
 
-/* The places follow the plastic number, which spreads them evenly. */
 WP_INLINE float wp_noise_sample(const WpView *plane, uint32_t index)
 {
-    int x = (int)((uint64_t)(index * 3242174889U) * (uint32_t)plane->width >> 32);
-    int y = (int)((uint64_t)(index * 2447445414U) * (uint32_t)plane->height >> 32);
+    WpPoint place = wp_strewn(index, plane->width, plane->height);
+    int x = place.x, y = place.y;
     return 0.25f * (wp_roughness(plane, x - 3, y - 3) + wp_roughness(plane, x, y - 3) +
                     wp_roughness(plane, x - 3, y) + wp_roughness(plane, x, y));
 }

@@ -81,6 +81,18 @@ WP_INLINE int wp_count_bits(uint32_t word)
 #endif
 }
 
+/* The place of the set bit that `skipped` others precede. */
+WP_INLINE int wp_find_bit(uint32_t bits, int skipped)
+{
+    int at = 0;
+    for (int half = 16; half; half /= 2) {
+        int lower = wp_count_bits(bits >> at & ((1U << half) - 1)), passes = -(skipped >= lower);
+        at += half & passes;
+        skipped -= lower & passes;
+    }
+    return at;
+}
+
 /* `word` is not 0. */
 WP_INLINE int wp_lowest_bit(uint32_t word)
 {

@@ -45,6 +45,7 @@ def test_every_step_agrees_on_the_gpu(warpaint):
     save(town(), "in/town.png")
     save(sky([(40, 30), (90, 70)]), "in/sky.png")
     filters = "blur", "box-blur", "sobel", "canny", "deconvolve iterations=5", "unsharp"
+    filters += "median radius=5", "selective-blur", "denoise noise=0.03"
     for recipe in *filters, "hough", "fill x=1 y=1", "stars":
         for device in "cpu", "cuda":
             warpaint(f"in -o {device} --precision 8 -- {recipe} device={device}")
@@ -143,3 +144,19 @@ def test_names_stay_text_in_reports(warpaint):
     results = warpaint.report([*names, "-o", "out", "--report", "-", "--", "blur"])["results"]
     assert [each["source"] for each in results][:4] == names[:4]
     assert files("out") == sorted(names)
+
+
+def test_the_median_has_scipys_bits(warpaint):
+    random = np.random.default_rng(3)
+    Path("in").mkdir()
+    for kind in "uint8", "uint16", "float32":
+        tifffile.imwrite(f"in/{kind}.tif", (random.random((40, 50)) * 255).astype(kind))
+    for radius, percentile in (2, 50), (6, 12.34), (11, 100):
+        y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+        disc = x * x + y * y <= radius * radius + radius
+        warpaint(f"in -o {radius} -- median radius={radius} percentile={percentile} edge=mirror")
+        for name in files("in"):
+            wanted = ndimage.percentile_filter(
+                tifffile.imread(f"in/{name}"), percentile, footprint=disc
+            )
+            assert_array_equal(tifffile.imread(f"{radius}/{name}"), wanted)

@@ -15,7 +15,7 @@ from pictures import load, noise, page, save, sky, town
 from cli.command import files
 
 STEPS = ["blur", "box-blur", "convolve", "sobel", "canny", "hough", "fill", "stars", "flatten"]
-STEPS += ["deconvolve", "unsharp"]
+STEPS += ["deconvolve", "unsharp", "median", "selective-blur", "denoise"]
 
 
 def test_help_version_and_info(warpaint):

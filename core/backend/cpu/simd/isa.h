@@ -10,6 +10,7 @@
 #define wp_kernels WP_FOR_ISA(wp_kernels)
 #define wp_row_load WP_FOR_ISA(wp_row_load)
 #define wp_row_load_extended WP_FOR_ISA(wp_row_load_extended)
+#define wp_pixels_load_extended WP_FOR_ISA(wp_pixels_load_extended)
 #define wp_row_store WP_FOR_ISA(wp_row_store)
 #define wp_row_finish WP_FOR_ISA(wp_row_finish)
 #define wp_components_read WP_FOR_ISA(wp_components_read)
@@ -83,6 +84,10 @@ void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const 
 
 /* As wp_row_load(), for pixels that may lie outside the view. */
 void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out);
+
+/* The same with four lanes in any format. Without alpha, all is opaque. */
+void wp_pixels_load_extended(const WpView *view, WpEdge edge, int x, int y, int count,
+                             WpPixel *out);
 
 /* Stores a correlation's sums, through the task's epilogue. */
 void wp_row_finish(const WpTask *task, int x, int y, int count, const float *sums);

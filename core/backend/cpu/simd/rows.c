@@ -138,9 +138,10 @@ void wp_row_store(const WpView *view, int lanes, int x, int y, int count, const 
     wp_row_sync_store(view, y, count);
 }
 
-void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out)
+static void load_extended(const WpView *view, WpEdge edge, int lanes, WpPoint start, int count,
+                          float *out)
 {
-    int lanes = wp_format_lanes(view->format);
+    int x = start.x, y = start.y;
     int row = wp_edge_index(y, view->height, edge);
     for (int end = x + count; x < end;) {
         int column = wp_edge_index(x, view->width, edge);
@@ -152,4 +153,16 @@ void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int cou
         x += run;
         out += run * lanes;
     }
+}
+
+void wp_row_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, float *out)
+{
+    load_extended(view, edge, wp_format_lanes(view->format), (WpPoint){x, y}, count, out);
+}
+
+void wp_pixels_load_extended(const WpView *view, WpEdge edge, int x, int y, int count, WpPixel *out)
+{
+    load_extended(view, edge, 4, (WpPoint){x, y}, count, (float *)out);
+    for (int i = 0; edge == WP_EDGE_ZERO && !view->format.has_alpha && i < count; i++)
+        out[i].a = 1;
 }
