@@ -26,6 +26,7 @@ RECIPES = {
     "hough": ("rocket.jpg", "hough show=segments max-lines=40 color=#ffb000"),
     "fill": ("", "fill regions=all close-gaps=8 grow=1"),
     "unsharp": ("coffee.png", "unsharp sigma=1.5 amount=1.5"),
+    "median": ("coffee.png", "median radius=6"),
     "flatten": ("rocket.jpg", "blur sigma=8 flatten mode=screen"),
     "stars": ("hubble_deep_field.jpg", "stars max-stars=40 color=#00ff80"),
 }
@@ -34,6 +35,8 @@ RECIPES = {
 DETAILS = {
     "deconvolve-motion": ("clock_motion.png", 2, "deconvolve kernel=motion:36,0 iterations=60"),
     "deconvolve-stars": ("hubble_deep_field.jpg", 2, "deconvolve kernel=stars iterations=8"),
+    "denoise": ("hubble_deep_field.jpg", 4, "denoise"),
+    "selective-blur": ("coffee.png", 1, "selective-blur"),
 }
 
 
