@@ -119,7 +119,7 @@ static void iterate(const WpLucy *lucy, WpLucyPlane planes, WpView data, WpBuffe
 static void spill(const WpLucy *lucy, double ceiling, WpBuffer *plane)
 {
     g_auto(WpBuffer) spare = wp_buffer_new(lucy->backend, plane->view);
-    for (int i = 0; i < lucy->how.kernel->width; i++) {
+    for (int i = 0; i < lucy->how.kernel->width && wp_backend_ok(lucy->backend); i++) {
         WpView from = plane->view;
         wp_lucy_plane(lucy->backend, WP_LUCY_SPILL, (WpLucyPlane){.saturation = (float)ceiling},
                       &from, 1, &spare.view);
