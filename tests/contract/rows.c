@@ -139,7 +139,7 @@ static void test_uniform_tiles(Device *device)
 
 void add_rows_tests(void)
 {
-    add_test_on_each_device("streamed-agrees", test_streamed_agrees);
+    add_slow_test("streamed-agrees", test_streamed_agrees);
     add_test_on_deferring_mock("streamed-agrees", test_streamed_agrees);
     add_test_on_each_device("copied-agrees", test_copied_agrees);
     add_test_on_each_device("uniform-tiles", test_uniform_tiles);
