@@ -133,3 +133,17 @@ void wp_image_paste(WpImage *image, const WpImage *part, int x, int y)
         memcpy(wp_image_at(image, x, y + row), wp_image_at(part, 0, row),
                part->width * wp_format_bytes(part->format));
 }
+
+void wp_view_gather_row(WpView view, int x, int y, int count, WpEdge edge, guint8 *out)
+{
+    size_t bytes = wp_format_bytes(view.format);
+    int row = wp_edge_index(y, view.height, edge);
+    for (int end = x + count, run; x < end; x += run, out += run * bytes) {
+        int column = wp_edge_index(x, view.width, edge);
+        run = column == x && x >= 0 ? MIN(end, view.width) - x : 1;
+        if (row == WP_OUTSIDE || column == WP_OUTSIDE)
+            memset(out, 0, run * bytes);
+        else
+            memcpy(out, wp_view_at(&view, column, row), run * bytes);
+    }
+}

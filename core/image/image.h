@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 
+#include "core/maths/pixel/border.h"
 #include "core/maths/pixel/format.h"
 
 enum { WP_MAX_SIDE = 524288 };
@@ -55,3 +56,6 @@ void wp_image_paste(WpImage *image, const WpImage *part, int x, int y);
 
 /* Memory for pixels, aligned for any vector. Release it with free(). */
 void *wp_pixels_alloc(size_t bytes, GError **error);
+
+/* Copies stored pixels of a view in host memory. They may lie beyond its border. */
+void wp_view_gather_row(WpView view, int x, int y, int count, WpEdge edge, guint8 *out);

@@ -7,6 +7,9 @@
 
 enum { CELL = 64 };
 
+/* In deviations of the noise: that of the floor, and so of the deepest ring. */
+#define LEAST_DEPTH 1.5
+
 /* Of the range. Floats resolve no less. */
 #define LEAST_NOISE 1e-6
 
@@ -73,10 +76,10 @@ static void set_levels(WpSurvey *survey, const WpSkyCell *cells)
         known += !isnan(cells[i].level);
         sum += isnan(cells[i].level) ? 0 : cells[i].level;
     }
-    survey->mean_level = sum / MAX(known, 1);
+    float mean = (float)(sum / MAX(known, 1));
     for (int i = 0; i < count; i++)
         *cell_at(survey, survey->levels, i % survey->columns, i / survey->columns) =
-            isnan(cells[i].level) ? (float)survey->mean_level : cells[i].level;
+            isnan(cells[i].level) ? mean : cells[i].level;
     extend_levels(survey);
 }
 
@@ -113,7 +116,7 @@ static void set_depths(WpSurvey *survey, const WpSurveyCell *cells, Dips dips)
     for (int row = 0; row < survey->rows; row++) {
         for (int column = 0; column < survey->columns; column++, cells++) {
             double detail = MAX(cells->dip - dips.noise_dip * survey->noise, 0);
-            float depth = (float)(WP_LEAST_DEPTH * survey->noise + dips.gain * detail);
+            float depth = (float)(LEAST_DEPTH * survey->noise + dips.gain * detail);
             for (int i = 0; i < 9; i++) {
                 float *near = cell_at(survey, survey->depths, column + i % 3 - 1, row + i / 3 - 1);
                 *near = MAX(*near, depth);

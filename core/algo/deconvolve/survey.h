@@ -6,14 +6,11 @@
 
 #include "core/backend/buffer.h"
 
-/* In deviations of the noise: that of the floor, and so of the deepest ring. */
-#define WP_LEAST_DEPTH 1.5
-
 typedef struct {
     int width, height;
     int columns, rows;
     float *levels, *depths; /* of the floor below them; both with a rim of one cell */
-    double low, high, mean_level, noise;
+    double low, high, noise;
     bool is_even; /* all values are known, and equal */
 } WpSurvey;
 

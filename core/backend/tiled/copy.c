@@ -1,26 +1,13 @@
 #include "copy.h"
 
 #include "core/backend/staging/trip.h"
+#include "core/image/image.h"
 
 WpBuffer wp_tiled_alloc(WpBackend *gpu, WpView host, WpRect area)
 {
     host.width = area.width;
     host.height = area.height;
     return wp_buffer_new(gpu, host);
-}
-
-static void gather_row(WpView host, int x, int y, int count, WpEdge edge, guint8 *out)
-{
-    size_t bytes = wp_format_bytes(host.format);
-    int row = wp_edge_index(y, host.height, edge);
-    for (int end = x + count, run; x < end; x += run, out += run * bytes) {
-        int column = wp_edge_index(x, host.width, edge);
-        run = column == x && x >= 0 ? MIN(end, host.width) - x : 1;
-        if (row == WP_OUTSIDE || column == WP_OUTSIDE)
-            memset(out, 0, run * bytes);
-        else
-            memcpy(out, wp_view_at(&host, column, row), run * bytes);
-    }
 }
 
 static bool is_whole_rows(WpView host, WpRect area)
@@ -45,7 +32,7 @@ WpBuffer wp_tiled_send(WpBackend *gpu, WpView host, WpRect area, WpEdge edge)
     }
     WpView staging = new_staging(gpu, tile.view);
     for (int y = 0; staging.pixels && y < area.height; y++)
-        gather_row(host, area.x, area.y + y, area.width, edge, wp_view_at(&staging, 0, y));
+        wp_view_gather_row(host, area.x, area.y + y, area.width, edge, wp_view_at(&staging, 0, y));
     wp_trip_up(gpu, staging.pixels, tile.view);
     free(staging.pixels);
     return tile;

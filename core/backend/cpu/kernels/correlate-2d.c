@@ -15,9 +15,7 @@ enum { TAPS_A_SUM = 144 };
 
 typedef struct {
     const WpTask *task;
-    const WpView *src, *dst;
     WpTaps2d taps;
-    WpEdge edge;
     int lanes;
     int pitch; /* floats from row to row in the scratch */
 } Pass;
@@ -75,13 +73,13 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
     float *out = scratch, *in = scratch + ROWS * pass->pitch;
     for (int done = 0, loaded = 0; done < tile.height; done += ROWS) {
         for (; loaded < done + ROWS + taps.height - 1; loaded++)
-            wp_row_load_extended(pass->src, pass->edge, tile.x - taps.anchor_x,
+            wp_row_load_extended(pass->task->in, pass->task->edge, tile.x - taps.anchor_x,
                                  tile.y + loaded - taps.anchor_y, tile.width + taps.width - 1,
                                  in + loaded * pass->pitch);
         for (int i = 0; i < tile.width * pass->lanes; i += BLOCK_FLOATS) {
             int x = tile.x + i / pass->lanes, count = BLOCK_FLOATS / pass->lanes;
-            wp_prefetch(pass->src, x, tile.y + loaded - taps.anchor_y, count, ROWS);
-            wp_prefetch(pass->dst, x, tile.y + done, count, ROWS);
+            wp_prefetch(pass->task->in, x, tile.y + loaded - taps.anchor_y, count, ROWS);
+            wp_prefetch(&pass->task->out, x, tile.y + done, count, ROWS);
             sum_block(pass, in + done * pass->pitch + i, out + i);
         }
         for (int o = 0; o < MIN(ROWS, tile.height - done); o++)
@@ -104,7 +102,7 @@ void WP_KERNEL(correlate_2d)(WpBackend *self, const WpTask *task)
     for (int i = 0; i < frames; i++) {
         wp_backend_enter(self, wp_progress_turn(whole, i, frames));
         WpTask frame = wp_task_frame(*task, frames, i);
-        Pass pass = {&frame, frame.in, &frame.out, taps, task->edge, lanes, pitch};
+        Pass pass = {&frame, taps, lanes, pitch};
         wp_cpu_run_tiles(self, (WpTiling){dst->width, frame.out.height, tile_width, TILE_HEIGHT,
                                           scratch, correlate_tile, &pass});
     }

@@ -15,9 +15,7 @@ enum { TAPS_A_SUM = 64 };
 
 typedef struct {
     const WpTask *task;
-    const WpView *src, *dst;
     const WpTaps *x, *y;
-    WpEdge edge;
     int lanes;
     int ring_rows;
     int pitch; /* floats from row to row in the scratch */
@@ -28,7 +26,8 @@ static void sum_across(const Pass *pass, const float *in, int floats, WpPoint ne
 {
     for (int i = 0; i < floats; i += BLOCK_FLOATS) {
         const float *at = in + i;
-        wp_prefetch(pass->src, next.x + i / pass->lanes, next.y, BLOCK_FLOATS / pass->lanes, 1);
+        wp_prefetch(pass->task->in, next.x + i / pass->lanes, next.y, BLOCK_FLOATS / pass->lanes,
+                    1);
         for (int start = 0; start < pass->x->count; start += TAPS_A_SUM) {
             WpVector sums[ACROSS_VECTORS] = {0};
             for (int k = start; k < MIN(pass->x->count, start + TAPS_A_SUM); k++, at += pass->lanes)
@@ -61,7 +60,7 @@ static void sum_down(const Pass *pass, const float *ring, int top, int floats, W
     const float *weights = pass->y->weights;
     int taps = pass->y->count, rows = pass->ring_rows, pitch = pass->pitch;
     for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
-        wp_prefetch(pass->dst, goal.x + i / pass->lanes, goal.y,
+        wp_prefetch(&pass->task->out, goal.x + i / pass->lanes, goal.y,
                     DOWN_VECTORS * WP_VECTOR_FLOATS / pass->lanes, DOWN_ROWS);
         for (int start = 0, slot = top; start < rows; start += TAPS_A_SUM) {
             WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
@@ -90,7 +89,7 @@ static void correlate_tile(const void *data, WpRect tile, float *scratch)
 
     for (int done = 0, loaded = 0; done < tile.height; done += DOWN_ROWS) {
         for (; loaded < done + pass->ring_rows; loaded++) {
-            wp_row_load_extended(pass->src, pass->edge, tile.x - pass->x->anchor,
+            wp_row_load_extended(pass->task->in, pass->task->edge, tile.x - pass->x->anchor,
                                  tile.y + loaded - pass->y->anchor, tile.width + pass->x->count - 1,
                                  line);
             sum_across(pass, line, floats, (WpPoint){tile.x, tile.y + loaded + 1 - pass->y->anchor},
@@ -111,7 +110,7 @@ void WP_KERNEL(correlate_separable)(WpBackend *self, const WpTask *task)
 
     /* The extra cache line keeps the ring's rows out of each other's cache sets. */
     int pitch = wp_round_up(tile_width * lanes, BLOCK_FLOATS) + 16;
-    Pass pass = {task, src, dst, &x, &y, task->edge, lanes, y.count + DOWN_ROWS - 1, pitch};
+    Pass pass = {task, &x, &y, lanes, y.count + DOWN_ROWS - 1, pitch};
     size_t scratch = (size_t)(DOWN_ROWS + pass.ring_rows + 1) * pitch + (size_t)x.count * lanes;
     wp_cpu_run_tiles(self,
                      (WpTiling){dst->width, dst->height, tile_width,

@@ -29,18 +29,10 @@ static bool hide(int32_t *keys, int count, int colors)
 void wp_stored_load(const WpTask *task, int x, int y, int count, uint8_t *out)
 {
     const WpView *view = task->in;
-    size_t bytes = wp_format_bytes(view->format);
     int row = wp_edge_index(y, view->height, task->edge);
     if (row != WP_OUTSIDE)
         wp_row_sync_load(view, row);
-    for (int done = 0, run = 0; done < count; done += run) {
-        int column = wp_edge_index(x + done, view->width, task->edge);
-        run = column == x + done && column >= 0 ? MIN(count - done, view->width - column) : 1;
-        if (row == WP_OUTSIDE || column == WP_OUTSIDE)
-            memset(out + done * bytes, 0, run * bytes);
-        else
-            memcpy(out + done * bytes, wp_view_at(view, column, row), run * bytes);
-    }
+    wp_view_gather_row(*view, x, y, count, task->edge, out);
 }
 
 bool wp_keys_load(const WpTask *task, int x, int y, int count, int32_t *keys)
