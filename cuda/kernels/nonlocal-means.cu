@@ -65,8 +65,8 @@ __global__ void __launch_bounds__(WARP *WARPS, RADIUS == 1 ? 3 : 2)
                     wp_patch_weight(sum_across<RADIUS>(sum_down<RADIUS>(likenesses + i)), nearness);
 #pragma unroll
             for (int i = 0; i < ROWS; i++)
-                sums[i] = wp_nonlocal_add(sums[i], differences[RIM + i],
-                                          sum_across<RADIUS>(sum_down<RADIUS>(weights + i)));
+                sums[i] = wp_add_difference(sums[i], differences[RIM + i],
+                                            sum_across<RADIUS>(sum_down<RADIUS>(weights + i)));
         }
     }
     if (place >= RIM && place < WARP - RIM)

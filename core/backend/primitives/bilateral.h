@@ -16,9 +16,8 @@ typedef struct {
 
 WP_INLINE WpPixel wp_bilateral_add(WpPixel sums, WpPixel own, WpPixel other, float nearness)
 {
-    float r = other.r - own.r, g = other.g - own.g, b = other.b - own.b;
-    float weight = wp_decay(nearness - r * r - g * g - b * b) * other.a;
-    return wp_pixel(sums.r + weight * r, sums.g + weight * g, sums.b + weight * b, sums.a + weight);
+    WpPixel d = wp_difference(own, other);
+    return wp_add_difference(sums, d, wp_decay(nearness - d.r * d.r - d.g * d.g - d.b * d.b));
 }
 
 /* The columns hold the pixel itself, and lie within `reach`. Alpha is copied. */

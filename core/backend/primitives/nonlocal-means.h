@@ -30,12 +30,6 @@ WP_INLINE int wp_nonlocal_half_row(const WpNonlocalMeans *how, int y)
     return wp_half_chord(how->search_radius * (how->search_radius + 1), y);
 }
 
-/* With the other pixel's alpha. */
-WP_INLINE WpPixel wp_difference(WpPixel own, WpPixel other)
-{
-    return wp_pixel(other.r - own.r, other.g - own.g, other.b - own.b, other.a);
-}
-
 /* A pair with a pixel that does not count speaks neither for nor against its patches. */
 WP_INLINE float wp_likeness(WpPixel d, float own_alpha, float allowance)
 {
@@ -45,13 +39,6 @@ WP_INLINE float wp_likeness(WpPixel d, float own_alpha, float allowance)
 WP_INLINE float wp_patch_weight(float likeness, float nearness)
 {
     return wp_decay(wp_at_most(likeness, 0.0f) + nearness);
-}
-
-WP_INLINE WpPixel wp_nonlocal_add(WpPixel sums, WpPixel d, float weights)
-{
-    float weight = weights * d.a;
-    return wp_pixel(sums.r + weight * d.r, sums.g + weight * d.g, sums.b + weight * d.b,
-                    sums.a + weight);
 }
 
 /* Alpha is copied. */

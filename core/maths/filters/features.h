@@ -28,6 +28,19 @@ WP_INLINE WpPixel wp_features_of(const WpFeatures *features, WpPixel p)
                     counts ? wp_at_most(p.a, 1.0f) : 0.0f);
 }
 
+/* With the other pixel's alpha. */
+WP_INLINE WpPixel wp_difference(WpPixel own, WpPixel other)
+{
+    return wp_pixel(other.r - own.r, other.g - own.g, other.b - own.b, other.a);
+}
+
+WP_INLINE WpPixel wp_add_difference(WpPixel sums, WpPixel d, float weights)
+{
+    float weight = weights * d.a;
+    return wp_pixel(sums.r + weight * d.r, sums.g + weight * d.g, sums.b + weight * d.b,
+                    sums.a + weight);
+}
+
 /* `sums` holds weighted differences from the pixel's features, and in its alpha their weights. */
 WP_INLINE WpPixel wp_shifted(const WpFeatures *features, WpPixel p, bool counts, WpPixel sums)
 {

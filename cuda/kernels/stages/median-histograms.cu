@@ -266,9 +266,11 @@ __global__ void __launch_bounds__(WALKERS, 4)
     const int channels = wp_format_channels(batch.dst.format), channel = batch.channel(tile);
     const int rows = min(batch.inner.y, batch.dst.height - corner.y);
     uint2 next[COLUMNS_AT_ONCE] = {};
+    if (rows > 1)
+        rim.load(middle + pitch, 0, next);
     for (int row = 0; row < rows; row++, middle += pitch) {
 #pragma unroll 1
-        for (int first = row ? 0 : 2 * radius; first <= 2 * radius; first += COLUMNS_AT_ONCE) {
+        for (int first = 0; row && first <= 2 * radius; first += COLUMNS_AT_ONCE) {
             uint2 codes[COLUMNS_AT_ONCE];
 #pragma unroll
             for (int i = 0; i < COLUMNS_AT_ONCE; i++)
@@ -276,8 +278,6 @@ __global__ void __launch_bounds__(WALKERS, 4)
             const bool ends_row = first + COLUMNS_AT_ONCE > 2 * radius;
             if (!ends_row || row + 1 < rows)
                 rim.load(middle + ends_row * pitch, ends_row ? 0 : first + COLUMNS_AT_ONCE, next);
-            if (!row)
-                break;
 #pragma unroll
             for (const uint2 pair : codes) {
                 histogram.change(pair.x, 1);

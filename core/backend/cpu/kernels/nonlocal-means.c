@@ -68,7 +68,7 @@ WP_INLINE void add_offset(Offset offset, int colors, int radius)
                 wp_difference(wp_planes_get(own, colors, x), wp_planes_get(other, colors, x));
             wp_planes_set(
                 sums, colors, x,
-                wp_nonlocal_add(wp_planes_get(sums, colors, x), d, sum_across(down + x, side)));
+                wp_add_difference(wp_planes_get(sums, colors, x), d, sum_across(down + x, side)));
         }
     }
 }
