@@ -18,6 +18,33 @@ gimp = dependency('gimp-2.0', version: '>=2.10', required: get_option('gimp'), i
 gimp_ui = dependency('gimpui-2.0', required: gimp.found(), include_type: 'system')
 gegl = dependency('gegl-0.4', required: get_option('gegl'), include_type: 'system')
 
+# GIMP 3 is this system's, or that of a folder from tools/gimp3-root. Either way the plug-in is
+# linked as for a system that has it.
+gimp3_root = get_option('gimp3_root')
+gimp3_packages = ['gimp-3.0', 'gio-unix-2.0', 'gmodule-no-export-2.0', 'json-glib-1.0', 'lcms2']
+gimp3 = []
+if gimp3_root == '' or get_option('gimp3').disabled()
+  gimp3_ui = dependency('gimpui-3.0', required: get_option('gimp3'), include_type: 'system')
+  foreach name : gimp3_ui.found() ? gimp3_packages : []
+    gimp3 += dependency(name, include_type: 'system')
+  endforeach
+  gimp3 += cc.find_library('m')
+else
+  pkg_config = gimp3_root / 'tools/gimp3-pkg-config'
+  libraries = run_command(gimp3_root / 'enter', 'printenv', 'GIMP3_LIBS', check: true).stdout().strip()
+  sysroot = ['--sysroot=' + gimp3_root]
+  foreach packages : [gimp3_packages, ['gimpui-3.0'] + gimp3_packages]
+    compile_flags = run_command(pkg_config, '--cflags', packages, check: true).stdout()
+    link_flags = run_command(pkg_config, '--libs', packages, check: true).stdout()
+    gimp3 += declare_dependency(
+      compile_args: sysroot + compile_flags.replace('-I/', '-isystem/').split(),
+      link_args: sysroot + ['-B' + libraries, '-Wl,-rpath-link,' + libraries, '-lm'] + link_flags.split(),
+    )
+  endforeach
+  gimp3_ui = gimp3[1]
+  gimp3 = gimp3[0]
+endif
+
 codecs = []
 has_command = true
 foreach name, version : {
@@ -62,9 +89,14 @@ subdir('cuda')
 subdir('po')
 subdir('ui')
 subdir('plugins/engine')
+if gimp.found() or gimp3_ui.found()
+  subdir('plugins/gimp')
+endif
 if gimp.found()
   subdir('plugins/gimp2')
-  install_subdir('icons', install_dir: install_dir)
+endif
+if gimp3_ui.found()
+  subdir('plugins/gimp3')
 endif
 operations = []
 if gegl.found()
@@ -83,7 +115,8 @@ install_subdir('examples', install_dir: get_option('datadir') / 'doc/warpaint')
 
 summary(
   {
-    'GIMP plug-in': gimp.found(),
+    'GIMP 2.10 plug-in': gimp.found(),
+    'GIMP 3 plug-in': gimp3_ui.found(),
     'GEGL operations': gegl.found(),
     'Command': has_command,
     'CUDA back end': nvcc.found(),

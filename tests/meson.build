@@ -86,6 +86,7 @@ if gegl.found()
       test_gegl,
       args: [device, '--keep-going'],
       depends: [operations, resident_engine, mock_module, cuda_targets],
+      workdir: meson.project_source_root(),
       protocol: 'tap',
       suite: 'gegl',
       timeout: 1200,

@@ -1,6 +1,5 @@
 #include "bucket.h"
 
-#include "color.h"
 #include <gdk/gdkkeysyms.h>
 
 #include "core/ops/fill.h"
@@ -14,7 +13,7 @@ typedef struct {
 struct WpBucket {
     WpNotify changed;
     const WpRecipe *settings;
-    gint32 image;
+    WpDocument image;
     WpRect area;
     GArray *clicks;
     bool adjusts;
@@ -60,7 +59,7 @@ static bool is_on_source(const WpBucket *bucket, WpPoint seed)
            seed.y < bucket->area.height;
 }
 
-void wp_bucket_start(WpBucket *bucket, gint32 image, WpRect area)
+void wp_bucket_start(WpBucket *bucket, WpDocument image, WpRect area)
 {
     WpPoint shift = {bucket->area.x - area.x, bucket->area.y - area.y};
     bucket->image = image;
@@ -117,7 +116,8 @@ static void undo(WpBucket *bucket)
 static void fill_at_sample_points(WpBucket *bucket, GtkWidget *button)
 {
     int count = 0;
-    for (gint32 point = 0; (point = gimp_image_find_next_sample_point(bucket->image, point)) > 0;) {
+    for (int point = 0;
+         (point = (int)gimp_image_find_next_sample_point(bucket->image, point)) > 0;) {
         WpPoint seed;
         seed.x =
             gimp_image_get_sample_point_position(bucket->image, point, &seed.y) - bucket->area.x;
@@ -150,8 +150,7 @@ static void add_shortcut(GtkWidget *button)
 GtkWidget *wp_bucket_controls_new(WpBucket *bucket, const WpRecipe *settings, GString *mnemonics)
 {
     bucket->settings = settings;
-    GtkWidget *box = gtk_vbox_new(FALSE, WP_GAP),
-              *buttons = wp_pack(box, gtk_hbox_new(FALSE, WP_GAP));
+    GtkWidget *box = wp_vbox_new(WP_GAP), *buttons = wp_pack(box, wp_hbox_new(WP_GAP));
     bucket->undo = wp_pack_wide(buttons, wp_text_button_new(_("Undo click"),
                                                             _("Take back the last click (Ctrl+Z)"),
                                                             mnemonics, G_CALLBACK(undo), bucket));

@@ -19,7 +19,7 @@ GtkWidget *wp_bucket_controls_new(WpBucket *bucket, const WpRecipe *settings, GS
 
 /* For a new source, which lies at `area` in the image. The clicks stay where they are on the
  * canvas, or go where that is outside it. */
-void wp_bucket_start(WpBucket *bucket, gint32 image, WpRect area);
+void wp_bucket_start(WpBucket *bucket, WpDocument image, WpRect area);
 
 /* A WpClickFunc, whose data is the bucket. */
 void wp_bucket_click(WpPoint pixel, void *data);

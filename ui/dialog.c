@@ -188,7 +188,7 @@ static char *spell_settings(void *dialog)
 static void copy_as_script(const Dialog *dialog)
 {
     g_autoptr(WpRecipe) recipe = current_recipe(dialog);
-    g_autofree char *script = wp_recipe_to_script(recipe);
+    g_autofree char *script = wp_recipe_to_script(recipe, GIMP_MAJOR_VERSION);
     GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
     gtk_clipboard_set_text(clipboard, script, -1);
     gtk_clipboard_set_can_store(clipboard, NULL, 0);
@@ -228,8 +228,8 @@ static void build_window(Dialog *dialog)
         title, "warpaint-filter", NULL, 0, on_help, "warpaint", labels[1], RESPONSE_COPY, labels[2],
         RESPONSE_RESET, labels[3], GTK_RESPONSE_CANCEL, labels[4], GTK_RESPONSE_OK, NULL);
     g_object_set_data(G_OBJECT(window), "op", (void *)op);
-    gtk_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_COPY, RESPONSE_RESET,
-                                            GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL, -1);
+    int order[] = {RESPONSE_COPY, RESPONSE_RESET, GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL};
+    wp_dialog_set_other_order(window, order, G_N_ELEMENTS(order));
     gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
     gtk_widget_set_tooltip_text(
         gtk_dialog_get_widget_for_response(GTK_DIALOG(window), RESPONSE_COPY),
@@ -237,9 +237,7 @@ static void build_window(Dialog *dialog)
     g_signal_connect_swapped(window, "response", G_CALLBACK(on_response), dialog);
     gimp_window_set_transient(GTK_WINDOW(window));
 
-    GdkRectangle screen;
-    gdk_screen_get_monitor_geometry(gtk_widget_get_screen(window), MAX(gimp_monitor_number(), 0),
-                                    &screen);
+    GdkRectangle screen = wp_monitor_area(window);
     gtk_window_set_default_size(
         GTK_WINDOW(window),
         (int)CLAMP(screen.width * SCREEN_SHARE, MIN(USUAL_WIDTH, screen.width), 1.5 * USUAL_WIDTH),
@@ -249,33 +247,32 @@ static void build_window(Dialog *dialog)
 
 static void build_content(Dialog *dialog, GimpColorProfile *profile)
 {
-    GtkWidget *all = wp_pack_wide(gtk_dialog_get_content_area(GTK_DIALOG(dialog->window)),
-                                  gtk_vbox_new(FALSE, WP_GAP));
+    GtkWidget *all =
+        wp_pack_wide(gtk_dialog_get_content_area(GTK_DIALOG(dialog->window)), wp_vbox_new(WP_GAP));
     gtk_container_set_border_width(GTK_CONTAINER(all), WP_MARGIN);
-    GtkWidget *columns = wp_pack_wide(all, gtk_hbox_new(FALSE, WP_MARGIN));
+    GtkWidget *columns = wp_pack_wide(all, wp_hbox_new(WP_MARGIN));
     dialog->viewer =
         wp_viewer_new(dialog->renderer, profile, dialog->host->op && dialog->host->op->is_subtle,
                       dialog->mnemonics);
     wp_pack_wide(columns, wp_viewer_widget(dialog->viewer));
     dialog->status = wp_pack(all, wp_status_new(dialog->renderer));
 
-    GtkWidget *side = wp_pack(columns, gtk_vbox_new(FALSE, WP_MARGIN));
+    GtkWidget *side = wp_pack(columns, wp_vbox_new(WP_MARGIN));
     dialog->presets = wp_pack(side, wp_preset_bar_new((WpPresetOwner){dialog->host->presets_path,
                                                                       spell_settings, load, dialog},
                                                       dialog->mnemonics));
     if (!dialog->host->op)
         dialog->steps = wp_pack(side, wp_steps_new(show_settings, dialog, dialog->mnemonics));
-    dialog->slot = gtk_vbox_new(FALSE, 0);
+    dialog->slot = wp_vbox_new(0);
     wp_pack_wide(side, wp_column_scroller_new(dialog->slot, SIDE_WIDTH));
 }
 
 /* The preview's pixels are those of the image, with the sRGB curve. */
-static GimpColorProfile *find_profile(gint32 image)
+static GimpColorProfile *find_profile(WpDocument image)
 {
     bool is_perceptual = gimp_image_get_precision(image) % 100 != 0;
-    return is_perceptual && gimp_image_base_type(image) != GIMP_GRAY
-               ? gimp_image_get_color_profile(image)
-               : NULL;
+    return is_perceptual && gimp_image_get_base_type(image) != GIMP_GRAY ? wp_stored_profile(image)
+                                                                         : NULL;
 }
 
 WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **error)
@@ -298,7 +295,7 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
         recipe = dialog.is_accepted ? current_recipe(&dialog) : NULL;
         dialog.is_quiet = true;
         gtk_widget_destroy(dialog.window);
-        gdk_flush();
+        gdk_display_flush(gdk_display_get_default());
         wp_renderer_free(dialog.renderer);
     }
     *settings = dialog.settings;

@@ -1,9 +1,8 @@
-/* A filter's dialog. gimp_ui_init() comes first. */
+/* A filter's dialog. wp_toolkit_init() comes first. */
 #pragma once
 
-#include <libgimp/gimp.h>
-
 #include "core/run/runner.h"
+#include "version.h"
 
 /* A source in memory. It lasts until the dialog has ended. */
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct {
 /* What the plug-in does for the dialog. */
 typedef struct {
     const WpOp *op; /* NULL for a recipe of any steps */
-    gint32 image;
+    WpDocument image;
     WpDevices *devices;
     WpFrontEnd front_end;
     const char *presets_path;

@@ -4,22 +4,11 @@ ui_model = static_library(
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   dependencies: core_headers,
 )
-if not gimp.found()
-  subdir_done()
-endif
 
-ui = declare_dependency(
-  link_with: [
-    ui_model,
-    static_library(
-      'warpaint-ui',
-      'bucket.c', 'dialog.c', 'panel.c', 'steps.c', 'texts.c',
-      'widgets/fields.c', 'widgets/findings.c', 'widgets/form.c', 'widgets/kernel-field.c',
-      'widgets/kernel-grid.c', 'widgets/kernel-picture.c', 'widgets/preset-bar.c',
-      'widgets/status.c', 'widgets/viewer.c', 'widgets/viewport.c', 'widgets/widgets.c',
-      c_args: '-DG_LOG_DOMAIN="Warpaint"',
-      dependencies: [core_headers, gimp_ui],
-    ),
-  ],
-  dependencies: [core_headers, gimp_ui],
+# Each version's plug-in compiles these with its own version.h and toolkit.c.
+dialog_sources = files(
+  'bucket.c', 'dialog.c', 'panel.c', 'steps.c', 'texts.c',
+  'widgets/fields.c', 'widgets/findings.c', 'widgets/form.c', 'widgets/kernel-field.c',
+  'widgets/kernel-grid.c', 'widgets/kernel-picture.c', 'widgets/preset-bar.c',
+  'widgets/status.c', 'widgets/viewer.c', 'widgets/viewport.c', 'widgets/widgets.c',
 )

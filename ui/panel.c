@@ -48,7 +48,6 @@ static GtkWidget *add_expander(Panel *panel, GtkWidget *box, const char *title, 
 {
     g_autofree char *marked = wp_with_mnemonic(title, panel->context.mnemonics);
     GtkWidget *expander = wp_pack(box, gtk_expander_new_with_mnemonic(marked));
-    gtk_expander_set_spacing(GTK_EXPANDER(expander), WP_GAP);
     gtk_expander_set_expanded(GTK_EXPANDER(expander), *expanded);
     g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), expanded);
     return expander;
@@ -77,13 +76,13 @@ GtkWidget *wp_panel_new(WpPanelPlan plan)
                                gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL),
                                {on_change, panel},
                                offers};
-    GtkWidget *box = gtk_vbox_new(FALSE, WP_MARGIN);
+    GtkWidget *box = wp_vbox_new(WP_MARGIN);
     wp_widget_own(box, panel, free_panel);
 
     WpStep *step = wp_recipe_step(plan.recipe, plan.step);
     panel->featured = wp_pack(
         box, wp_form_new(context, &step->options, step->op->featured ? step->op->featured : none));
-    if (gimp_image_base_type(plan.image) == GIMP_INDEXED)
+    if (gimp_image_get_base_type(plan.image) == GIMP_INDEXED)
         wp_pack(box, wp_form_new(context, &plan.recipe->job, conversion));
     if (plan.bucket)
         wp_pack(box, wp_bucket_controls_new(plan.bucket, plan.recipe, context->mnemonics));
@@ -95,8 +94,8 @@ GtkWidget *wp_panel_new(WpPanelPlan plan)
     GtkWidget *more = add_expander(panel, box, _("More options"), &plan.expanded[0]);
     GtkWidget *whole_job = add_expander(panel, box, _("Source and result"), &plan.expanded[1]);
     panel->rest = wp_form_new(context, &step->options, (const char *const *)rest);
-    gtk_container_add(GTK_CONTAINER(more), panel->rest);
-    gtk_container_add(GTK_CONTAINER(whole_job), wp_form_new(context, &plan.recipe->job, job));
+    wp_add_expanded(more, panel->rest, WP_GAP);
+    wp_add_expanded(whole_job, wp_form_new(context, &plan.recipe->job, job), WP_GAP);
     gtk_widget_show_all(box);
     gtk_widget_set_visible(more, *rest != NULL);
     gtk_widget_set_no_show_all(more, TRUE);

@@ -9,7 +9,7 @@ typedef struct {
     guint step;
     bool is_whole;    /* the recipe will never have another step */
     WpBucket *bucket; /* may be NULL */
-    gint32 image;
+    WpDocument image;
     const char *mnemonics; /* that are taken */
     gboolean *expanded;    /* of the two expanders; it outlives the panel */
     WpNotify changed;

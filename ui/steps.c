@@ -67,11 +67,6 @@ static void add_step(Steps *steps, GtkWidget *item)
     steps->edited(recipe, steps->selected + 1, steps->data);
 }
 
-static void offer_steps(GtkMenu *menu)
-{
-    gtk_menu_popup(menu, NULL, NULL, NULL, NULL, 0, gtk_get_current_event_time());
-}
-
 static GtkWidget *new_add_button(Steps *steps, GString *mnemonics)
 {
     GtkWidget *menu = gtk_menu_new();
@@ -84,7 +79,7 @@ static GtkWidget *new_add_button(Steps *steps, GString *mnemonics)
     }
     gtk_widget_show_all(menu);
     GtkWidget *button = wp_text_button_new(_("Add a step"), _("Add a step after the selected one"),
-                                           mnemonics, G_CALLBACK(offer_steps), menu);
+                                           mnemonics, G_CALLBACK(wp_menu_pop_up), menu);
     gtk_menu_attach_to_widget(GTK_MENU(menu), button, NULL);
     return button;
 }
@@ -113,9 +108,9 @@ GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
     Steps *steps = g_new(Steps, 1);
     *steps = (Steps){edited, data, .entry = gtk_entry_new(),
                      .rows = gtk_list_store_new(1, G_TYPE_STRING)};
-    GtkWidget *box = gtk_vbox_new(FALSE, WP_GAP);
+    GtkWidget *box = wp_vbox_new(WP_GAP);
     wp_widget_own(box, steps, g_free);
-    GtkWidget *top = wp_pack(box, gtk_hbox_new(FALSE, WP_GAP));
+    GtkWidget *top = wp_pack(box, wp_hbox_new(WP_GAP));
     wp_pack(top, wp_caption_new(_("Recipe"), steps->entry, mnemonics));
     gtk_widget_set_tooltip_text(wp_pack_wide(top, steps->entry),
                                 _("The recipe as a script has it. Edit it, and press Enter"));
@@ -132,7 +127,7 @@ GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
     g_signal_connect_swapped(steps->selection, "changed", G_CALLBACK(on_select), steps);
     wp_pack(box, wp_scroller_new(view, LIST_HEIGHT));
 
-    GtkWidget *bar = wp_pack(box, gtk_hbox_new(FALSE, 2));
+    GtkWidget *bar = wp_pack(box, wp_hbox_new(2));
     wp_pack_wide(bar, new_add_button(steps, mnemonics));
     steps->raise = wp_pack(bar, wp_icon_button_new(GIMP_ICON_GO_UP, _("Run this step earlier"),
                                                    G_CALLBACK(raise_step), steps));

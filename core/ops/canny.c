@@ -61,7 +61,7 @@ static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
     return (WpCost){18 + 1.5 * MIN(wp_options_number(options, WP_CANNY_SIGMA), 8), 6, 0};
 }
 
-static const WpParam params[] = {WP_CANNY_PARAMS, {0}};
+static const WpParam params[] = {WP_CANNY_PARAMS(NULL), {0}};
 
 const WpOp wp_op_canny = {
     .name = "canny",

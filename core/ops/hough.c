@@ -146,7 +146,7 @@ static const WpChoice views[] = {
     }
 
 static const WpParam params[] = {
-    WP_CANNY_PARAMS,
+    WP_CANNY_PARAMS("detect=canny"),
     [DETECT] = WP_CHOICE("detect", N_("Edge pixels"), N_("Which pixels vote for lines"), "canny",
                          detectors),
     [MAX_LINES] = {.name = "max-lines",
@@ -205,7 +205,8 @@ static const WpParam params[] = {
                .label = N_("Colour"),
                .help = N_("The lines' colour"),
                .type = WP_PARAM_COLOR,
-               .fallback = "#ff0000"},
+               .fallback = "#ff0000",
+               .needs = "show=lines, segments"},
     [WIDTH] = {.name = "width",
                .label = N_("Line width"),
                .help = N_("How wide the lines are drawn"),
@@ -215,7 +216,8 @@ static const WpParam params[] = {
                .max = 1000,
                .slider_min = 0.5,
                .slider_max = 20,
-               .unit = "px"},
+               .unit = "px",
+               .needs = "show=lines, segments"},
     [GAIN] = {.name = "gain",
               .label = N_("Gain"),
               .help = N_("Brightens the accumulator; at 1, its maximum is white"),

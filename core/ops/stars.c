@@ -129,7 +129,8 @@ static const WpParam params[] = {
                .label = N_("Colour"),
                .help = N_("The marks' colour"),
                .type = WP_PARAM_COLOR,
-               .fallback = "#ff0000"},
+               .fallback = "#ff0000",
+               .needs = "show=marks"},
     [SPACE] = WP_SPACE_PARAM("stored"),
     {0},
 };

@@ -36,7 +36,7 @@ typedef struct {
     bool allows_auto;
     bool is_blur;            /* a kernel that is to be undone; WP_KERNEL_STARS then loads nothing */
     bool is_coordinate;      /* the x or the y of a point, in this order */
-    const char *needs;       /* key=value: in a dialog, the choice without which it has no effect */
+    const char *needs;       /* "key=a, b": the choices without which it has no effect */
     const WpChoice *choices; /* ends with an entry that has no word */
 } WpParam;
 

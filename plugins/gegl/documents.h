@@ -1,10 +1,12 @@
-/* GIMP 3 saves an operation's properties in the XCF file, and runs it when anyone opens that. So
- * there, no property may lead to another file. Elsewhere these two do nothing. */
+/* GIMP 3 saves an operation's properties in the XCF file, and runs it when anyone opens that. */
 #pragma once
 
 #include "core/recipe/recipe.h"
 
-/* The pixels do not depend on it, so the recipe can still run. Returns what to tell, or NULL. */
-const char *wp_gegl_drop_report_file(WpRecipe *recipe);
+/* Whether this process is such a GIMP. */
+bool wp_gegl_is_in_documents(void);
 
+/* There, no property may lead to another file; elsewhere these two do nothing. The pixels do not
+ * depend on a report, so that recipe can still run: the first returns what to tell, or NULL. */
+const char *wp_gegl_drop_report_file(WpRecipe *recipe);
 bool wp_gegl_check_kernel_files(const WpRecipe *recipe, GError **error);

@@ -3,6 +3,7 @@
 #include <gegl-plugin.h>
 
 #include "documents.h"
+#include "plugins/common/menu.h"
 #include "properties.h"
 #include "render.h"
 #include "settings.h"
@@ -13,7 +14,7 @@ typedef struct {
     WpRecipe *recipe; /* prepared once for all regions; or NULL */
     const char *omission;
     char *error, *report; /* of the last run; either may be NULL */
-    bool has_run;
+    bool has_run, is_announcing;
 } Operation;
 
 typedef struct {
@@ -28,19 +29,21 @@ static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *
     if (g_str_equal(spec->name, WP_GEGL_ERROR)) {
         g_free(self->error);
         self->error = g_value_dup_string(value);
-    } else {
+    } else if (!g_str_equal(spec->name, WP_GEGL_REPORT)) {
         wp_gegl_settings_set(&self->settings, spec, value);
         g_clear_pointer(&self->recipe, wp_recipe_free);
     }
 }
 
+/* What a run said is no setting, so a document gets none of it. Its dialog still gets the error. */
 static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value, GParamSpec *spec)
 {
     const Operation *self = (Operation *)object;
+    bool tells = !wp_gegl_is_in_documents() || self->is_announcing;
     if (g_str_equal(spec->name, WP_GEGL_ERROR))
-        g_value_set_string(value, self->error ? self->error : "");
+        g_value_set_string(value, self->error && tells ? self->error : "");
     else if (g_str_equal(spec->name, WP_GEGL_REPORT))
-        g_value_set_string(value, self->report ? self->report : "");
+        g_value_set_string(value, self->report && tells ? self->report : "");
     else
         wp_gegl_settings_get(&self->settings, spec, value);
 }
@@ -49,9 +52,12 @@ static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
 static gboolean announce_error(void *data)
 {
     g_autoptr(GeglNode) node = g_weak_ref_get(data);
-    GParamSpec *spec = node ? gegl_node_find_property(node, WP_GEGL_ERROR) : NULL;
-    if (spec)
-        g_object_notify_by_pspec(G_OBJECT(node), spec);
+    GeglOperation *operation = node ? gegl_node_get_gegl_operation(node) : NULL;
+    if (operation && G_OBJECT_GET_CLASS(operation)->get_property == get_property) {
+        ((Operation *)operation)->is_announcing = true;
+        g_object_notify_by_pspec(G_OBJECT(node), gegl_node_find_property(node, WP_GEGL_ERROR));
+        ((Operation *)operation)->is_announcing = false;
+    }
     g_weak_ref_clear(data);
     return G_SOURCE_REMOVE;
 }
@@ -153,6 +159,8 @@ static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer 
     WpGeglScope scope = {plan, input_area(operation)};
     g_autoptr(GeglBuffer) source =
         at_full_size(operation, input, wp_gegl_surroundings(scope, *wanted), level);
+    g_debug("%s computes %d %d %d %d", gegl_operation_get_name(operation), wanted->x, wanted->y,
+            wanted->width, wanted->height); /* for the tests */
     g_free(self->report);
     self->report = plan ? wp_gegl_render(scope, source, output, *wanted, &error) : NULL;
     if (error)
@@ -198,7 +206,8 @@ static void init_class(void *class, void *data)
     /* No licence is named: GEGL hides an operation whose licence it does not know, as MIT. */
     gegl_operation_class_set_keys(operation, "name", name, "title", title, "description",
                                   op ? _(op->help) : _("Run several Warpaint filters as one"),
-                                  "categories", "warpaint", NULL);
+                                  "categories", "warpaint", "gimp:menu-path", WP_MENU,
+                                  "gimp:menu-label", op ? _(op->menu_label) : _("_Recipe…"), NULL);
 }
 
 void wp_gegl_register(const WpOp *op)

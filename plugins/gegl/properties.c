@@ -4,6 +4,8 @@
 
 #include "blur-shape.h"
 #include "core/recipe/recipe.h"
+#include "documents.h"
+#include "plugins/common/values.h"
 
 #define USUAL_RECIPE "blur sigma=1.5 sobel"
 
@@ -42,22 +44,35 @@ static GParamSpec *new_choice(const Shelf *shelf, const WpParam *param, const Wp
                                 G_PARAM_READWRITE);
 }
 
+/* GIMP's dialogs show no unit by themselves. */
+static char *label_with_unit(const WpParam *param)
+{
+    return param->unit && !param->is_coordinate
+               ? g_strdup_printf("%s (%s)", _(param->label), param->unit)
+               : g_strdup(_(param->label));
+}
+
+/* The range holds its ends also as the floats that an XCF file makes of them. */
 static GParamSpec *new_number(const WpParam *param, const WpValue *usual)
 {
-    double number = param->is_coordinate ? WP_GEGL_NO_POINT
+    double unset = wp_unset_number(param);
+    double number = param->is_coordinate ? unset
                     : usual->is_auto     ? MAX(param->min, param->slider_min)
                                          : usual->number;
+    double min = wp_can_be_unset(param) ? MIN(param->min, unset) : param->min;
     double gamma =
         param->slider_max >= 100 && param->slider_max < param->max && !param->is_coordinate
             ? 2 /* small sizes get room on a slider that is only a part of the range */
             : 1;
+    g_autofree char *label = label_with_unit(param);
+    g_autofree char *help = wp_number_help(param);
     if (param->type == WP_PARAM_INT)
-        return gegl_param_spec_int(param->name, _(param->label), _(param->help), (int)param->min,
-                                   (int)param->max, (int)number, (int)param->slider_min,
-                                   (int)param->slider_max, gamma, G_PARAM_READWRITE);
-    GParamSpec *spec = gegl_param_spec_double(param->name, _(param->label), _(param->help),
-                                              param->min, param->max, number, param->slider_min,
-                                              param->slider_max, gamma, G_PARAM_READWRITE);
+        return gegl_param_spec_int(param->name, label, help, (int)min, (int)param->max, (int)number,
+                                   (int)param->slider_min, (int)param->slider_max, gamma,
+                                   G_PARAM_READWRITE);
+    GParamSpec *spec = gegl_param_spec_double(
+        param->name, label, help, fmin(min, (float)min), fmax(param->max, (float)param->max),
+        number, param->slider_min, param->slider_max, gamma, G_PARAM_READWRITE);
     double step = wp_param_step(param);
     gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(spec), step, 10 * step);
     gegl_param_spec_double_set_digits(GEGL_PARAM_SPEC_DOUBLE(spec), wp_param_digits(param));
@@ -99,37 +114,46 @@ static GParamSpec *new_property(const Shelf *shelf, const WpParam *param, const 
     }
 }
 
-/* GIMP gives neighbours with the two axes a chain, and coordinates a picker too. */
-static void pair_up(GParamSpec *spec, const WpParam *param)
+/* GIMP gives neighbours with the two axes a chain, coordinates a picker, and a whole turn a dial.
+ */
+static void state_unit(GParamSpec *spec, const WpParam *param)
 {
     bool leads = g_strcmp0(param[1].follows, param->name) == 0;
     if (param->is_coordinate) {
         gegl_param_spec_set_property_key(spec, "unit", "pixel-coordinate");
         gegl_param_spec_set_property_key(spec, "axis", param->name);
-    } else if (leads || param->follows) {
+    } else if (g_strcmp0(param->unit, "px") == 0) {
         gegl_param_spec_set_property_key(spec, "unit", "pixel-distance");
-        gegl_param_spec_set_property_key(spec, "axis", leads ? "x" : "y");
+    } else if (g_strcmp0(param->unit, "°") == 0) {
+        gegl_param_spec_set_property_key(spec, "unit", "degree");
+        gegl_param_spec_set_property_key(spec, "direction", "cw");
     }
+    if (leads || param->follows)
+        gegl_param_spec_set_property_key(spec, "axis", leads ? "x" : "y");
 }
 
-static void show_where_needed(GParamSpec *spec, const WpParam *param)
+/* `hider` names a switch, or is NULL. */
+static void show_where_needed(GParamSpec *spec, const WpParam *param, const char *hider)
 {
-    if (!param->needs)
-        return;
-    g_auto(GStrv) setting = g_strsplit(param->needs, "=", 2);
-    g_autofree char *condition = g_strdup_printf("%s {%s}", setting[0], setting[1]);
-    gegl_param_spec_set_property_key(spec, "visible", condition);
+    g_autoptr(GString) condition = g_string_new(NULL);
+    if (param->needs) {
+        g_auto(GStrv) setting = g_strsplit(param->needs, "=", 2);
+        g_string_append_printf(condition, "%s {%s}", setting[0], setting[1]);
+    }
+    if (hider)
+        g_string_append_printf(condition, "%s! %s", condition->len ? " & " : "", hider);
+    if (condition->len)
+        gegl_param_spec_set_property_key(spec, "visible", condition->str);
 }
 
-static void install_switch(Shelf *shelf, GParamSpec *number, const WpParam *param)
+static const char *install_switch(Shelf *shelf, const WpParam *param)
 {
     g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
     g_autofree char *label = g_strdup_printf("%s: %s", _(param->label), _("Automatic"));
-    g_autofree char *condition = g_strconcat("! ", name, NULL);
     GParamSpec *spec = g_param_spec_boolean(name, label, _(param->help), TRUE, G_PARAM_READWRITE);
-    show_where_needed(spec, param);
-    gegl_param_spec_set_property_key(number, "sensitive", condition);
+    show_where_needed(spec, param, NULL);
     install(shelf, spec);
+    return spec->name;
 }
 
 static void install_option(Shelf *shelf, const WpOptions *usual, int index)
@@ -139,10 +163,9 @@ static void install_option(Shelf *shelf, const WpOptions *usual, int index)
         (param->needs && g_strv_contains(left_out, param->needs)))
         return;
     GParamSpec *spec = new_property(shelf, param, &usual->values[index]);
-    pair_up(spec, param);
-    show_where_needed(spec, param);
-    if (param->allows_auto && param->type != WP_PARAM_COLOR && !param->is_coordinate)
-        install_switch(shelf, spec, param);
+    bool has_switch = wp_can_be_unset(param) && param->allows_auto && !param->is_coordinate;
+    state_unit(spec, param);
+    show_where_needed(spec, param, has_switch ? install_switch(shelf, param) : NULL);
     install(shelf, spec);
 }
 
@@ -191,6 +214,11 @@ void wp_gegl_install_properties(GObjectClass *class, const WpOp *op)
                                             _("Why the last run failed"), "", G_PARAM_READWRITE);
     gegl_param_spec_set_property_key(error, "error", "true");
     install(&shelf, error);
-    install(&shelf, g_param_spec_string(WP_GEGL_REPORT, NULL, _("The last run's report, as JSON"),
-                                        "", G_PARAM_READABLE));
+
+    /* GIMP 3 copies and loads every property, and warns of one that cannot be written. */
+    GParamSpec *report =
+        g_param_spec_string(WP_GEGL_REPORT, NULL, _("The last run's report, as JSON"), "",
+                            wp_gegl_is_in_documents() ? G_PARAM_READWRITE : G_PARAM_READABLE);
+    gegl_param_spec_set_property_key(report, "visible", "0");
+    install(&shelf, report);
 }

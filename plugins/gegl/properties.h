@@ -13,9 +13,6 @@
 /* A number cannot say auto, so a switch with this suffix stands before it. */
 #define WP_GEGL_AUTO "-auto"
 
-/* For the seed, which a picker sets without touching any switch. */
-enum { WP_GEGL_NO_POINT = -1 };
-
 typedef enum { WP_GEGL_DEVICE_AUTO, WP_GEGL_DEVICE_CUDA, WP_GEGL_DEVICE_CPU } WpGeglDevice;
 
 void wp_gegl_install_properties(GObjectClass *class, const WpOp *op);

@@ -1,6 +1,8 @@
 #include "settings.h"
 
 #include "blur-shape.h"
+#include "documents.h"
+#include "plugins/common/values.h"
 #include "properties.h"
 
 static void free_value(void *value)
@@ -31,72 +33,40 @@ static const GValue *find(const WpGeglSettings *settings, const char *name)
     return name ? g_hash_table_lookup(settings->values, name) : NULL;
 }
 
-/* GIMP sets every property, so there the switch decides. On a command line the number is enough. */
-static bool is_switched_to_auto(const WpGeglSettings *settings, const WpParam *param)
-{
-    g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
-    const GValue *state = find(settings, name);
-    return state ? g_value_get_boolean(state) : !find(settings, param->name);
-}
-
 static const WpParam *find_param(const WpOp *op, const char *name)
 {
     int index = op ? wp_params_find(op->params, name) : -1;
     return index < 0 ? NULL : &op->params[index];
 }
 
-void wp_gegl_settings_get(const WpGeglSettings *settings, GParamSpec *spec, GValue *value)
+/* A script in GIMP 3 reads all properties, changes some, and sends them all back. So there, what
+ * has not been set must read as values that leave each other alone: an unset number, and a switch
+ * that is off. */
+static void get_unset(const WpGeglSettings *settings, GParamSpec *spec, GValue *value)
 {
     const WpParam *param = find_param(settings->op, spec->name);
-    const GValue *known = find(settings, spec->name);
-    if (!known && param)
-        known = find(settings, param->follows);
-
-    if (known) {
-        g_value_copy(known, value);
+    const GValue *leader = param ? find(settings, param->follows) : NULL;
+    if (param && wp_can_be_unset(param) && wp_gegl_is_in_documents()) {
+        GValue number = G_VALUE_INIT;
+        g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), wp_unset_number(param));
+        g_value_transform(&number, value);
+    } else if (leader) {
+        g_value_copy(leader, value);
     } else if (g_str_has_suffix(spec->name, WP_GEGL_AUTO)) {
         g_autofree char *name = g_strndup(spec->name, strlen(spec->name) - strlen(WP_GEGL_AUTO));
-        g_value_set_boolean(value, !find(settings, name));
+        g_value_set_boolean(value, !find(settings, name) && !wp_gegl_is_in_documents());
     } else {
         g_param_value_set_default(spec, value);
     }
 }
 
-static double color_bits(GeglColor *color)
+void wp_gegl_settings_get(const WpGeglSettings *settings, GParamSpec *spec, GValue *value)
 {
-    guint32 bytes = 0;
-    if (color)
-        gegl_color_get_pixel(color, babl_format("R'G'B'A u8"), &bytes);
-    return GUINT32_FROM_BE(bytes);
-}
-
-static char *spell(const WpParam *param, const GValue *value)
-{
-    if (G_VALUE_HOLDS_STRING(value))
-        return g_strdup(g_value_get_string(value) ? g_value_get_string(value) : "");
-    double number = G_VALUE_HOLDS_DOUBLE(value)    ? g_value_get_double(value)
-                    : G_VALUE_HOLDS_INT(value)     ? g_value_get_int(value)
-                    : G_VALUE_HOLDS_BOOLEAN(value) ? g_value_get_boolean(value) != FALSE
-                    : G_VALUE_HOLDS_ENUM(value)    ? g_value_get_enum(value)
-                                                   : color_bits(g_value_get_object(value));
-    return wp_value_to_text(param, &(WpValue){.number = number});
-}
-
-static bool has_point(const WpGeglSettings *settings)
-{
-    for (const WpParam *param = settings->op->params; param->name; param++) {
-        const GValue *value = param->is_coordinate ? find(settings, param->name) : NULL;
-        if (value && g_value_get_int(value) != WP_GEGL_NO_POINT)
-            return true;
-    }
-    return false;
-}
-
-static bool is_auto(const WpGeglSettings *settings, const WpParam *param)
-{
-    if (!param->allows_auto || param->type == WP_PARAM_COLOR)
-        return false;
-    return param->is_coordinate ? !has_point(settings) : is_switched_to_auto(settings, param);
+    const GValue *known = find(settings, spec->name);
+    if (known)
+        g_value_copy(known, value);
+    else
+        get_unset(settings, spec, value);
 }
 
 static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)
@@ -104,6 +74,53 @@ static GValue read_property(const WpGeglSettings *settings, GParamSpec *spec)
     GValue value = G_VALUE_INIT;
     wp_gegl_settings_get(settings, spec, g_value_init(&value, spec->value_type));
     return value;
+}
+
+/* An XCF file keeps only a float. The shortest decimal for that is what was typed, and gives the
+ * same pixels before saving and after. */
+static char *spell_as_saved(double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (int digits = 1; digits <= FLT_DECIMAL_DIG; digits++) {
+        g_autofree char *format = g_strdup_printf("%%.%dg", digits);
+        g_ascii_formatd(text, sizeof text, format, (float)number);
+        if ((float)g_ascii_strtod(text, NULL) == (float)number)
+            break;
+    }
+    return g_strdup(text);
+}
+
+static char *spell(const WpParam *param, const GValue *value)
+{
+    if (G_VALUE_HOLDS_STRING(value))
+        return g_strdup(g_value_get_string(value) ? g_value_get_string(value) : "");
+    if (G_VALUE_HOLDS_DOUBLE(value) && wp_gegl_is_in_documents())
+        return spell_as_saved(g_value_get_double(value));
+    return wp_value_to_text(param, &(WpValue){.number = wp_number_of(value)});
+}
+
+static bool has_point(const WpGeglSettings *settings)
+{
+    for (const WpParam *param = settings->op->params; param->name; param++) {
+        const GValue *value = param->is_coordinate ? find(settings, param->name) : NULL;
+        if (value && wp_number_of(value) != wp_unset_number(param))
+            return true;
+    }
+    return false;
+}
+
+static bool is_unset(const WpGeglSettings *settings, GObjectClass *class, const WpParam *param,
+                     const GValue *value)
+{
+    if (!wp_can_be_unset(param))
+        return false;
+    if (param->is_coordinate)
+        return !has_point(settings);
+    g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
+    GParamSpec *switch_spec = g_object_class_find_property(class, name);
+    g_auto(GValue) state = switch_spec ? read_property(settings, switch_spec) : (GValue){0};
+    return wp_number_of(value) == wp_unset_number(param) ||
+           (switch_spec && g_value_get_boolean(&state));
 }
 
 static char *spell_blur(const WpGeglSettings *settings, GObjectClass *class)
@@ -128,9 +145,9 @@ static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class,
     for (int i = 0; options->params[i].name; i++) {
         const WpParam *param = &options->params[i];
         GParamSpec *spec = g_object_class_find_property(class, param->name);
-        if (!spec || is_auto(settings, param))
+        g_auto(GValue) value = spec ? read_property(settings, spec) : (GValue){0};
+        if (!spec || is_unset(settings, class, param, &value))
             continue;
-        g_auto(GValue) value = read_property(settings, spec);
         g_autofree char *text = spell(param, &value);
         g_autofree char *shape = param->is_blur && !*text ? spell_blur(settings, class) : NULL;
         if (!wp_options_change(options, i, shape ? shape : text, error))

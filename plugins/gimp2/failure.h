@@ -1,17 +1,12 @@
 /* An error as a procedure's return values, which Script-Fu and Python both show. */
 #pragma once
 
-#include <libgimp/gimp.h>
-
-#include "core/base/error.h"
+#include "plugins/gimp/request.h"
 
 /* Returns how many values it set. The message may quote a file name, which can hold any bytes. */
 static inline int wp_give_failure(const GError *error, GimpParam *out)
 {
-    GimpPDBStatusType status = g_error_matches(error, WP_ERROR, WP_ERROR_INPUT)
-                                   ? GIMP_PDB_CALLING_ERROR
-                                   : GIMP_PDB_EXECUTION_ERROR;
-    out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = status}};
+    out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = wp_status_of(error)}};
     out[1] = (GimpParam){GIMP_PDB_STRING, {.d_string = g_utf8_make_valid(error->message, -1)}};
     return 2;
 }

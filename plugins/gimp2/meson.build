@@ -1,12 +1,13 @@
+headers = declare_dependency(
+  include_directories: include_directories('../../ui/gimp2'), dependencies: core_headers,
+)
+
 # The modules use the program's own copy of the core.
 plugin_program = executable(
   'warpaint',
-  '../common/components.c', 'call.c', 'extension.c', 'fetch.c', 'installed.c', 'layers.c',
-  'outputs.c', 'paths.c', 'procedures.c', 'profiles.c', 'progress.c', 'query.c', 'reader.c',
-  'resources.c', 'sources.c', 'stream-job.c', 'tile-wait.c', 'tiles.c', 'writer.c',
-  link_whole: core_library,
-  link_with: ui_model,
-  dependencies: [core_headers, gimp],
+  plugin_sources, 'extension.c', 'pdb.c', 'procedures.c', 'query.c', 'tile-wait.c', 'tiles.c',
+  link_whole: [core_library, ui_model],
+  dependencies: [headers, gimp],
   export_dynamic: true,
   install: true,
   install_dir: install_dir,
@@ -17,8 +18,9 @@ plugin = [
   resident_engine,
   shared_module(
     'warpaint-dialogs',
-    'interactive.c',
-    dependencies: ui,
+    dialog_sources, '../../ui/gimp2/toolkit.c',
+    c_args: '-DG_LOG_DOMAIN="Warpaint"',
+    dependencies: [headers, gimp_ui],
     install: true,
     install_dir: install_dir,
   ),
@@ -26,7 +28,7 @@ plugin = [
     'warpaint-batch',
     'batch/batch-image.c', 'batch/batch-report.c', 'batch/batch.c', 'batch/files.c', 'batch/save.c',
     'batch/truncation.c',
-    dependencies: [core_headers, gimp, dependency('libtiff-4'), dependency('zlib')],
+    dependencies: [headers, gimp, dependency('libtiff-4'), dependency('zlib')],
     install: true,
     install_dir: install_dir,
   ),

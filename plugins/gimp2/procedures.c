@@ -1,15 +1,11 @@
 /* The plug-in's entry points: a procedure for each operation, and `run` and `info`. */
-#include "call.h"
+#include "batch/batch.h"
 #include "core/base/install-dir.h"
-#include "extension.h"
 #include "failure.h"
-#include "installed.h"
-#include "interactive.h"
-#include "plugins/gimp2/batch/batch.h"
+#include "keeper.h"
+#include "plugins/gimp/extension.h"
+#include "plugins/gimp/installed.h"
 #include "query.h"
-
-/* Script-Fu runs out of memory near 50,000. The report has the whole list. */
-enum { MAX_LIST_VALUES = 40000 };
 
 static WpRecipe *read_step(const WpOp *op, const GimpParam *own, int count, const char *options,
                            GError **error)
@@ -49,24 +45,6 @@ static WpRecipe *read_recipe(const WpOp *op, int count, const GimpParam *argumen
               : wp_recipe_parse(options, error);
 }
 
-/* A script's own arguments count in every run mode. Returns NULL without an error after Cancel. */
-static WpRecipe *find_recipe(WpDevices *devices, const WpOp *op, int count,
-                             const GimpParam *arguments, GError **error)
-{
-    GimpRunMode mode = count > 0 ? arguments[WP_RUN_MODE].data.d_int32 : GIMP_RUN_NONINTERACTIVE;
-    bool is_bare = count == WP_COMMON_ARGUMENTS && mode != GIMP_RUN_NONINTERACTIVE;
-    g_autoptr(WpRecipe) given = is_bare ? NULL : read_recipe(op, count, arguments, error);
-    if (!is_bare && !given)
-        return NULL;
-    gint32 image = arguments[WP_IMAGE].data.d_image,
-           drawable = arguments[WP_DRAWABLE].data.d_drawable;
-    if (mode == GIMP_RUN_INTERACTIVE && wp_has_screen())
-        return WP_FROM_MODULE("dialogs", wp_ask_user)(devices, op, image, drawable, given, error);
-    if (is_bare)
-        return WP_FROM_MODULE("dialogs", wp_repeat_last)(devices, op, image, drawable, error);
-    return g_steal_pointer(&given);
-}
-
 /* Not while GIMP queries, since it keeps those texts for every language. */
 static void start_translating(void)
 {
@@ -87,8 +65,7 @@ static int give_answer(const WpOp *op, WpAnswer answer, GimpParam *out)
     if (op && op->numbers[0])
         out[count++] = (GimpParam){GIMP_PDB_FLOAT, {.d_float = answer.number}};
     if (op && op->list) {
-        guint most = MAX_LIST_VALUES / wp_op_count_columns(op) * wp_op_count_columns(op);
-        out[count++] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = (int)MIN(answer.list->len, most)}};
+        out[count++] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = (int)answer.list->len}};
         out[count++] =
             (GimpParam){GIMP_PDB_FLOATARRAY, {.d_floatarray = (double *)answer.list->data}};
     }
@@ -99,31 +76,25 @@ static int give_answer(const WpOp *op, WpAnswer answer, GimpParam *out)
 /* `out` starts with a status of success. Returns how many values it holds in the end. */
 static int run_filter(const char *name, int count, const GimpParam *arguments, GimpParam *out)
 {
-    g_autofree char *folder = wp_installed_path(NULL), *address = wp_extension_address();
-    g_autoptr(WpDevices) devices = wp_devices_new(folder);
-    wp_devices_use_engine(devices, address);
-    bool is_watched = count > 0 && arguments[WP_RUN_MODE].data.d_int32 != GIMP_RUN_NONINTERACTIVE &&
-                      wp_has_screen();
+    GimpRunMode mode = count > 0 ? arguments[WP_RUN_MODE].data.d_int32 : GIMP_RUN_NONINTERACTIVE;
     if (g_str_equal(name, WP_PROCEDURE_PREFIX "info")) {
-        out[1] = text_value(wp_devices_describe(devices));
-        if (is_watched)
-            WP_FROM_MODULE("dialogs", wp_show_info)(out[1].data.d_string);
+        out[1] = text_value(wp_serve_info(mode));
         return 2;
     }
 
     g_autoptr(GError) error = NULL;
     const WpOp *op = wp_op_find(name + strlen(WP_PROCEDURE_PREFIX));
-    g_autoptr(WpRecipe) recipe = find_recipe(devices, op, count, arguments, &error);
-    if (!recipe && !error) {
-        out[0].data.d_status = GIMP_PDB_CANCEL;
-        return 1;
-    }
-    WpAnswer answer;
-    if (!recipe ||
-        !wp_call(devices, arguments[WP_IMAGE].data.d_image, arguments[WP_DRAWABLE].data.d_drawable,
-                 recipe, is_watched, &answer, &error))
+    bool is_bare = count == WP_COMMON_ARGUMENTS && mode != GIMP_RUN_NONINTERACTIVE;
+    g_autoptr(WpRecipe) given = is_bare ? NULL : read_recipe(op, count, arguments, &error);
+    if (error)
         return wp_give_failure(error, out);
-    return 1 + give_answer(op, answer, out + 1);
+    WpSubject subject = {arguments[WP_IMAGE].data.d_image, &arguments[WP_DRAWABLE].data.d_drawable,
+                         1};
+    WpAnswer answer;
+    if (wp_serve((WpRequest){op, mode, subject, given}, &answer, &error))
+        return 1 + give_answer(op, answer, out + 1);
+    out[0].data.d_status = GIMP_PDB_CANCEL;
+    return error ? wp_give_failure(error, out) : 1;
 }
 
 static void run(const char *name, int count, const GimpParam *arguments, int *value_count,
@@ -142,7 +113,6 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
         *value_count = WP_FROM_MODULE("batch", wp_batch_run)(count, arguments, out);
     else
         *value_count = run_filter(name, count, arguments, out);
-    wp_extension_sign_off();
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {NULL, NULL, wp_query, run};

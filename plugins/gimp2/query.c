@@ -1,12 +1,10 @@
 #include "query.h"
 
-#include "extension.h"
-#include "installed.h"
-#include "plugins/gimp2/batch/batch.h"
-
-#define AUTHORS "The Warpaint contributors"
-#define YEAR "2026"
-#define MENU "<Image>/Filters/Warpaint"
+#include "batch/batch.h"
+#include "keeper.h"
+#include "plugins/common/menu.h"
+#include "plugins/gimp/installed.h"
+#include "plugins/gimp/request.h"
 
 static const GimpParamDef common_arguments[WP_COMMON_ARGUMENTS] = {
     {GIMP_PDB_INT32, "run-mode",
@@ -40,11 +38,11 @@ static void add_to_menu(const char *name)
 {
     g_autofree char *procedure = g_strconcat(WP_PROCEDURE_PREFIX, name, NULL),
                     *icon = wp_installed_icon(name);
-    gimp_plugin_menu_register(procedure, MENU);
+    gimp_plugin_menu_register(procedure, WP_MENU);
     gimp_plugin_icon_register(procedure, GIMP_ICON_TYPE_IMAGE_FILE, (const guint8 *)icon);
 }
 
-static void install(const WpOp *op, const char *blurb, GString *help, const char *options_help)
+static void install(const WpOp *op, const char *blurb, const char *options_help)
 {
     g_autoptr(GArray) arguments = wp_own_arguments(op);
     GimpParamDef options = {GIMP_PDB_STRING, "options", (char *)options_help};
@@ -64,39 +62,12 @@ static void install(const WpOp *op, const char *blurb, GString *help, const char
     }
     returns[count++] = (GimpParamDef){GIMP_PDB_STRING, "report", "What was done, as JSON"};
 
-    g_string_append(help, "\nOptions of the job:\n");
-    wp_params_append_help(wp_job_params, help);
+    g_autofree char *help = wp_describe_options(op);
     g_autofree char *name = g_strconcat(WP_PROCEDURE_PREFIX, op ? op->name : "run", NULL);
-    gimp_install_procedure(name, blurb, help->str, AUTHORS, AUTHORS, YEAR,
+    gimp_install_procedure(name, blurb, help, WP_AUTHORS, WP_AUTHORS, WP_YEAR,
                            op ? op->menu_label : N_("_Recipe…"), "*", GIMP_PLUGIN,
                            (int)arguments->len, count, (GimpParamDef *)arguments->data, returns);
     add_to_menu(op ? op->name : "run");
-}
-
-static void append_step_help(const WpOp *op, GString *help)
-{
-    g_string_append_printf(help, op->params->name ? "\nOptions of %s:\n" : "\n%s has no options.\n",
-                           op->name);
-    wp_params_append_help(op->params, help);
-}
-
-static void install_op(const WpOp *op)
-{
-    g_autoptr(GString) help = g_string_new(op->help);
-    g_string_append(help, ", and put the result on a new layer.\n");
-    append_step_help(op, help);
-    install(op, op->help, help, "key=value words; may be empty");
-}
-
-static void install_run(void)
-{
-    g_autoptr(GString) help =
-        g_string_new("A bare word starts a step, and key=value sets an option "
-                     "of that step or of the job.\n");
-    for (const WpOp *const *op = wp_ops; *op; op++)
-        append_step_help(*op, help);
-    install(NULL, N_("Run several Warpaint filters as one"), help,
-            "A recipe, such as: blur sigma=1.5 sobel gain=2");
 }
 
 void wp_query(void)
@@ -105,15 +76,15 @@ void wp_query(void)
     gimp_plugin_domain_register(GETTEXT_PACKAGE, catalogues);
     for (const WpOp *const *op = wp_ops; *op; op++)
         if ((*op)->arguments)
-            install_op(*op);
-    install_run();
+            install(*op, (*op)->help, "key=value words; may be empty");
+    install(NULL, N_("Run several Warpaint filters as one"),
+            "A recipe, such as: blur sigma=1.5 sobel gain=2");
     wp_extension_query();
     WP_FROM_MODULE("batch", wp_batch_query)();
 
     static const GimpParamDef info = {GIMP_PDB_STRING, "info", "One fact a line"};
-    gimp_install_procedure(
-        WP_PROCEDURE_PREFIX "info", N_("Say which devices Warpaint can use"),
-        "Gives the version, the GPUs, their driver and cuFFT, or why no GPU is in use.", AUTHORS,
-        AUTHORS, YEAR, N_("_Devices…"), NULL, GIMP_PLUGIN, 1, 1, common_arguments, &info);
+    gimp_install_procedure(WP_PROCEDURE_PREFIX "info", N_("Say which devices Warpaint can use"),
+                           WP_INFO_HELP, WP_AUTHORS, WP_AUTHORS, WP_YEAR, N_("_Devices…"), NULL,
+                           GIMP_PLUGIN, 1, 1, common_arguments, &info);
     add_to_menu("info");
 }

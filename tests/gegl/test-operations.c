@@ -312,6 +312,54 @@ static void test_faults(void)
     assert_pixels(recovered, pixels);
 }
 
+static void describe_property(GString *text, const char *operation, GParamSpec *spec)
+{
+    const GValue *usual = g_param_spec_get_default_value(spec);
+    g_string_append_printf(text, "%s %s ", operation, spec->name);
+    if (G_IS_PARAM_SPEC_ENUM(spec)) {
+        g_string_append_printf(text, "enum %d", g_value_get_enum(usual));
+        for (GEnumValue *each = G_PARAM_SPEC_ENUM(spec)->enum_class->values; each->value_nick;
+             each++)
+            g_string_append_printf(text, " %d=%s", each->value, each->value_nick);
+    } else if (GEGL_IS_PARAM_SPEC_COLOR(spec)) {
+        guint32 bytes = 0;
+        gegl_color_get_pixel(gegl_param_spec_color_get_default(spec), babl_format("R'G'B'A u8"),
+                             &bytes);
+        g_string_append_printf(text, "color #%08x", GUINT32_FROM_BE(bytes));
+    } else {
+        g_autofree char *value = g_strdup_value_contents(usual);
+        g_string_append_printf(text, "%s %s", g_type_name(spec->value_type), value);
+    }
+    g_string_append_c(text, '\n');
+}
+
+/* GIMP 3's files hold them. A line of the list may be added, or gain choices, but never change. */
+static void test_properties_are_frozen(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint count = 0, properties = 0;
+    g_autofree char **operations = gegl_list_operations(&count);
+    for (guint i = 0; i < count; i++) {
+        if (!g_str_has_prefix(operations[i], "warpaint:"))
+            continue;
+        g_assert_cmpstr(gegl_operation_get_key(operations[i], "op-version"), ==, NULL);
+        g_assert_cmpstr(gegl_operation_get_key(operations[i], "gimp:menu-path"), ==,
+                        "<Image>/Filters/Warpaint");
+        g_autofree GParamSpec **specs = gegl_operation_list_properties(operations[i], &properties);
+        for (guint k = 0; k < properties; k++)
+            describe_property(text, operations[i], specs[k]);
+    }
+    g_autofree char *frozen = NULL;
+    g_assert_true(g_file_get_contents("tests/gegl/properties.txt", &frozen, NULL, NULL));
+    g_auto(GStrv) wanted = g_strsplit(frozen, "\n", -1), found = g_strsplit(text->str, "\n", -1);
+    for (char **line = wanted; *line; line++)
+        if (!g_strv_contains((const char *const *)found, *line))
+            g_test_fail_printf("gone: %s", *line);
+    for (char **line = found; *line; line++)
+        if (!g_strv_contains((const char *const *)wanted, *line))
+            g_test_fail_printf("not listed: %s", *line);
+}
+
 /* It runs last, so this holds after the GPU has worked too. */
 static void test_no_cuda_and_no_gimp_in_this_process(void)
 {
@@ -337,6 +385,7 @@ static void add_tests(void)
     g_test_add_func("/gegl/fill-follows-its-seed", test_fill_follows_its_seed);
     g_test_add_func("/gegl/drawing-steps-match-the-core", test_drawing_steps_match_the_core);
     g_test_add_func("/gegl/switch-for-auto", test_switch_for_auto);
+    g_test_add_func("/gegl/properties-are-frozen", test_properties_are_frozen);
     g_test_add_func("/gegl/recipe-and-changed-input", test_recipe_and_changed_input);
     g_test_add_func("/gegl/errors-keep-the-image", test_errors_keep_the_image);
 }

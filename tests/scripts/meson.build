@@ -2,8 +2,8 @@ suites = {}
 if gimp.found()
   suites += {'gimp': plugin}
 endif
-if gegl.found()
-  suites += {'gimp3': [operations, resident_engine]}
+if gimp3_ui.found() and gegl.found() and has_command
+  suites += {'gimp3': [plugin3, operations, command, german]}
 endif
 if has_command
   suites += {'command': [command, man_page, mock_module]}
@@ -14,6 +14,7 @@ foreach suite, programs : suites
     find_program('run-scripts.py'),
     args: [meson.project_build_root(), suite],
     depends: [programs, cuda_targets, catalogues],
+    env: {'GIMP3_ROOT': suite == 'gimp3' ? gimp3_root : ''},
     protocol: 'tap',
     suite: 'scripts',
     timeout: 1200,

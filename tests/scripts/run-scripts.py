@@ -10,7 +10,6 @@ import tempfile
 import traceback
 from pathlib import Path
 
-import test_documents
 import test_examples
 import test_failures
 import test_manual
@@ -30,11 +29,13 @@ from cli import (
     test_usage,
 )
 from cli.command import Command
+from gimp3 import test_documents, test_procedures
+from gimp3.program import Gimp3
 from headless import Gimp, Skip
 
 SUITES = {
     "gimp": (Gimp, test_results, test_failures, test_profiles, test_examples, test_manual),
-    "gimp3": (test_documents.Gimp3, test_documents),
+    "gimp3": (Gimp3, test_procedures, test_documents),
     "command": (
         Command,
         test_formats,

@@ -84,7 +84,7 @@ static void test_scripts(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(WpRecipe) recipe = wp_recipe_parse(cases[i][0], NULL);
-        g_autofree char *script = wp_recipe_to_script(recipe);
+        g_autofree char *script = wp_recipe_to_script(recipe, 2);
         g_autofree char *wanted = g_strdup_printf(
             "(plug-in-warpaint-%s RUN-NONINTERACTIVE image drawable %s)", cases[i][1], cases[i][2]);
         g_assert_cmpstr(script, ==, wanted);
@@ -94,7 +94,7 @@ static void test_scripts(void)
     for (int i = 0; i < 700; i++)
         g_string_append(text, "€");
     g_autoptr(WpRecipe) recipe = wp_recipe_parse(text->str, NULL);
-    g_autofree char *script = wp_recipe_to_script(recipe);
+    g_autofree char *script = wp_recipe_to_script(recipe, 2);
     g_assert_true(g_regex_match_simple(
         "drawable \\(string-append \"name=€{195}\"( \"€{200}\"){2} \"€{105}\"\\)\\)$", script, 0,
         0));

@@ -37,8 +37,20 @@ static void append_arguments(GString *script, WpStep *step)
     }
 }
 
-char *wp_recipe_to_script(const WpRecipe *recipe)
+/* Through `run`, whose one argument has the same meaning as in the dialog. */
+static char *spell_named_call(const WpRecipe *recipe)
 {
+    GString *script = g_string_new("(" WP_PROCEDURE_PREFIX "run #:run-mode RUN-NONINTERACTIVE "
+                                   "#:image image #:drawables (vector drawable) #:recipe");
+    g_autofree char *text = wp_recipe_to_text(recipe);
+    append_string(script, text);
+    return g_string_free(g_string_append_c(script, ')'), FALSE);
+}
+
+char *wp_recipe_to_script(const WpRecipe *recipe, int gimp_version)
+{
+    if (gimp_version > 2)
+        return spell_named_call(recipe);
     g_autoptr(WpRecipe) rest = wp_recipe_copy(recipe);
     WpStep *step = wp_recipe_step(rest, 0);
     bool has_own = rest->steps->len == 1 && step->op->arguments;

@@ -6,4 +6,4 @@
 #define WP_PROCEDURE_PREFIX "plug-in-warpaint-"
 
 /* It names the variables `image` and `drawable`. */
-char *wp_recipe_to_script(const WpRecipe *recipe);
+char *wp_recipe_to_script(const WpRecipe *recipe, int gimp_version);

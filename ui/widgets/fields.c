@@ -1,6 +1,5 @@
 /* The kinds of field, but for the kernel's. */
 #include "field.h"
-#include "ui/color.h"
 
 static void connect_edits(WpField *field, void *control, const char *signal)
 {
@@ -10,24 +9,14 @@ static void connect_edits(WpField *field, void *control, const char *signal)
 
 static GtkWidget *build_number(WpField *field)
 {
-    enum { SCALE_WIDTH = 80, CHARACTERS = 6 };
-    const WpParam *param = field->param;
-    int digits = wp_param_digits(param);
-    double step = wp_param_step(param);
-    GtkWidget *table = gtk_table_new(1, 4, FALSE);
-    GtkObject *entry = gimp_scale_entry_new(
-        GTK_TABLE(table), 0, 0, "", SCALE_WIDTH, CHARACTERS, param->slider_min, param->slider_min,
-        param->slider_max, step, 10 * step, digits, FALSE, param->min, param->max, NULL, NULL);
-    gtk_widget_destroy(GIMP_SCALE_ENTRY_LABEL(entry));
-    gtk_table_set_col_spacing(GTK_TABLE(table), 1, WP_GAP);
-    GtkWidget *unit = wp_label_new(param->unit);
-    gtk_misc_set_padding(GTK_MISC(unit), 2, 0);
-    gtk_label_set_width_chars(GTK_LABEL(unit), 2);
-    gtk_table_attach(GTK_TABLE(table), unit, 3, 4, 0, 1, GTK_FILL, GTK_FILL, 0, 0);
-    field->focus = GIMP_SCALE_ENTRY_SPINBUTTON(entry);
-    gtk_entry_set_activates_default(GTK_ENTRY(field->focus), TRUE);
-    connect_edits(field, entry, "value-changed");
-    return table;
+    GtkSpinButton *number = NULL;
+    GtkWidget *box = wp_hbox_new(2);
+    wp_pack_wide(box, wp_slider_new(field->param, &number));
+    gtk_label_set_width_chars(GTK_LABEL(wp_pack(box, wp_label_new(field->param->unit))), 2);
+    field->focus = GTK_WIDGET(number);
+    gtk_entry_set_activates_default(GTK_ENTRY(number), TRUE);
+    connect_edits(field, gtk_spin_button_get_adjustment(number), "value-changed");
+    return box;
 }
 
 /* It shows what the digits allow, or leaving the box would count as an edit. */
@@ -131,8 +120,7 @@ static char *read_text(WpField *field)
 static GtkWidget *build_color(WpField *field)
 {
     enum { WIDTH = 64, HEIGHT = 16 };
-    GtkWidget *button = gimp_color_button_new(_(field->param->label), WIDTH, HEIGHT,
-                                              &(GimpRGB){.a = 1}, GIMP_COLOR_AREA_SMALL_CHECKS);
+    GtkWidget *button = wp_color_button_new(_(field->param->label), WIDTH, HEIGHT);
     gimp_color_button_set_update(GIMP_COLOR_BUTTON(button), TRUE);
     connect_edits(field, button, "color-changed");
     return field->focus = button;
@@ -140,17 +128,13 @@ static GtkWidget *build_color(WpField *field)
 
 static void show_color(WpField *field, const WpValue *value)
 {
-    guint32 bits = value->is_auto ? wp_foreground() : (guint32)value->number;
-    GimpRGB color;
-    gimp_rgba_set_uchar(&color, bits >> 24, bits >> 16 & 0xff, bits >> 8 & 0xff, bits & 0xff);
-    gimp_color_button_set_color(field->control, &color);
+    wp_color_button_set(field->control, value->is_auto ? wp_foreground() : (guint32)value->number);
 }
 
 static char *read_color(WpField *field)
 {
-    GimpRGB color;
-    gimp_color_button_get_color(field->control, &color);
-    return wp_value_to_text(field->param, &(WpValue){.number = wp_color_bits(&color)});
+    return wp_value_to_text(field->param,
+                            &(WpValue){.number = wp_color_button_get(field->control)});
 }
 
 static void on_pattern(WpField *field)
@@ -161,26 +145,25 @@ static void on_pattern(WpField *field)
 
 static GtkWidget *build_pattern(WpField *field)
 {
-    GtkWidget *box = gtk_hbox_new(FALSE, WP_GAP);
+    GtkWidget *box = wp_hbox_new(WP_GAP);
     field->focus = wp_pack(box, gtk_check_button_new());
     g_signal_connect_swapped(field->focus, "toggled", G_CALLBACK(wp_field_edited), field);
-    field->control =
-        wp_pack_wide(box, gimp_pattern_select_button_new(_(field->param->label), NULL));
-    g_signal_connect_swapped(field->control, "pattern-set", G_CALLBACK(on_pattern), field);
+    field->control = wp_pack_wide(
+        box, wp_pattern_button_new(_(field->param->label), G_CALLBACK(on_pattern), field));
     return box;
 }
 
 static void show_pattern(WpField *field, const WpValue *value)
 {
     if (value->text)
-        gimp_pattern_select_button_set_pattern(field->control, value->text);
+        wp_pattern_button_set(field->control, value->text);
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->focus), value->text != NULL);
 }
 
 static char *read_pattern(WpField *field)
 {
     return gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(field->focus))
-               ? g_strdup(gimp_pattern_select_button_get_pattern(field->control))
+               ? wp_pattern_button_get(field->control)
                : NULL;
 }
 

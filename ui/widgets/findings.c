@@ -66,7 +66,7 @@ GtkWidget *wp_findings_new(const WpOp *op, GString *mnemonics)
 {
     Findings *findings = g_new0(Findings, 1);
     findings->op = op;
-    GtkWidget *box = gtk_vbox_new(FALSE, WP_GAP), *top = wp_pack(box, gtk_hbox_new(FALSE, WP_GAP));
+    GtkWidget *box = wp_vbox_new(WP_GAP), *top = wp_pack(box, wp_hbox_new(WP_GAP));
     wp_widget_own(box, findings, free_findings);
     findings->summary = wp_pack_wide(top, wp_label_new(NULL));
     gtk_label_set_ellipsize(GTK_LABEL(findings->summary), PANGO_ELLIPSIZE_END);

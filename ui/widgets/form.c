@@ -60,7 +60,7 @@ static void add_row(WpField *field, GtkWidget *form)
 {
     WpFormContext *context = field->context;
     const WpParam *param = field->param;
-    field->row = wp_pack(form, gtk_hbox_new(FALSE, WP_GAP));
+    field->row = wp_pack(form, wp_hbox_new(WP_GAP));
     GtkWidget *control = field->kind->build(field);
     if (GTK_IS_CHECK_BUTTON(control)) {
         g_autofree char *marked = wp_with_mnemonic(_(param->label), context->mnemonics);
@@ -82,7 +82,7 @@ static void add_row(WpField *field, GtkWidget *form)
 
 GtkWidget *wp_form_new(WpFormContext *context, WpOptions *options, const char *const *names)
 {
-    GtkWidget *form = gtk_vbox_new(FALSE, WP_GAP);
+    GtkWidget *form = wp_vbox_new(WP_GAP);
     GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
     wp_widget_own(form, fields, (GDestroyNotify)g_ptr_array_unref);
     for (; *names; names++) {
@@ -120,7 +120,8 @@ static bool has_effect(const WpField *field)
     int index = wp_params_find(field->options->params, pair[0]);
     g_autofree char *chosen =
         wp_value_to_text(&field->options->params[index], &field->options->values[index]);
-    return g_str_equal(chosen, pair[1]);
+    g_auto(GStrv) choices = g_strsplit(pair[1], ", ", -1);
+    return g_strv_contains((const char *const *)choices, chosen);
 }
 
 /* What the user set is on show already, and may be half typed. */

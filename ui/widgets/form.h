@@ -5,7 +5,7 @@
 
 /* What the forms of one panel share. It outlives them. */
 typedef struct {
-    gint32 image; /* whose layers can be kernels */
+    WpDocument image; /* whose layers can be kernels */
     GString *mnemonics;
     GtkSizeGroup *labels;
     WpNotify changed;

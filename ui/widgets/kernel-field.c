@@ -71,11 +71,6 @@ static void on_file(Editor *editor, GtkFileChooser *chooser)
     on_edit(editor);
 }
 
-static gboolean is_of_image(gint32 image, G_GNUC_UNUSED gint32 layer, void *context)
-{
-    return image == ((WpFormContext *)context)->image;
-}
-
 /* Without a label, it is not on offer. */
 static void add_page(Editor *editor, const char *label, GtkWidget *widget)
 {
@@ -123,18 +118,18 @@ static void add_pages(Editor *editor)
 {
     bool is_blur = editor->field->param->is_blur;
     WpFormContext *context = editor->field->context;
-    add_page(editor, is_blur ? NULL : _("None"), gtk_vbox_new(FALSE, 0));
+    add_page(editor, is_blur ? NULL : _("None"), wp_vbox_new(0));
     add_page(editor, _("Grid"), wp_kernel_grid_new((WpNotify){on_edit, editor}));
     add_page(
         editor, _("Text"),
         g_object_new(GTK_TYPE_ENTRY, "activates-default", TRUE, "text", "1,2,1;2,4,2;1,2,1", NULL));
     add_page(editor, _("File"),
              gtk_file_chooser_button_new(_("Open a Kernel"), GTK_FILE_CHOOSER_ACTION_OPEN));
-    add_page(editor, _("Layer"), gimp_layer_combo_box_new(is_of_image, context));
+    add_page(editor, _("Layer"), wp_layer_combo_new(&context->image));
     g_signal_connect_swapped(page(editor, TEXT), "changed", G_CALLBACK(on_edit), editor);
     g_signal_connect_swapped(page(editor, FROM_FILE), "file-set", G_CALLBACK(on_file), editor);
     g_signal_connect_swapped(page(editor, FROM_LAYER), "changed", G_CALLBACK(on_edit), editor);
-    add_page(editor, is_blur ? _("From the stars") : NULL, gtk_vbox_new(FALSE, 0));
+    add_page(editor, is_blur ? _("From the stars") : NULL, wp_vbox_new(0));
     add_shape_pages(editor, is_blur);
 }
 
@@ -143,7 +138,7 @@ static GtkWidget *build(WpField *field)
     Editor *editor = field->control = g_new(Editor, 1);
     *editor = (Editor){field,
                        g_object_new(GIMP_TYPE_INT_COMBO_BOX, NULL),
-                       gtk_vbox_new(FALSE, WP_GAP),
+                       wp_vbox_new(WP_GAP),
                        wp_kernel_picture_new(),
                        g_ptr_array_new(),
                        NULL,
@@ -175,6 +170,12 @@ static bool show_shape(Editor *editor, int index, const char *text)
     return !parts[count + 1];
 }
 
+static bool show_layer(Editor *editor, const char *name)
+{
+    WpItem layer = gimp_image_get_layer_by_name(editor->field->context->image, name);
+    return gimp_int_combo_box_set_active(page(editor, FROM_LAYER), gimp_item_get_id(layer));
+}
+
 /* Fills in the page that can hold `text`, and returns its form. */
 static int show_text(Editor *editor, const char *text)
 {
@@ -187,9 +188,7 @@ static int show_text(Editor *editor, const char *text)
         return FROM_FILE;
     }
     if (g_str_has_prefix(text, WP_KERNEL_LAYER) &&
-        gimp_int_combo_box_set_active(page(editor, FROM_LAYER),
-                                      gimp_image_get_layer_by_name(editor->field->context->image,
-                                                                   text + strlen(WP_KERNEL_LAYER))))
+        show_layer(editor, text + strlen(WP_KERNEL_LAYER)))
         return FROM_LAYER;
     for (int i = 0; wp_kernel_shapes[i].name; i++)
         if (show_shape(editor, i, text))
@@ -210,8 +209,9 @@ static void show(WpField *field, const WpValue *value)
 
 static char *read_layer(const Editor *editor)
 {
-    int layer = -1;
-    gimp_int_combo_box_get_active(page(editor, FROM_LAYER), &layer);
+    int id = -1;
+    gimp_int_combo_box_get_active(page(editor, FROM_LAYER), &id);
+    WpItem layer = gimp_item_get_by_id(id);
     g_autofree char *name = gimp_item_is_valid(layer) ? gimp_item_get_name(layer) : NULL;
     return g_strconcat(WP_KERNEL_LAYER, name, NULL);
 }

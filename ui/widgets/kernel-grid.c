@@ -33,22 +33,20 @@ GtkWidget *wp_kernel_grid_new(WpNotify changed)
 {
     Grid *grid = g_new0(Grid, 1);
     grid->changed = changed;
-    GtkWidget *box = gtk_vbox_new(FALSE, WP_GAP),
-              *sides = wp_pack(box, gtk_hbox_new(FALSE, WP_GAP));
+    GtkWidget *box = wp_vbox_new(WP_GAP), *sides = wp_pack(box, wp_hbox_new(WP_GAP));
     wp_widget_own(box, grid, g_free);
     grid->columns = add_side(grid, sides, _("Columns"));
     wp_pack(sides, wp_label_new("×"));
     grid->rows = add_side(grid, sides, _("Rows"));
 
-    GtkWidget *table = wp_pack(box, gtk_table_new(MAX_SIDE, MAX_SIDE, FALSE));
+    GtkWidget *table = wp_pack(box, wp_grid_new());
     for (int y = 0; y < MAX_SIDE; y++) {
         for (int x = 0; x < MAX_SIDE; x++) {
             grid->cells[y][x] =
                 g_object_new(GTK_TYPE_ENTRY, "width-chars", CELL_CHARACTERS, "xalign", 0.5, "text",
                              x == 1 && y == 1 ? "1" : "0", "activates-default", TRUE, "no-show-all",
                              TRUE, "visible", x < USUAL_SIDE && y < USUAL_SIDE, NULL);
-            gtk_table_attach(GTK_TABLE(table), GTK_WIDGET(grid->cells[y][x]), x, x + 1, y, y + 1,
-                             GTK_FILL, GTK_FILL, 0, 0);
+            wp_grid_attach(table, GTK_WIDGET(grid->cells[y][x]), x, y);
             g_signal_connect_swapped(grid->cells[y][x], "changed", G_CALLBACK(on_edit), grid);
         }
     }

@@ -4,7 +4,7 @@ enum { SIDE = 96, CHANNELS = 3 };
 
 GtkWidget *wp_kernel_picture_new(void)
 {
-    GtkWidget *box = gtk_hbox_new(FALSE, WP_MARGIN), *image = wp_pack(box, gtk_image_new());
+    GtkWidget *box = wp_hbox_new(WP_MARGIN), *image = wp_pack(box, gtk_image_new());
     gtk_widget_set_size_request(image, SIDE, SIDE);
     gtk_widget_set_tooltip_text(image, _("Positive weights are white, and negative ones red"));
     g_object_set_data(G_OBJECT(box), "image", image);

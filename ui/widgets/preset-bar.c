@@ -64,10 +64,9 @@ static void on_named(G_GNUC_UNUSED GtkWidget *box, const char *typed, void *data
 static void save(Bar *bar)
 {
     g_autofree char *name = chosen_name(bar);
-    gtk_widget_show(
-        gimp_query_string_box(_("Save a Preset"), bar->combo, NULL, NULL,
-                              _("Name these settings. A preset of the same name is replaced."),
-                              name, G_OBJECT(bar->combo), "destroy", on_named, bar));
+    gtk_widget_show(wp_name_box_new(
+        bar->combo, _("Save a Preset"),
+        _("Name these settings. A preset of the same name is replaced."), name, on_named, bar));
 }
 
 static void on_confirmed(G_GNUC_UNUSED GtkWidget *box, gboolean yes, void *data)
@@ -81,9 +80,8 @@ static void delete_chosen(Bar *bar)
 {
     g_autofree char *name = chosen_name(bar),
                     *question = g_strdup_printf(_("Delete the preset \"%s\"?"), name);
-    GtkWidget *box = gimp_query_boolean_box(
-        _("Delete a Preset"), bar->combo, NULL, NULL, GIMP_ICON_DIALOG_QUESTION, question,
-        _("_Delete"), _("_Cancel"), G_OBJECT(bar->combo), "destroy", on_confirmed, bar);
+    GtkWidget *box = wp_confirmation_new(bar->combo, _("Delete a Preset"), question, _("_Delete"),
+                                         on_confirmed, bar);
     gtk_window_set_modal(GTK_WINDOW(box), TRUE);
     gtk_widget_show(box);
 }
@@ -92,7 +90,7 @@ GtkWidget *wp_preset_bar_new(WpPresetOwner owner, GString *mnemonics)
 {
     Bar *bar = g_new0(Bar, 1);
     bar->owner = owner;
-    GtkWidget *box = gtk_hbox_new(FALSE, WP_GAP);
+    GtkWidget *box = wp_hbox_new(WP_GAP);
     wp_widget_own(box, bar, g_free);
     bar->combo = gtk_combo_box_text_new();
     wp_pack(box, wp_caption_new(_("Presets"), bar->combo, mnemonics));

@@ -18,7 +18,7 @@ static void free_status(void *data)
 GtkWidget *wp_status_new(const WpRenderer *renderer)
 {
     Status *status = g_new0(Status, 1);
-    GtkWidget *box = gtk_hbox_new(FALSE, WP_GAP);
+    GtkWidget *box = wp_hbox_new(WP_GAP);
     wp_widget_own(box, status, free_status);
     status->renderer = renderer;
     status->warning =

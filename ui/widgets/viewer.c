@@ -68,12 +68,12 @@ static void zoom_about_middle(WpViewer *viewer, double zoom)
 
 static void zoom_in(WpViewer *viewer)
 {
-    zoom_about_middle(viewer, gimp_zoom_model_zoom_step(GIMP_ZOOM_IN, viewer->viewport.zoom));
+    zoom_about_middle(viewer, wp_next_zoom(GIMP_ZOOM_IN, viewer->viewport.zoom));
 }
 
 static void zoom_out(WpViewer *viewer)
 {
-    zoom_about_middle(viewer, gimp_zoom_model_zoom_step(GIMP_ZOOM_OUT, viewer->viewport.zoom));
+    zoom_about_middle(viewer, wp_next_zoom(GIMP_ZOOM_OUT, viewer->viewport.zoom));
 }
 
 static void zoom_to_pixels(WpViewer *viewer)
@@ -90,9 +90,8 @@ static gboolean on_scroll(WpViewer *viewer, GdkEventScroll *event)
 {
     if (event->direction == GDK_SCROLL_UP || event->direction == GDK_SCROLL_DOWN)
         zoom_to(viewer,
-                gimp_zoom_model_zoom_step(event->direction == GDK_SCROLL_UP ? GIMP_ZOOM_IN
-                                                                            : GIMP_ZOOM_OUT,
-                                          viewer->viewport.zoom),
+                wp_next_zoom(event->direction == GDK_SCROLL_UP ? GIMP_ZOOM_IN : GIMP_ZOOM_OUT,
+                             viewer->viewport.zoom),
                 event->x, event->y);
     return TRUE;
 }
@@ -147,12 +146,10 @@ static gboolean on_motion(WpViewer *viewer, GdkEventMotion *event)
         viewer->divider = CLAMP(event->x / viewer->viewport.width, 0, 1);
         gtk_widget_queue_draw(viewer->area);
     }
-    GdkCursor *cursor = gdk_cursor_new(is_on_divider(viewer, event->x) ? GDK_SB_H_DOUBLE_ARROW
-                                       : viewer->gesture == PANS       ? GDK_FLEUR
-                                       : viewer->clicked               ? GDK_CROSSHAIR
-                                                                       : GDK_LEFT_PTR);
-    gdk_window_set_cursor(event->window, cursor);
-    gdk_cursor_unref(cursor);
+    wp_set_cursor(event->window, is_on_divider(viewer, event->x) ? GDK_SB_H_DOUBLE_ARROW
+                                 : viewer->gesture == PANS       ? GDK_FLEUR
+                                 : viewer->clicked               ? GDK_CROSSHAIR
+                                                                 : GDK_LEFT_PTR);
     return TRUE;
 }
 
@@ -214,9 +211,9 @@ static void log_paint(const WpViewer *viewer, const WpShot *shot)
             area.height);
 }
 
-static gboolean on_expose(WpViewer *viewer, GdkEventExpose *event)
+static gboolean paint(void *data, cairo_t *cairo)
 {
-    cairo_t *cairo = gdk_cairo_create(event->window);
+    const WpViewer *viewer = data;
     int divider = divider_x(viewer);
     paint_snapshot(viewer, cairo, viewer->before, false, 0, divider);
     paint_snapshot(viewer, cairo, viewer->after, viewer->shows_picture, divider,
@@ -226,7 +223,6 @@ static gboolean on_expose(WpViewer *viewer, GdkEventExpose *event)
         cairo_rectangle(cairo, divider + 0.5 - width / 2.0, 0, width, viewer->viewport.height);
         cairo_fill(cairo);
     }
-    cairo_destroy(cairo);
     return TRUE;
 }
 
@@ -244,7 +240,7 @@ static void add_tools(WpViewer *viewer, GString *mnemonics)
         [RESULT] = {N_("After"), N_("Show the result")},
         [SPLIT] = {N_("Split"), N_("Show the source on the left of a line that can be dragged")},
         [SOURCE] = {N_("Before"), N_("Show the source")}};
-    GtkWidget *bar = wp_pack(viewer->box, gtk_hbox_new(FALSE, 2)), *button = NULL;
+    GtkWidget *bar = wp_pack(viewer->box, wp_hbox_new(2)), *button = NULL;
     wp_pack(bar,
             wp_icon_button_new(GIMP_ICON_ZOOM_OUT, _("Zoom out"), G_CALLBACK(zoom_out), viewer));
     wp_pack(bar, wp_icon_button_new(GIMP_ICON_ZOOM_IN, _("Zoom in"), G_CALLBACK(zoom_in), viewer));
@@ -266,12 +262,8 @@ static void add_tools(WpViewer *viewer, GString *mnemonics)
 
 static void on_realize(WpViewer *viewer)
 {
-    if (!viewer->profile)
-        return;
-    g_autoptr(GObject) config = G_OBJECT(gimp_get_color_configuration());
-    const Babl *format = babl_format("R'G'B'A u8");
-    viewer->to_monitor = gimp_widget_get_color_transform(viewer->area, GIMP_COLOR_CONFIG(config),
-                                                         viewer->profile, format, format);
+    if (viewer->profile)
+        viewer->to_monitor = wp_monitor_transform_new(viewer->area, viewer->profile);
 }
 
 static void free_viewer(void *data)
@@ -288,7 +280,7 @@ WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wa
 {
     WpViewer *viewer = g_new(WpViewer, 1);
     *viewer = (WpViewer){renderer,
-                         gtk_vbox_new(FALSE, WP_GAP / 2),
+                         wp_vbox_new(WP_GAP / 2),
                          gtk_drawing_area_new(),
                          .profile = profile,
                          .viewport.zoom = 1,
@@ -304,11 +296,11 @@ WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wa
                                             GDK_POINTER_MOTION_MASK | GDK_SCROLL_MASK);
     g_object_connect(viewer->area, "swapped-signal::realize", on_realize, viewer,
                      "swapped-signal::configure-event", on_resize, viewer,
-                     "swapped-signal::expose-event", on_expose, viewer,
                      "swapped-signal::scroll-event", on_scroll, viewer,
                      "swapped-signal::button-press-event", on_press, viewer,
                      "swapped-signal::motion-notify-event", on_motion, viewer,
                      "swapped-signal::button-release-event", on_release, viewer, NULL);
+    wp_connect_painter(viewer->area, paint, viewer);
     add_tools(viewer, mnemonics);
     return viewer;
 }
@@ -350,7 +342,6 @@ void wp_viewer_show(WpViewer *viewer, WpShot *shot)
     take(viewer, &viewer->after, shot->after, shot->viewport);
     if (shot->is_update)
         viewer->shows_picture = shot->result && shot->result->image;
-    gtk_widget_queue_draw(viewer->area);
-    gdk_window_process_updates(gtk_widget_get_window(viewer->area), FALSE);
+    wp_paint_now(viewer->area);
     log_paint(viewer, shot);
 }

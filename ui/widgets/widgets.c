@@ -28,9 +28,8 @@ void wp_reserve_mnemonic(const char *label, GString *taken)
 
 GtkWidget *wp_icon_button_new(const char *icon, const char *tip, GCallback clicked, void *data)
 {
-    GtkWidget *button = gtk_button_new();
-    gtk_button_set_relief(GTK_BUTTON(button), GTK_RELIEF_NONE);
-    gtk_button_set_focus_on_click(GTK_BUTTON(button), FALSE);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, NULL);
     gtk_container_add(GTK_CONTAINER(button),
                       gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU));
     gtk_widget_set_tooltip_text(button, tip);
@@ -50,9 +49,7 @@ GtkWidget *wp_text_button_new(const char *label, const char *tip, GString *taken
 
 GtkWidget *wp_label_new(const char *text)
 {
-    GtkWidget *label = gtk_label_new(text);
-    gtk_misc_set_alignment(GTK_MISC(label), 0, 0.5f);
-    return label;
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL);
 }
 
 GtkWidget *wp_caption_new(const char *label, GtkWidget *target, GString *taken)
@@ -76,24 +73,16 @@ GtkWidget *wp_scroller_new(GtkWidget *view, int height)
     return scroller;
 }
 
-static void widen(G_GNUC_UNUSED GtkWidget *column, GtkRequisition *wanted, void *width)
-{
-    wanted->width = MAX(wanted->width, GPOINTER_TO_INT(width));
-}
-
 GtkWidget *wp_column_scroller_new(GtkWidget *column, int width)
 {
-    GtkWidget *padded =
-        g_object_new(GTK_TYPE_ALIGNMENT, "right-padding", WP_GAP / 2, "child", column, NULL);
-    GtkWidget *viewport =
-        g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", padded, NULL);
+    GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, NULL);
+    wp_add_column(viewport, column, width, WP_GAP / 2);
     GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);
     gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(scroller), GTK_POLICY_NEVER,
                                    GTK_POLICY_AUTOMATIC);
     gtk_container_add(GTK_CONTAINER(scroller), viewport);
     gtk_container_set_focus_vadjustment(
         GTK_CONTAINER(column), gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)));
-    g_signal_connect_after(column, "size-request", G_CALLBACK(widen), GINT_TO_POINTER(width));
     return scroller;
 }
 

@@ -1,10 +1,8 @@
 /* Small helpers that the parts of a dialog share. */
 #pragma once
 
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
-
 #include "core/recipe/recipe.h"
+#include "ui/toolkit.h"
 
 /* The steps of GIMP's own dialogs. */
 enum { WP_GAP = 6, WP_MARGIN = 12 };

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "files.h"
-#include "plugins/gimp2/profiles.h"
+#include "plugins/gimp/profiles.h"
 #include "truncation.h"
 #include "ui/model/script.h"
 

@@ -4,8 +4,8 @@
 #include "batch-report.h"
 #include "core/files/atomic-file.h"
 #include "files.h"
+#include "plugins/gimp/resources.h"
 #include "plugins/gimp2/failure.h"
-#include "plugins/gimp2/resources.h"
 #include "save.h"
 
 enum { RUN_MODE, PATTERN, FOLDER, RECIPE, ARGUMENT_COUNT };
@@ -32,9 +32,8 @@ void wp_batch_query(void)
     gimp_install_procedure(WP_BATCH_PROCEDURE, "Run a Warpaint recipe on many files",
                            "Goes on past a bad file, never overwrites an input, and "
                            "writes " WP_BATCH_REPORT_NAME " into the folder.",
-                           "The Warpaint contributors", "The Warpaint contributors", "2026", NULL,
-                           NULL, GIMP_PLUGIN, ARGUMENT_COUNT, G_N_ELEMENTS(returns), arguments,
-                           returns);
+                           WP_AUTHORS, WP_AUTHORS, WP_YEAR, NULL, NULL, GIMP_PLUGIN, ARGUMENT_COUNT,
+                           G_N_ELEMENTS(returns), arguments, returns);
 }
 
 /* Each file has its own layers, so kernel=layer:NAME can only be judged file by file. */

@@ -1,0 +1,195 @@
+#include "outputs.h"
+
+#include "extension.h"
+#include "layers.h"
+#include "paths.h"
+#include "pdb.h"
+#include "writer.h"
+
+static WpWriting shadow_of(const WpSource *source, const WpImage *pixels)
+{
+    return (WpWriting){source->drawable, pixels, source->origin, source->changed, .shadow = true};
+}
+
+static WpItem new_channel(WpDocument image)
+{
+    WpItem channel = wp_pdb_new_channel(image, "Warpaint");
+    wp_extension_watch_orphan(channel);
+    return channel;
+}
+
+WpRowStream *wp_output_new_stream(const WpRecipe *recipe, WpInput input, GError **error)
+{
+    g_autofree WpPlan *plan = wp_plan_new(recipe, input);
+    if (!plan->makes_pixels)
+        return wp_row_stream_new(NULL, 0);
+    WpImage *result =
+        wp_image_new(plan->result.width, plan->result.height, plan->result.format, error);
+    return result ? wp_row_stream_new(result, plan->is_sheet ? wp_tiles_side() : 0) : NULL;
+}
+
+bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,
+                    WpProgress progress, GError **error)
+{
+    const WpSource *source = output->source;
+    WpTarget target = wp_recipe_target(recipe);
+    if (!stream->sink.image || (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, recipe)))
+        return true;
+    WpWriting writing = shadow_of(source, stream->sink.image);
+    writing.stream = stream;
+    writing.shadow = target == WP_TARGET_REPLACE;
+    if (target == WP_TARGET_SELECTION) {
+        writing.drawable = output->channel = new_channel(source->image);
+        writing.origin.x += source->area.x;
+        writing.origin.y += source->area.y;
+        writing.area = source->area;
+    } else if (target == WP_TARGET_LAYER) {
+        writing.drawable = output->layer = wp_layer_new(source, recipe, stream->sink.image->format);
+    }
+    if (wp_source_gets_clone(source, recipe) && !wp_layer_make_clone(output->layer, source, error))
+        return false;
+    wp_write(writing, progress);
+    return true;
+}
+
+static bool should_hide(const WpOutput *output, const WpRecipe *recipe, bool shows_through)
+{
+    const WpSource *source = output->source;
+    if (wp_source_hides_if_seen(source, recipe))
+        return shows_through || !wp_layer_covers_what_is_below(output->layer);
+    return !recipe->job.values[WP_JOB_HIDE_SOURCE].is_auto &&
+           wp_options_int(&recipe->job, WP_JOB_HIDE_SOURCE);
+}
+
+void wp_output_complete(WpOutput *output, const WpResult *result, WpRowStream *stream,
+                        bool shows_through)
+{
+    const WpRecipe *recipe = result->recipe;
+    WpTarget target = wp_recipe_target(recipe);
+    output->is_picture = wp_recipe_makes_picture(recipe);
+    if (output->is_picture) {
+        output->layer = wp_layer_new_picture(output->source, result);
+    } else if (target == WP_TARGET_LAYER) {
+        wp_layer_keep_recipe(output->layer, recipe);
+        output->hides_source = should_hide(output, recipe, shows_through);
+    } else if (target == WP_TARGET_PATH) {
+        output->paths = wp_paths_new(output->source, result);
+    } else if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(output->source, recipe)) {
+        output->unsent = g_steal_pointer(&stream->sink.image);
+    }
+}
+
+/* GIMP drops the shadow buffers itself when the call ends. */
+void wp_output_discard(WpOutput *output)
+{
+    if (output->is_picture)
+        gimp_image_delete(gimp_item_get_image(output->layer));
+    else if (output->layer != WP_NONE)
+        gimp_item_delete(output->layer);
+    if (output->channel != WP_NONE)
+        gimp_item_delete(output->channel);
+    for (guint k = 0; output->paths && k < output->paths->len; k++)
+        gimp_item_delete(g_array_index(output->paths, WpItem, k));
+    wp_output_clear(output);
+    *output = wp_output_for(output->source);
+}
+
+static bool insert_layer(const WpOutput *output, bool below)
+{
+    const WpSource *source = output->source;
+    g_autoptr(GArray) outermost = wp_pdb_layers(source->image, WP_NONE);
+    WpItem parent = WP_NONE;
+    int position = below ? (int)outermost->len : 0;
+    if (source->layer != WP_NONE) {
+        parent = gimp_item_get_parent(source->layer);
+        position = gimp_image_get_item_position(source->image, source->layer) + below;
+    }
+    gimp_layer_set_offsets(output->layer, source->area.x, source->area.y);
+    if (!gimp_image_insert_layer(source->image, output->layer, parent, position))
+        return false;
+
+    if (output->hides_source && source->kind == WP_KIND_LAYER)
+        gimp_item_set_visible(source->layer, FALSE);
+    for (guint i = 0; output->hides_source && source->kind == WP_KIND_MERGED && i < outermost->len;
+         i++)
+        gimp_item_set_visible(g_array_index(outermost, WpItem, i), FALSE);
+    return true;
+}
+
+/* GIMP applies the selection and the locks as it merges. */
+static bool replace_pixels(WpOutput *output)
+{
+    const WpSource *source = output->source;
+    if (output->unsent)
+        wp_write(shadow_of(source, output->unsent), WP_NO_PROGRESS);
+    g_clear_pointer(&output->unsent, wp_image_free);
+    return gimp_drawable_merge_shadow(source->drawable, TRUE) &&
+           gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
+}
+
+/* GIMP selects only from a channel that is part of the image, and inserting one makes it active. */
+static bool replace_selection(WpOutput *output)
+{
+    WpDocument image = output->source->image;
+    g_autoptr(GArray) active = wp_pdb_active_drawables(image);
+    if (!gimp_image_insert_channel(image, output->channel, WP_NONE, 0))
+        return false;
+    gimp_context_push();
+    gimp_context_set_feather(FALSE);
+    bool done = gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, output->channel);
+    gimp_context_pop();
+    gimp_image_remove_channel(image, output->channel);
+    output->channel = WP_NONE;
+    wp_pdb_activate(image, active);
+    return done;
+}
+
+/* The strongest ends up on top. */
+static bool insert_paths(WpOutput *output)
+{
+    GArray *paths = output->paths;
+    for (; paths->len > 0; g_array_set_size(paths, paths->len - 1))
+        if (!gimp_image_insert_path(output->source->image,
+                                    g_array_index(paths, WpItem, paths->len - 1), WP_NONE, 0))
+            return false;
+    return true;
+}
+
+void wp_output_clear(void *data)
+{
+    WpOutput *output = data;
+    g_clear_pointer(&output->unsent, wp_image_free);
+    g_clear_pointer(&output->paths, g_array_unref);
+}
+
+void wp_outputs_show(GArray *outputs)
+{
+    for (guint i = 0; i < outputs->len; i++)
+        if (g_array_index(outputs, WpOutput, i).is_picture)
+            gimp_display_new(gimp_item_get_image(g_array_index(outputs, WpOutput, i).layer));
+    gimp_displays_flush();
+}
+
+bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
+{
+    WpTarget target = wp_recipe_target(recipe);
+    if (target == WP_TARGET_NONE || wp_recipe_makes_picture(recipe))
+        return true;
+
+    const WpSource *first = g_array_index(outputs, WpOutput, 0).source;
+    bool below = wp_options_int(&recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
+    gimp_image_undo_group_start(first->image);
+    bool done = !wp_source_needs_rgb(first, recipe) || gimp_image_convert_rgb(first->image);
+    for (guint i = 0; done && i < outputs->len; i++) {
+        WpOutput *output = &g_array_index(outputs, WpOutput, i);
+        done = target == WP_TARGET_REPLACE     ? replace_pixels(output)
+               : target == WP_TARGET_SELECTION ? replace_selection(output)
+               : target == WP_TARGET_PATH      ? insert_paths(output)
+                                               : insert_layer(output, below);
+    }
+    /* The user can still lock or delete layers while a filter runs. */
+    if (!done)
+        wp_refuse(error, "%s", wp_pdb_error());
+    gimp_image_undo_group_end(first->image);
+    return done;
+}
