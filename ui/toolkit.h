@@ -16,7 +16,8 @@ GtkWidget *wp_vbox_new(int spacing);
 GtkWidget *wp_grid_new(void);
 void wp_grid_attach(GtkWidget *grid, GtkWidget *cell, int column, int row);
 
-/* Adds `column` to a viewport, in which it is at least `width` wide and has `gap` to its right. */
+/* Adds `column` to the viewport of a scroller, in which it is at least `width` wide and has `gap`
+ * to its right. */
 void wp_add_column(GtkWidget *viewport, GtkWidget *column, int width, int gap);
 
 /* Adds what an expander hides, `gap` below its title. */

@@ -1,9 +1,8 @@
 /* Options as the values of GEGL's properties and of GIMP 3's arguments. */
 #pragma once
 
-#include <glib/gi18n-lib.h>
-
 #include "core/recipe/param.h"
+#include "labels.h"
 #include "ui/gegl-color.h"
 
 /* GIMP 3 sends them all, set or not. So a number that can be auto, or follow another, needs a value

@@ -3,7 +3,7 @@
 #include <gegl-plugin.h>
 
 #include "documents.h"
-#include "plugins/common/menu.h"
+#include "plugins/common/labels.h"
 #include "properties.h"
 #include "render.h"
 #include "settings.h"
@@ -150,21 +150,24 @@ static GeglBuffer *at_full_size(GeglOperation *operation, GeglBuffer *input, Geg
 
 /* GIMP's OK writes whatever comes out into the layer, so after an error that is the input. */
 static gboolean process(GeglOperation *operation, GeglBuffer *input, GeglBuffer *output,
-                        const GeglRectangle *wanted, int level)
+                        const GeglRectangle *asked, int level)
 {
     Operation *self = (Operation *)operation;
+    GeglRectangle wanted = wp_gegl_still_missing(output, *asked);
+    if (gegl_rectangle_is_empty(&wanted))
+        return TRUE;
     g_autoptr(GError) error = NULL;
     WpImage shape;
     g_autofree WpPlan *plan = make_plan(operation, &shape, &error);
     WpGeglScope scope = {plan, input_area(operation)};
     g_autoptr(GeglBuffer) source =
-        at_full_size(operation, input, wp_gegl_surroundings(scope, *wanted), level);
-    g_debug("%s computes %d %d %d %d", gegl_operation_get_name(operation), wanted->x, wanted->y,
-            wanted->width, wanted->height); /* for the tests */
+        at_full_size(operation, input, wp_gegl_surroundings(scope, wanted), level);
+    g_debug("%s computes %d %d %d %d", gegl_operation_get_name(operation), wanted.x, wanted.y,
+            wanted.width, wanted.height); /* for the tests */
     g_free(self->report);
-    self->report = plan ? wp_gegl_render(scope, source, output, *wanted, &error) : NULL;
+    self->report = plan ? wp_gegl_render(scope, source, output, wanted, &error) : NULL;
     if (error)
-        gegl_buffer_copy(source, wanted, GEGL_ABYSS_NONE, output, wanted);
+        gegl_buffer_copy(source, &wanted, GEGL_ABYSS_NONE, output, &wanted);
     note_error(self, error ? error->message : self->omission ? self->omission : "");
     return TRUE;
 }

@@ -2,6 +2,10 @@
 
 #include "core/run/crop.h"
 
+/* GEGL exports these, and GIMP uses the second, but no header of theirs is installed. */
+GType gegl_cache_get_type(void);
+gboolean gegl_buffer_list_valid_rectangles(GeglBuffer *buffer, GeglRectangle **valid, int *count);
+
 /* A report's file tells of one run. */
 static bool goes_whole(const WpPlan *plan)
 {
@@ -57,4 +61,31 @@ GeglRectangle wp_gegl_worth_computing(WpGeglScope scope, GeglRectangle wanted)
     if (reach.wraps && needed.height == scope.whole.height)
         inside = (WpRect){inside.x, 0, inside.width, needed.height};
     return placed(scope.whole, within(scope.whole, placed(scope.whole, inside)));
+}
+
+static GArray *subtract(GArray *pieces, GeglRectangle hole)
+{
+    GArray *rest = g_array_new(FALSE, FALSE, sizeof hole);
+    for (guint i = 0; i < pieces->len; i++) {
+        GeglRectangle parts[4];
+        int count = gegl_rectangle_subtract(parts, &g_array_index(pieces, GeglRectangle, i), &hole);
+        g_array_append_vals(rest, parts, count);
+    }
+    g_array_unref(pieces);
+    return rest;
+}
+
+GeglRectangle wp_gegl_still_missing(GeglBuffer *output, GeglRectangle wanted)
+{
+    g_autofree GeglRectangle *valid = NULL;
+    int count = 0;
+    if (G_TYPE_CHECK_INSTANCE_TYPE(output, gegl_cache_get_type()))
+        gegl_buffer_list_valid_rectangles(output, &valid, &count);
+    g_autoptr(GArray) pieces = g_array_append_val(g_array_new(FALSE, FALSE, sizeof wanted), wanted);
+    for (int i = 0; i < count; i++)
+        pieces = subtract(pieces, valid[i]);
+    GeglRectangle missing = {0};
+    for (guint i = 0; i < pieces->len; i++)
+        gegl_rectangle_bounding_box(&missing, &missing, &g_array_index(pieces, GeglRectangle, i));
+    return missing;
 }

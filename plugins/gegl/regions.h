@@ -17,3 +17,7 @@ GeglRectangle wp_gegl_surroundings(WpGeglScope scope, GeglRectangle part);
 
 /* What is worth computing when `wanted` is asked for. GEGL keeps it until something changes. */
 GeglRectangle wp_gegl_worth_computing(WpGeglScope scope, GeglRectangle wanted);
+
+/* What of `wanted` the operation's cache lacks. After a stroke GIMP redraws in wide strips, and
+ * GEGL asks again for all of one that the stroke has touched. */
+GeglRectangle wp_gegl_still_missing(GeglBuffer *output, GeglRectangle wanted);

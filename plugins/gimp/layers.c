@@ -21,9 +21,11 @@ static char *name_layer(const WpSource *source, const WpRecipe *recipe)
 
 static WpItem new_empty_layer(WpDocument image, const char *name, WpRect size, bool alpha)
 {
-    GimpImageType type = gimp_image_get_base_type(image) == GIMP_GRAY
-                             ? (alpha ? GIMP_GRAYA_IMAGE : GIMP_GRAY_IMAGE)
-                             : (alpha ? GIMP_RGBA_IMAGE : GIMP_RGB_IMAGE);
+    static const GimpImageType types[][2] = {
+        [GIMP_RGB] = {GIMP_RGB_IMAGE, GIMP_RGBA_IMAGE},
+        [GIMP_GRAY] = {GIMP_GRAY_IMAGE, GIMP_GRAYA_IMAGE},
+        [GIMP_INDEXED] = {GIMP_INDEXED_IMAGE, GIMP_INDEXEDA_IMAGE}};
+    GimpImageType type = types[gimp_image_get_base_type(image)][alpha];
     return gimp_layer_new(image, name, size.width, size.height, type, 100, GIMP_LAYER_MODE_NORMAL);
 }
 

@@ -18,14 +18,16 @@ static WpItem new_channel(WpDocument image)
     return channel;
 }
 
-WpRowStream *wp_output_new_stream(const WpRecipe *recipe, WpInput input, GError **error)
+WpRowStream *wp_output_new_stream(const WpSource *source, const WpRecipe *recipe, WpInput input,
+                                  GError **error)
 {
     g_autofree WpPlan *plan = wp_plan_new(recipe, input);
     if (!plan->makes_pixels)
         return wp_row_stream_new(NULL, 0);
     WpImage *result =
         wp_image_new(plan->result.width, plan->result.height, plan->result.format, error);
-    return result ? wp_row_stream_new(result, plan->is_sheet ? wp_tiles_side() : 0) : NULL;
+    bool skips_tiles = plan->is_sheet && !wp_source_needs_rgb(source, recipe);
+    return result ? wp_row_stream_new(result, skips_tiles ? wp_tiles_side() : 0) : NULL;
 }
 
 bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,
@@ -33,7 +35,7 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
 {
     const WpSource *source = output->source;
     WpTarget target = wp_recipe_target(recipe);
-    if (!stream->sink.image || (target == WP_TARGET_REPLACE && wp_source_needs_rgb(source, recipe)))
+    if (!stream->sink.image)
         return true;
     WpWriting writing = shadow_of(source, stream->sink.image);
     writing.stream = stream;
@@ -48,7 +50,8 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
     }
     if (wp_source_gets_clone(source, recipe) && !wp_layer_make_clone(output->layer, source, error))
         return false;
-    wp_write(writing, progress);
+    if (!wp_source_needs_rgb(source, recipe))
+        wp_write(writing, progress);
     return true;
 }
 
@@ -74,9 +77,9 @@ void wp_output_complete(WpOutput *output, const WpResult *result, WpRowStream *s
         output->hides_source = should_hide(output, recipe, shows_through);
     } else if (target == WP_TARGET_PATH) {
         output->paths = wp_paths_new(output->source, result);
-    } else if (target == WP_TARGET_REPLACE && wp_source_needs_rgb(output->source, recipe)) {
-        output->unsent = g_steal_pointer(&stream->sink.image);
     }
+    if (wp_source_needs_rgb(output->source, recipe))
+        output->unsent = g_steal_pointer(&stream->sink.image);
 }
 
 /* GIMP drops the shadow buffers itself when the call ends. */
@@ -117,12 +120,9 @@ static bool insert_layer(const WpOutput *output, bool below)
 }
 
 /* GIMP applies the selection and the locks as it merges. */
-static bool replace_pixels(WpOutput *output)
+static bool replace_pixels(const WpOutput *output)
 {
     const WpSource *source = output->source;
-    if (output->unsent)
-        wp_write(shadow_of(source, output->unsent), WP_NO_PROGRESS);
-    g_clear_pointer(&output->unsent, wp_image_free);
     return gimp_drawable_merge_shadow(source->drawable, TRUE) &&
            gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
 }
@@ -170,6 +170,24 @@ void wp_outputs_show(GArray *outputs)
     gimp_displays_flush();
 }
 
+/* GIMP 3 makes only indexed layers for an indexed image. So a new one joins it as such, and gets
+ * its pixels after the conversion. */
+static bool convert_and_send(GArray *outputs)
+{
+    if (!gimp_image_convert_rgb(g_array_index(outputs, WpOutput, 0).source->image))
+        return false;
+    for (guint i = 0; i < outputs->len; i++) {
+        const WpOutput *output = &g_array_index(outputs, WpOutput, i);
+        WpRect area = output->source->area;
+        WpWriting writing = shadow_of(output->source, output->unsent);
+        writing.shadow = output->layer == WP_NONE;
+        writing.drawable = writing.shadow ? writing.drawable : output->layer;
+        wp_write(writing, WP_NO_PROGRESS);
+        gimp_drawable_update(writing.drawable, 0, 0, area.width, area.height);
+    }
+    return true;
+}
+
 bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
 {
     WpTarget target = wp_recipe_target(recipe);
@@ -179,13 +197,15 @@ bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
     const WpSource *first = g_array_index(outputs, WpOutput, 0).source;
     bool below = wp_options_int(&recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
     gimp_image_undo_group_start(first->image);
-    bool done = !wp_source_needs_rgb(first, recipe) || gimp_image_convert_rgb(first->image);
-    for (guint i = 0; done && i < outputs->len; i++) {
+    bool done = true;
+    for (guint i = 0; done && target == WP_TARGET_LAYER && i < outputs->len; i++)
+        done = insert_layer(&g_array_index(outputs, WpOutput, i), below);
+    done = done && (!wp_source_needs_rgb(first, recipe) || convert_and_send(outputs));
+    for (guint i = 0; done && target != WP_TARGET_LAYER && i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
         done = target == WP_TARGET_REPLACE     ? replace_pixels(output)
                : target == WP_TARGET_SELECTION ? replace_selection(output)
-               : target == WP_TARGET_PATH      ? insert_paths(output)
-                                               : insert_layer(output, below);
+                                               : insert_paths(output);
     }
     /* The user can still lock or delete layers while a filter runs. */
     if (!done)

@@ -22,7 +22,8 @@ static inline WpOutput wp_output_for(const WpSource *source)
 }
 
 /* With room for the result. Of a sheet it asks which tiles need not move. */
-WpRowStream *wp_output_new_stream(const WpRecipe *recipe, WpInput input, GError **error);
+WpRowStream *wp_output_new_stream(const WpSource *source, const WpRecipe *recipe, WpInput input,
+                                  GError **error);
 
 /* Stages the pixels as they come, until they or the run have ended. */
 bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,

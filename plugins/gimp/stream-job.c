@@ -77,7 +77,7 @@ static bool open_sources(Run *run, GError **error)
         if (!source->pixels)
             continue;
         WpInput input = wp_source_to_input(source, &recipe->job);
-        WpRowStream *stream = wp_output_new_stream(recipe, input, error);
+        WpRowStream *stream = wp_output_new_stream(source, recipe, input, error);
         if (!stream)
             return false;
         input.source = stream->source;

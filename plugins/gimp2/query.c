@@ -2,7 +2,7 @@
 
 #include "batch/batch.h"
 #include "keeper.h"
-#include "plugins/common/menu.h"
+#include "plugins/common/labels.h"
 #include "plugins/gimp/installed.h"
 #include "plugins/gimp/request.h"
 

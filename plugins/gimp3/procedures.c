@@ -2,7 +2,7 @@
 #include "arguments.h"
 #include "core/base/install-dir.h"
 #include "keeper.h"
-#include "plugins/common/menu.h"
+#include "plugins/common/labels.h"
 #include "plugins/gimp/extension.h"
 #include "plugins/gimp/installed.h"
 #include "plugins/gimp/request.h"

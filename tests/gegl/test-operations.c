@@ -150,6 +150,8 @@ static void check_dab(const char *step, GeglRectangle wanted)
     gegl_node_blit_buffer(graph.last, screen, &spoilt, 0, GEGL_ABYSS_NONE);
     g_assert_true(gegl_rectangle_equal(&computed, &wanted));
 
+    /* As GIMP redraws after a stroke: more than was spoilt, of which the cache has the rest. */
+    gegl_buffer_set(source, &dab, 0, NULL, image->pixels, GEGL_AUTO_ROWSTRIDE);
     g_autoptr(WpImage) mended = render_in_pieces(&graph, all, floats(4));
     g_autoptr(GeglBuffer) afresh = apply(source, step);
     g_autoptr(WpImage) right = image_of(afresh, floats(4));

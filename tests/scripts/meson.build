@@ -15,6 +15,7 @@ foreach suite, programs : suites
     args: [meson.project_build_root(), suite],
     depends: [programs, cuda_targets, catalogues],
     env: {'GIMP3_ROOT': suite == 'gimp3' ? gimp3_root : ''},
+    is_parallel: suite != 'gimp3', # keys and windows want a quiet machine
     protocol: 'tap',
     suite: 'scripts',
     timeout: 1200,

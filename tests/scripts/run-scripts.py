@@ -29,13 +29,13 @@ from cli import (
     test_usage,
 )
 from cli.command import Command
-from gimp3 import test_documents, test_procedures
+from gimp3 import test_documents, test_procedures, test_window
 from gimp3.program import Gimp3
 from headless import Gimp, Skip
 
 SUITES = {
     "gimp": (Gimp, test_results, test_failures, test_profiles, test_examples, test_manual),
-    "gimp3": (Gimp3, test_procedures, test_documents),
+    "gimp3": (Gimp3, test_procedures, test_documents, test_window),
     "command": (
         Command,
         test_formats,

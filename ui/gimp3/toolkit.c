@@ -29,6 +29,7 @@ void wp_grid_attach(GtkWidget *grid, GtkWidget *cell, int column, int row)
 
 void wp_add_column(GtkWidget *viewport, GtkWidget *column, int width, int gap)
 {
+    g_object_set(gtk_widget_get_parent(viewport), "overlay-scrolling", FALSE, NULL);
     g_object_set(column, "width-request", width, "margin-end", gap, NULL);
     gtk_container_add(GTK_CONTAINER(viewport), column);
 }

@@ -76,11 +76,11 @@ GtkWidget *wp_scroller_new(GtkWidget *view, int height)
 GtkWidget *wp_column_scroller_new(GtkWidget *column, int width)
 {
     GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, NULL);
-    wp_add_column(viewport, column, width, WP_GAP / 2);
     GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);
     gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(scroller), GTK_POLICY_NEVER,
                                    GTK_POLICY_AUTOMATIC);
     gtk_container_add(GTK_CONTAINER(scroller), viewport);
+    wp_add_column(viewport, column, width, WP_GAP / 2);
     gtk_container_set_focus_vadjustment(
         GTK_CONTAINER(column), gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)));
     return scroller;

@@ -191,6 +191,9 @@ def check_targets(name):
     before = pixels_of(layer, "R'G'B' u8")
     assert "convert=yes" in refusal("blur", [layer])
     assert pixels_of(call("blur", [layer], sigma=0.0, convert=True)[0]) == before
+    assert image.convert_indexed(Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.MONO, 2, False, False, "")
+    sheet = call("fill", [layer], x=0, y=100, color="#010203", convert=True)[0]
+    assert pixels_of(sheet)[:4] == bytes(4) and pixels_of(sheet)[100 * 300 * 4 :][:4] == b"\1\2\3\xff"
 
 
 def check_paint(name):
@@ -268,6 +271,22 @@ def show(name):
     return image, layer
 
 
-def await_file(name):
-    while not Path(name).exists():
-        GLib.usleep(20000)
+def tell_on_request(image):
+    """Each layer's name, and those of its filters. It goes on until GIMP is ended."""
+    while True:
+        while not Path("asked").exists():
+            GLib.usleep(20000)
+        Path("asked").unlink()
+        layers = [names_of([layer, *layer.get_filters()]) for layer in image.get_layers()]
+        print("told", json.dumps(layers), flush=True)
+
+
+def wait_for_user(name):
+    tell_on_request(show(name)[0])
+
+
+def use_bucket(name):
+    image, layer = show(name)
+    layer.set_name("Stadt")
+    dump(call("fill", [layer], Gimp.RunMode.INTERACTIVE, threshold=60.0, antialias=False)[0], "sheet")
+    tell_on_request(image)

@@ -1,4 +1,0 @@
-/* Where the operations and the procedures meet. */
-#pragma once
-
-#define WP_MENU "<Image>/Filters/Warpaint"
