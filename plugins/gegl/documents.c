@@ -40,3 +40,20 @@ bool wp_gegl_check_kernel_files(const WpRecipe *recipe, GError **error)
     }
     return true;
 }
+
+/* GIMP gives each filter a graph of its own, and merges it by writing that graph's output. */
+bool wp_gegl_is_being_merged(GeglNode *node, const Babl *format)
+{
+    GeglNode *filter = wp_gegl_is_in_documents() ? gegl_node_get_parent(node) : NULL;
+    if (!filter || !gegl_node_has_pad(filter, "output"))
+        return false;
+    g_autofree GeglNode **consumers = NULL;
+    for (int i = gegl_node_get_consumers(filter, "output", &consumers, NULL); i-- > 0;) {
+        g_autoptr(GeglBuffer) buffer = NULL;
+        if (g_strcmp0(gegl_node_get_operation(consumers[i]), "gegl:write-buffer") == 0)
+            gegl_node_get(consumers[i], "buffer", &buffer, NULL);
+        if (buffer && gegl_buffer_get_format(buffer) == format)
+            return true;
+    }
+    return false;
+}

@@ -14,7 +14,7 @@ typedef struct {
     WpRecipe *recipe; /* prepared once for all regions; or NULL */
     const char *omission;
     char *error, *report; /* of the last run; either may be NULL */
-    bool has_run, is_announcing;
+    bool has_run, is_announcing, is_merging;
 } Operation;
 
 typedef struct {
@@ -87,9 +87,14 @@ static WpRecipe *spell_recipe(GeglOperation *operation, GError **error)
 static void prepare(GeglOperation *operation)
 {
     const Babl *source = gegl_operation_get_source_format(operation, "input");
+    const Babl *input = wp_gegl_output_format(NULL, source);
+    bool is_merging = ((Operation *)operation)->is_merging =
+        wp_gegl_is_being_merged(operation->node, input);
     g_autoptr(WpRecipe) recipe = spell_recipe(operation, NULL);
-    gegl_operation_set_format(operation, "input", wp_gegl_output_format(NULL, source));
-    gegl_operation_set_format(operation, "output", wp_gegl_output_format(recipe, source));
+    WpImage shape = {0};
+    g_autofree WpPlan *plan = recipe ? wp_gegl_plan(recipe, source, is_merging, &shape) : NULL;
+    gegl_operation_set_format(operation, "input", input);
+    gegl_operation_set_format(operation, "output", wp_gegl_output_format(plan, source));
 }
 
 static GeglRectangle input_area(GeglOperation *operation)
@@ -117,7 +122,8 @@ static WpPlan *make_plan(GeglOperation *operation, WpImage *shape, GError **erro
     GeglRectangle whole = input_area(operation);
     *shape = (WpImage){.width = MAX(whole.width, 1), .height = MAX(whole.height, 1)};
     return prepare_recipe(self, error) && wp_gegl_check(self->recipe, whole, error)
-               ? wp_gegl_plan(self->recipe, gegl_operation_get_format(operation, "input"), shape)
+               ? wp_gegl_plan(self->recipe, gegl_operation_get_format(operation, "input"),
+                              self->is_merging, shape)
                : NULL;
 }
 
@@ -125,7 +131,8 @@ static GeglRectangle get_cached_region(GeglOperation *operation, const GeglRecta
 {
     WpImage shape;
     g_autofree WpPlan *plan = make_plan(operation, &shape, NULL);
-    return wp_gegl_worth_computing((WpGeglScope){plan, input_area(operation)}, *wanted);
+    return wp_gegl_worth_computing((WpGeglScope){plan, input_area(operation)}, *wanted,
+                                   ((Operation *)operation)->is_merging);
 }
 
 static GeglRectangle get_surroundings(GeglOperation *operation, G_GNUC_UNUSED const char *pad,

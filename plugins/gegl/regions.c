@@ -1,6 +1,10 @@
 #include "regions.h"
 
+#include "core/base/processors.h"
 #include "core/run/crop.h"
+
+/* On the CPU. A longer run would hold up GIMP's progress bar and its Cancel. */
+#define QUICK_SECONDS 0.5
 
 /* GEGL exports these, and GIMP uses the second, but no header of theirs is installed. */
 GType gegl_cache_get_type(void);
@@ -45,8 +49,20 @@ static void snap(int *start, int *size, int reach)
     *size = end - *start;
 }
 
-GeglRectangle wp_gegl_worth_computing(WpGeglScope scope, GeglRectangle wanted)
+static bool is_quick(const WpPlan *plan)
 {
+    double nanoseconds = 0;
+    for (const WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++)
+        nanoseconds += step->step->op->seconds ? INFINITY : step->cost.nanoseconds;
+    const WpImage *image = plan->input.image;
+    return nanoseconds * 1e-9 * image->width * image->height <
+           QUICK_SECONDS * wp_usable_processors();
+}
+
+GeglRectangle wp_gegl_worth_computing(WpGeglScope scope, GeglRectangle wanted, bool all_follows)
+{
+    if (scope.plan && all_follows && is_quick(scope.plan))
+        return scope.whole;
     WpRect inside = within(scope.whole, wanted);
     if (!scope.plan || goes_whole(scope.plan) || !inside.width)
         return wp_gegl_surroundings(scope, wanted);

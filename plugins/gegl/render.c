@@ -6,25 +6,19 @@
 #include "formats.h"
 #include "plugins/common/components.h"
 
-static WpInput describe_input(const WpRecipe *recipe, const WpImage *image, const Babl *source)
-{
-    return (WpInput){.image = image,
-                     .components = wp_gimp_components,
-                     .filtered = wp_gegl_filtered_format(recipe, source)};
-}
-
-WpPlan *wp_gegl_plan(const WpRecipe *recipe, const Babl *source, WpImage *shape)
+/* Nothing follows a merge, so floats would only be rounded again, and more slowly. */
+WpPlan *wp_gegl_plan(const WpRecipe *recipe, const Babl *source, bool is_merge, WpImage *shape)
 {
     shape->format = wp_gegl_input_format(source);
-    return wp_plan_new(recipe, describe_input(recipe, shape, source));
+    WpFormat filtered = is_merge ? shape->format : wp_gegl_filtered_format(recipe, source);
+    return wp_plan_new(
+        recipe, (WpInput){.image = shape, .components = wp_gimp_components, .filtered = filtered});
 }
 
-const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source)
+const Babl *wp_gegl_output_format(const WpPlan *plan, const Babl *source)
 {
-    WpImage shape = {.format = wp_gegl_input_format(source)};
-    g_autofree WpPlan *plan = recipe ? wp_gegl_plan(recipe, source, &shape) : NULL;
-    return wp_gegl_babl_format(plan && plan->makes_pixels ? plan->result.format : shape.format,
-                               source);
+    return wp_gegl_babl_format(
+        plan && plan->makes_pixels ? plan->result.format : wp_gegl_input_format(source), source);
 }
 
 bool wp_gegl_check(const WpRecipe *recipe, GeglRectangle whole, GError **error)
@@ -61,9 +55,10 @@ char *wp_gegl_render(WpGeglScope scope, GeglBuffer *input, GeglBuffer *output, G
     if (!image)
         return NULL;
     WpGeglEnd from = {input, wp_gegl_babl_format(image->format, source), area, area},
-              to = {output, wp_gegl_output_format(recipe, source), area, wanted};
+              to = {output, wp_gegl_output_format(scope.plan, source), area, wanted};
     g_autoptr(WpProfile) profile = wp_gegl_profile(source);
-    WpInput job = describe_input(recipe, image, source);
+    WpInput job = scope.plan->input;
+    job.image = image;
     job.profile = profile;
     job.source = wp_gegl_row_source(&from);
     job.sink = wp_gegl_row_sink(&to);

@@ -3,11 +3,11 @@
 
 #include "regions.h"
 
-/* `source` is the format that comes in, or NULL. `recipe` is NULL where it has an error. */
-const Babl *wp_gegl_output_format(const WpRecipe *recipe, const Babl *source);
+/* `source` is the format that comes in, or NULL. `plan` is NULL where the input passes through. */
+const Babl *wp_gegl_output_format(const WpPlan *plan, const Babl *source);
 
 /* For an input of `shape`'s size, whose format it sets. Both are borrowed. */
-WpPlan *wp_gegl_plan(const WpRecipe *recipe, const Babl *source, WpImage *shape);
+WpPlan *wp_gegl_plan(const WpRecipe *recipe, const Babl *source, bool is_merge, WpImage *shape);
 
 /* Whether an operation can run the recipe on this input. */
 bool wp_gegl_check(const WpRecipe *recipe, GeglRectangle whole, GError **error);

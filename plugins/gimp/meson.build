@@ -2,7 +2,7 @@
 plugin_sources = files(
   '../common/components.c', 'call.c', 'fetch.c', 'formats.c', 'installed.c', 'layers.c',
   'orphans.c', 'outputs.c', 'paths.c', 'profiles.c', 'progress.c', 'reader.c', 'request.c',
-  'resources.c', 'sources.c', 'stream-job.c', 'writer.c',
+  'resources.c', 'sources.c', 'stream-job.c', 'tile-wait.c', 'writer.c',
 )
 dialog_sources += files('interactive.c')
 

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "tile-wait.h"
 #include "version.h"
 
 typedef struct WpTiles WpTiles;
-
-/* It must not talk to GIMP. */
-typedef struct {
-    void (*run)(void *data);
-    void *data;
-} WpIdleWork;
 
 typedef struct {
     void *tile;  /* the library's */
@@ -27,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpTiles, wp_tiles_close)
 
 WpRect wp_tiles_bounds(const WpTiles *tiles);
 
-/* Fetching and sending do idle work, which may be empty: in 2.10 while GIMP answers. */
+/* Fetching and sending do idle work, which may be empty, while GIMP is at work. */
 WpTile wp_tile_fetch(WpTiles *tiles, int column, int row, WpIdleWork idle);
 void wp_tile_release(WpTile tile);
 

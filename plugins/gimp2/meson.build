@@ -5,7 +5,7 @@ headers = declare_dependency(
 # The modules use the program's own copy of the core.
 plugin_program = executable(
   'warpaint',
-  plugin_sources, 'extension.c', 'pdb.c', 'procedures.c', 'query.c', 'tile-wait.c', 'tiles.c',
+  plugin_sources, 'extension.c', 'pdb.c', 'procedures.c', 'query.c', 'tiles.c',
   link_whole: [core_library, ui_model],
   dependencies: [headers, gimp],
   export_dynamic: true,

@@ -4,8 +4,6 @@
 
 #include "plugins/gimp/tiles.h"
 
-#include "tile-wait.h"
-
 struct WpTiles {
     GimpDrawable *drawable;
     bool is_shadow;

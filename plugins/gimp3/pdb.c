@@ -82,6 +82,7 @@ WpImage *wp_pdb_pattern(const char *name, GError **error)
     GimpPattern *pattern = gimp_pattern_get_by_name(name);
     if (!pattern)
         return NULL;
+    gegl_init(NULL, NULL);
     const Babl *format = babl_format("R'G'B'A u8");
     g_autoptr(GeglBuffer) buffer = gimp_pattern_get_buffer(pattern, 0, 0, format);
     WpImage *image = wp_image_new(gegl_buffer_get_width(buffer), gegl_buffer_get_height(buffer),

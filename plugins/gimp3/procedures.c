@@ -48,7 +48,6 @@ static GimpValueArray *run_filter(GimpProcedure *procedure, GimpRunMode mode, Gi
                                   GimpDrawable **drawables, GimpProcedureConfig *config, void *op)
 {
     start_run();
-    gegl_init(NULL, NULL);
     g_autoptr(GError) error = NULL;
     bool is_bare = mode != GIMP_RUN_NONINTERACTIVE && wp_arguments_are_bare(config, op);
     g_autoptr(WpRecipe) given = is_bare ? NULL : wp_arguments_to_recipe(config, op, &error);

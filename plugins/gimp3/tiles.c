@@ -1,4 +1,5 @@
-/* Straight from libgimp's back end, since a GeglBuffer would keep a second copy of each tile. */
+/* Straight from libgimp's back end, since a GeglBuffer would keep a second copy of each tile.
+ * That needs no gegl_init(), which loads every operation and takes longer than a small call. */
 #include "plugins/gimp/tiles.h"
 
 #include <gegl-buffer-backend.h>
@@ -46,16 +47,12 @@ static WpTile describe(const WpTiles *tiles, GeglTile *tile, int column, int row
                     tiles->pixel_bytes, area.width * tiles->pixel_bytes};
 }
 
-static void do_idle_work(WpIdleWork idle)
-{
-    if (idle.run)
-        idle.run(idle.data);
-}
-
 WpTile wp_tile_fetch(WpTiles *tiles, int column, int row, WpIdleWork idle)
 {
-    do_idle_work(idle);
-    return describe(tiles, gegl_tile_source_get_tile(tiles->backend, column, row, 0), column, row);
+    wp_tile_wait_begin(idle, false);
+    GeglTile *tile = gegl_tile_source_get_tile(tiles->backend, column, row, 0);
+    wp_tile_wait_end();
+    return describe(tiles, tile, column, row);
 }
 
 void wp_tile_release(WpTile tile)
@@ -71,10 +68,12 @@ WpTile wp_tile_new(WpTiles *tiles, int column, int row)
     return tile;
 }
 
+/* GIMP's first reply only asks for the pixels. */
 void wp_tile_send(WpTiles *tiles, WpTile tile, WpIdleWork idle)
 {
+    wp_tile_wait_begin(idle, true);
     gegl_tile_source_set_tile(tiles->backend, tile.area.x / wp_tiles_side(),
                               tile.area.y / wp_tiles_side(), 0, tile.tile);
+    wp_tile_wait_end();
     wp_tile_release(tile);
-    do_idle_work(idle);
 }

@@ -13,7 +13,7 @@ from pathlib import Path
 
 SCRIPT = Path(__file__).resolve()
 SCRIPTS = SCRIPT.parents[1] / "scripts"
-WIDTH, HEIGHT, REPEATS = 6000, 4000, 5
+WIDTH, HEIGHT, REPEATS = 6000, 4000, 7
 TARGETS = {"U8_NON_LINEAR": ("8-bit", 1.5), "FLOAT_LINEAR": ("Float", 2)}
 
 

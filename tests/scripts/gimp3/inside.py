@@ -61,11 +61,16 @@ def run(drawable, recipe):
     return call("run", [drawable], recipe=recipe)[0]
 
 
-def add_filter(layer, step, values):
-    """It updates twice, as Script-Fu does."""
+def new_filter(layer, step, values):
+    """It is updated here and again when it is applied, as by Script-Fu."""
     live = Gimp.DrawableFilter.new(layer, f"warpaint:{step}", "")
     configure(live.get_config(), values)
     live.update()
+    return live
+
+
+def add_filter(layer, step, values):
+    live = new_filter(layer, step, values)
     layer.append_filter(live)
     return live
 
@@ -79,7 +84,7 @@ def merged(image):
 
 
 def filter_files(names, recipes):
-    """Dumps what the procedure and the live filter make of each."""
+    """Dumps what the procedure, the live filter and the merged one make of each."""
     for name in names:
         for index, recipe in enumerate(recipes):
             image, layer = open_image(name) if index == 0 else (image, layer)
@@ -89,6 +94,11 @@ def filter_files(names, recipes):
             live = add_filter(layer, "run", {"recipe": recipe})
             dump(merged(image)[0], f"{name}.{index}.live")
             live.delete()
+            copy = layer.copy()
+            image.insert_layer(copy, None, 0)
+            copy.merge_filter(new_filter(copy, "run", {"recipe": recipe}))
+            dump(copy, f"{name}.{index}.merged")
+            image.remove_layer(copy)
 
 
 def filter_in_precision(name, precision, recipe):
@@ -262,6 +272,12 @@ def read_document(document, edits=()):
     for index, layer in enumerate(merged(image)):
         dump(layer, f"read.{index}")
     return [[live.get_operation_name() for live in each.get_filters()] for each in image.get_layers()]
+
+
+def run_python(name, code):
+    image, _ = open_image(name)
+    exec(code, {"Gimp": Gimp})
+    assert len(image.get_layers()) == 2
 
 
 def show(name):

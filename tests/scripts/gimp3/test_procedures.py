@@ -50,7 +50,8 @@ def test_every_front_end_gives_the_same_pixels(gimp):
     for name in names:
         for index, recipe in enumerate(recipes):
             wanted, case = by_command(gimp, name, recipe), f"{name}: {recipe}"
-            assert_array_equal(dumped(f"{name}.{index}.run", wanted), wanted, case)
+            for route in "run", "merged":
+                assert_array_equal(dumped(f"{name}.{index}.{route}", wanted), wanted, case)
             # A live filter gives floats, and GIMP rounds them.
             level = 1 if wanted.dtype == np.uint8 else 8
             live = dumped(f"{name}.{index}.live", wanted).astype(int)
@@ -158,6 +159,7 @@ def test_scripts_of_the_manual(gimp):
     script = "".join(manual_blocks("docs/gimp3.md", "scheme"))
     gimp.script(f'(gimp-file-load RUN-NONINTERACTIVE "in.png") {script}')
     assert json.loads(Path("report.json").read_text())["results"][0]["steps"][0]["sigma-y"] == 10
+    gimp.inside("run_python", "in.png", "".join(manual_blocks("docs/gimp3.md", "python")))
 
 
 def test_the_gpu_is_in_the_resident_engine(gimp):
@@ -167,7 +169,7 @@ def test_the_gpu_is_in_the_resident_engine(gimp):
     gimp.inside("filter_files", ["in.png"], [recipe])
     assert "CUDA" not in gimp.log
     wanted = by_command(gimp, "in.png", recipe)
-    for route in "run", "live":
+    for route in "run", "live", "merged":
         assert_allclose(dumped(f"in.png.0.{route}", wanted).astype(int), wanted, atol=1)
     gimp.script("""(let* ((image (car (gimp-file-load 1 "in.png"))) (layers (car (gimp-image-get-layers image))))
         (plug-in-warpaint-blur #:image image #:drawables layers #:device "cuda" #:report "report.json"))""")

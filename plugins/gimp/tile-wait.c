@@ -4,7 +4,7 @@
 #include <poll.h>
 #include <sched.h>
 
-/* libgimpbase 2.10 exports these two, but installs no header for them. */
+/* libgimpbase exports these two, but installs no header for them. */
 typedef gboolean WireReader(GIOChannel *channel, guint8 *bytes, gsize count, void *data);
 WireReader gimp_wire_read;
 void gimp_wire_set_reader(WireReader *reader);
