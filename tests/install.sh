@@ -45,14 +45,22 @@ assert_nothing_left() {
 ! dpkg-query -W warpaint >/dev/null 2>&1 || { echo "Warpaint's .deb is installed; remove it first."; exit 1; }
 trap 'dpkg-query -W warpaint >/dev/null 2>&1 && as_root dpkg --purge warpaint; rm -rf "$root"' EXIT
 
+# On Debian 12, GIMP 3 is a copy of what ./run test has unpacked, where that user can reach it.
+gimp3=
+if [ -e "$checkout/build-gimp3/etc/settled" ]; then
+    gimp3=$root/gimp3
+    cp -a "$checkout/build-gimp3" "$gimp3"
+    "$gimp3/enter" true
+fi
+
 git clone -q "file://$checkout" clone
 cp clone/tests/try-installed.sh .
-quietly env WARPAINT_MESON_OPTIONS="-Dgpu_architectures=75,120" clone/run package
+quietly env GIMP3_ROOT="$gimp3" WARPAINT_MESON_OPTIONS="-Dgpu_architectures=75,120" clone/run package
 mv clone/dist .
 hand_over clone
 new_home
-set -- GIMP2_DIRECTORY="$home/my profile" XDG_DATA_HOME="$home/my data"
-quietly as_user "$@" WARPAINT_MESON_OPTIONS="-Dgpu_architectures=75 -Dtests=false" clone/run install
+set -- GIMP2_DIRECTORY="$home/my profile" GIMP3_DIRECTORY="$home/my other" GIMP3_ROOT="$gimp3" XDG_DATA_HOME="$home/my data"
+quietly as_user "$@" WARPAINT_MESON_OPTIONS="-Dcuda=disabled -Dtests=false" clone/run install
 cp clone/run .
 rm -rf clone
 check "$@"
@@ -63,14 +71,14 @@ echo "A build from a clone installs, runs and uninstalls."
 
 new_home
 tar -xf dist/*.tar.xz
-quietly as_user warpaint-*/install
-quietly as_user warpaint-*/install
+quietly as_user GIMP3_ROOT="$gimp3" warpaint-*/install
+quietly as_user GIMP3_ROOT="$gimp3" warpaint-*/install
 quietly as_user "$home/.local/lib/warpaint/uninstall"
 rmdir "$home"
 new_home
-quietly as_user warpaint-*/install
+quietly as_user GIMP3_ROOT="$gimp3" warpaint-*/install
 rm -r warpaint-*/
-check
+check GIMP3_ROOT="$gimp3"
 quietly as_user "$home/.local/lib/warpaint/uninstall"
 assert_nothing_left "$home"
 echo "The archive installs, runs and uninstalls."

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #undef _
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): as in GLib */
 #define _(text) dgettext(GETTEXT_PACKAGE, text)
 
 #define WP_MENU "<Image>/Filters/Warpaint"

@@ -6,15 +6,21 @@
 #include <dlfcn.h>
 
 /* libgimpbase has both symbols. A GIMP that does not tell its version counts as a later one. */
-bool wp_gegl_is_in_documents(void)
+static bool has_gimp3(void)
 {
     const guint *version = dlsym(RTLD_DEFAULT, "gimp_major_version");
     return version ? *version > 2 : dlsym(RTLD_DEFAULT, "gimp_directory") != NULL;
 }
 
+/* Only its plug-ins link libgimp, and their graphs are their own. */
+bool wp_gegl_is_in_documents(void)
+{
+    return has_gimp3() && !dlsym(RTLD_DEFAULT, "gimp_main");
+}
+
 const char *wp_gegl_drop_report_file(WpRecipe *recipe)
 {
-    if (!recipe->job.values[WP_JOB_REPORT].text || !wp_gegl_is_in_documents())
+    if (!recipe->job.values[WP_JOB_REPORT].text || !has_gimp3())
         return NULL;
     wp_options_change(&recipe->job, WP_JOB_REPORT, NULL, NULL);
     return _(
@@ -33,7 +39,7 @@ static bool names_kernel_file(const WpOptions *options)
 bool wp_gegl_check_kernel_files(const WpRecipe *recipe, GError **error)
 {
     for (guint i = 0; i < recipe->steps->len; i++) {
-        if (names_kernel_file(&wp_recipe_step(recipe, i)->options) && wp_gegl_is_in_documents())
+        if (names_kernel_file(&wp_recipe_step(recipe, i)->options) && has_gimp3())
             return wp_refuse(error,
                              _("kernel=file: is refused: in GIMP 3 a filter is saved with the "
                                "image, so it reads no file; give the kernel's numbers"));

@@ -27,9 +27,9 @@ bool wp_gegl_check(const WpRecipe *recipe, GeglRectangle whole, GError **error)
     if (gegl_rectangle_is_infinite_plane(&whole))
         cause = _("The input has no end; put gegl:crop before this operation");
     else if (wp_recipe_target(recipe) == WP_TARGET_PATH)
-        cause = _("target=path needs Filters ▸ Warpaint, since an operation gives only pixels");
+        cause = _("target=path needs a Warpaint dialog, since an operation gives only pixels");
     else if (wp_recipe_makes_picture(recipe))
-        cause = _("show=accumulator needs Filters ▸ Warpaint, since it makes a new image");
+        cause = _("show=accumulator needs a Warpaint dialog, since it makes a new image");
     if (cause)
         wp_refuse(error, "%s", cause);
     return !cause && wp_report_check_path(recipe, error);

@@ -1,10 +1,10 @@
 /* The plug-in's entry points: a procedure for each operation, and `run` and `info`. */
-#include "batch/batch.h"
 #include "core/base/install-dir.h"
 #include "failure.h"
 #include "keeper.h"
 #include "plugins/gimp/extension.h"
 #include "plugins/gimp/installed.h"
+#include "plugins/gimp2/batch/batch.h"
 #include "query.h"
 
 static WpRecipe *read_step(const WpOp *op, const GimpParam *own, int count, const char *options,

@@ -1,10 +1,10 @@
 #include "query.h"
 
-#include "batch/batch.h"
 #include "keeper.h"
 #include "plugins/common/labels.h"
 #include "plugins/gimp/installed.h"
 #include "plugins/gimp/request.h"
+#include "plugins/gimp2/batch/batch.h"
 
 static const GimpParamDef common_arguments[WP_COMMON_ARGUMENTS] = {
     {GIMP_PDB_INT32, "run-mode",

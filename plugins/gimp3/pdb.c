@@ -13,7 +13,10 @@ const char *wp_pdb_error(void)
 /* It takes a list that ends with NULL. */
 static GArray *to_array(void *items)
 {
-    return g_array_new_take_zero_terminated(items, FALSE, sizeof(WpItem));
+    GArray *array = g_array_new(TRUE, FALSE, sizeof(WpItem));
+    g_array_append_vals(array, items, gimp_core_object_array_get_length(items));
+    g_free(items);
+    return array;
 }
 
 GArray *wp_pdb_layers(WpDocument image, WpItem group)

@@ -90,6 +90,12 @@ static void test_scripts(void)
         g_assert_cmpstr(script, ==, wanted);
     }
 
+    g_autoptr(WpRecipe) spaced = wp_recipe_parse("blur name=\"a b\"", NULL);
+    g_autofree char *named = wp_recipe_to_script(spaced, 3);
+    g_assert_cmpstr(named, ==,
+                    "(plug-in-warpaint-run #:run-mode RUN-NONINTERACTIVE #:image image #:drawables "
+                    "(vector drawable) #:recipe \"blur name=\\\"a b\\\"\")");
+
     g_autoptr(GString) text = g_string_new("sobel name=");
     for (int i = 0; i < 700; i++)
         g_string_append(text, "€");
@@ -111,9 +117,12 @@ static void test_tables_serve_dialogs(void)
         for (const char *const *name = op->featured; name && *name; name++)
             g_assert_cmpint(wp_params_find(op->params, *name), >=, 0);
         for (const WpParam *param = op->params; param->name; param++) {
-            g_autoptr(WpRecipe) needed =
-                wp_recipe_for_op(op, NULL, param->needs ? param->needs : "", NULL);
-            g_assert_nonnull(needed);
+            g_auto(GStrv) words = g_strsplit_set(param->needs ? param->needs : "", "=,", -1);
+            for (int i = 1; words[0] && words[i]; i++) {
+                g_autofree char *setting = g_strconcat(words[0], "=", g_strchug(words[i]), NULL);
+                g_autoptr(WpRecipe) needed = wp_recipe_for_op(op, NULL, setting, NULL);
+                g_assert_nonnull(needed);
+            }
             bool is_number = param->type == WP_PARAM_FLOAT || param->type == WP_PARAM_INT;
             g_assert_true(!is_number || (param->min <= param->slider_min &&
                                          param->slider_min < param->slider_max &&

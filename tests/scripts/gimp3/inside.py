@@ -1,6 +1,7 @@
 """What the tests do in GIMP 3's own Python, which has no NumPy."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import gi
@@ -124,7 +125,9 @@ def call_steps(name, cases):
 def list_arguments(steps):
     pdb = Gimp.get_pdb()
     return {
-        step: [spec.name for spec in pdb.lookup_procedure(f"plug-in-warpaint-{step}").get_arguments()]
+        step: [
+            spec.name for spec in pdb.lookup_procedure(f"plug-in-warpaint-{step}").get_arguments()
+        ]
         for step in steps
     }
 
@@ -173,7 +176,9 @@ def check_targets(name):
     call("hough", [layer], target="path", name="Road", **{"max-lines": 2})
     assert names_of(image.get_paths()) == ["Road 1", "Road 2"]
     _, points, _ = image.get_paths()[0].stroke_get_points(image.get_paths()[0].get_strokes()[0])
-    assert any(all(abs(at - mid) < 4 for at in points[axis::2]) for axis, mid in enumerate([200, 100]))
+    assert any(
+        all(abs(at - mid) < 4 for at in points[axis::2]) for axis, mid in enumerate([200, 100])
+    )
 
     first, report = call("blur", [other, layer])
     assert [each["source"] for each in report["results"]] == names_of([other, layer])
@@ -197,13 +202,19 @@ def check_targets(name):
     assert pixels_of(run(layer, "blur").get_mask()) == pixels_of(mask)
 
     image, layer = open_image(name)
-    image.convert_indexed(Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.GENERATE, 9, False, False, "")
+    image.convert_indexed(
+        Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.GENERATE, 9, False, False, ""
+    )
     before = pixels_of(layer, "R'G'B' u8")
     assert "convert=yes" in refusal("blur", [layer])
     assert pixels_of(call("blur", [layer], sigma=0.0, convert=True)[0]) == before
-    assert image.convert_indexed(Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.MONO, 2, False, False, "")
+    assert image.convert_indexed(
+        Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.MONO, 2, False, False, ""
+    )
     sheet = call("fill", [layer], x=0, y=100, color="#010203", convert=True)[0]
-    assert pixels_of(sheet)[:4] == bytes(4) and pixels_of(sheet)[100 * 300 * 4 :][:4] == b"\1\2\3\xff"
+    assert (
+        pixels_of(sheet)[:4] == bytes(4) and pixels_of(sheet)[100 * 300 * 4 :][:4] == b"\1\2\3\xff"
+    )
 
 
 def check_paint(name):
@@ -212,7 +223,9 @@ def check_paint(name):
     Gimp.context_set_foreground(Gegl.Color.new("#28c83c"))
     area = image.get_width() * image.get_height()
     assert pixels_of(call("fill", [layer], **everything)[0]) == b"\x28\xc8\x3c\xff" * area
-    assert pixels_of(call("fill", [layer], color="#010203", **everything)[0]) == b"\1\2\3\xff" * area
+    assert (
+        pixels_of(call("fill", [layer], color="#010203", **everything)[0]) == b"\1\2\3\xff" * area
+    )
     Gimp.edit_copy([layer])
     pattern = Gimp.Pattern.get_by_name("Clipboard Image")
     painted = call("fill", [layer], pattern=pattern, **everything)[0]
@@ -248,6 +261,32 @@ def check_refusals(name):
     assert len(image.get_layers()) == 2 and not image.is_dirty()
 
 
+def check_orphans(name):
+    """As after a Cancel, which ends the plug-in."""
+    _, layer = open_image(name)
+    loose = layer.copy()
+    with subprocess.Popen(["sleep", "60"]) as owner:
+        procedure = Gimp.get_pdb().lookup_procedure("extension-warpaint-orphan")
+        config = procedure.create_config()
+        configure(config, {"process": owner.pid, "item": loose.get_id()})
+        procedure.run(config)
+        GLib.usleep(300000)
+        assert loose.is_valid()
+        owner.kill()
+    while loose.is_valid():
+        GLib.usleep(20000)
+
+
+def report_of_own_graph(name):
+    graph = Gegl.Node()
+    source, blur = graph.create_child("gegl:load"), graph.create_child("warpaint:blur")
+    source.set_property("path", name)
+    blur.set_property("sigma", 2.0)
+    source.link(blur)
+    blur.process()
+    return blur.get_property("sigma-y"), json.loads(blur.get_property("report"))
+
+
 def write_document(name, document, cases):
     """Two layers for each case, top first: the filter's result, and the filter itself."""
     image, source = open_image(name)
@@ -271,7 +310,9 @@ def read_document(document, edits=()):
         layer.get_filters()[0].update()
     for index, layer in enumerate(merged(image)):
         dump(layer, f"read.{index}")
-    return [[live.get_operation_name() for live in each.get_filters()] for each in image.get_layers()]
+    return [
+        [live.get_operation_name() for live in each.get_filters()] for each in image.get_layers()
+    ]
 
 
 def run_python(name, code):
@@ -304,5 +345,7 @@ def wait_for_user(name):
 def use_bucket(name):
     image, layer = show(name)
     layer.set_name("Stadt")
-    dump(call("fill", [layer], Gimp.RunMode.INTERACTIVE, threshold=60.0, antialias=False)[0], "sheet")
+    dump(
+        call("fill", [layer], Gimp.RunMode.INTERACTIVE, threshold=60.0, antialias=False)[0], "sheet"
+    )
     tell_on_request(image)

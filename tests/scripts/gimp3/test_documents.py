@@ -105,6 +105,12 @@ def test_an_xcf_file_reaches_no_other(gimp):
         assert_array_equal(load(f"{document}.png", "RGB"), stripes(3))
 
 
+def test_a_plug_ins_own_graph_reads_as_elsewhere(gimp):
+    save(noise(3), "in.png")
+    follower, report = gimp.inside("report_of_own_graph", "in.png")
+    assert follower == report["results"][0]["steps"][0]["sigma-y"] == 2
+
+
 def test_the_gegl_command_keeps_its_files(gimp):
     save(stripes(3), "in.png")
     Path("kernel.txt").write_text("1,1")

@@ -43,7 +43,9 @@ def test_every_front_end_gives_the_same_pixels(gimp):
         "fill x=5 y=5 threshold=150 color=#28c83c opacity=70 flatten device=cpu",
     ]
     gimp.inside("filter_files", names, recipes)
-    has_older = (gimp.build / "plugins/gimp2/warpaint").exists() and shutil.which("gimp-console-2.10")
+    has_older = (gimp.build / "plugins/gimp2/warpaint").exists() and shutil.which(
+        "gimp-console-2.10"
+    )
     if has_older:
         older = Gimp(gimp.build, Path("older").resolve())
         older.run(*[batch("in/*.png", str(index), recipe) for index, recipe in enumerate(recipes)])
@@ -152,6 +154,11 @@ def test_a_new_layer_takes_live_filters_along(gimp):
 def test_errors_name_their_cause_and_change_nothing(gimp):
     save(town(), "in.png")
     gimp.inside("check_refusals", "in.png")
+
+
+def test_the_keeper_deletes_an_unfinished_layer(gimp):
+    save(noise(3), "in.png")
+    gimp.inside("check_orphans", "in.png")
 
 
 def test_scripts_of_the_manual(gimp):

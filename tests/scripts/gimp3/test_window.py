@@ -73,7 +73,9 @@ def opened(gimp, function, *arguments):
     german = {"LOCPATH": str(gimp.build / "tests"), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "de"}
     command = "gimp", "--new-instance", "--no-splash", "--no-fonts", *batch_of(function, *arguments)
     with screen() as display:
-        with gimp.started(*command, DISPLAY=display, G_MESSAGES_DEBUG="Warpaint", **german) as process:
+        with gimp.started(
+            *command, DISPLAY=display, G_MESSAGES_DEBUG="Warpaint", **german
+        ) as process:
             yield Window(process, display)
 
 
@@ -101,7 +103,18 @@ def test_a_dab_under_a_live_blur_costs_its_reach(gimp):
     with opened(gimp, "wait_for_user", "in.png") as window:
         window.ask()
         window.focus("GIMP$")
-        window.xdotool("search", "--onlyvisible", "--name", "GIMP$", "windowmove", 0, 0, "windowsize", 1366, 768)
+        window.xdotool(
+            "search",
+            "--onlyvisible",
+            "--name",
+            "GIMP$",
+            "windowmove",
+            0,
+            0,
+            "windowsize",
+            1366,
+            768,
+        )
         window.xdotool("sleep", 1, "key", "F9")
         window.await_log("computes")
         window.focus("warpaint:blur")
