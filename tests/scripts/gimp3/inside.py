@@ -87,8 +87,8 @@ def merged(image):
 def filter_files(names, recipes):
     """Dumps what the procedure, the live filter and the merged one make of each."""
     for name in names:
+        image, layer = open_image(name)
         for index, recipe in enumerate(recipes):
-            image, layer = open_image(name) if index == 0 else (image, layer)
             result = run(layer, recipe)
             dump(result, f"{name}.{index}.run")
             image.remove_layer(result)
