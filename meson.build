@@ -49,7 +49,8 @@ codecs = []
 has_command = true
 foreach name, version : {
   'cfitsio': '>=3.47', 'libjpeg': '>=2.0', 'libpng': '>=1.6', 'libtiff-4': '>=4.5', 'libwebp': '>=1.0',
-  'libwebpdemux': '>=1.0', 'libwebpmux': '>=1.0', 'libxml-2.0': '>=2.9', 'zlib': '>=1.2.9',
+  'libwebpdemux': '>=1.0', 'libwebpmux': '>=1.0', 'libxml-2.0': '>=2.9', 'wcslib': '>=7.0',
+  'zlib': '>=1.2.9',
 }
   codecs += dependency(name, version: version, required: get_option('cli'), include_type: 'system')
   has_command = has_command and codecs[-1].found()
@@ -63,8 +64,8 @@ root = include_directories('.')
 
 # A step NAME is core/ops/NAME.c and tests/ops/test-NAME.c. Keep these in alphabetical order.
 steps = [
-  'blur', 'box-blur', 'canny', 'convolve', 'deconvolve', 'denoise', 'fill', 'flatten', 'hough',
-  'median', 'selective-blur', 'sobel', 'stars', 'unsharp',
+  'background', 'blur', 'box-blur', 'canny', 'convolve', 'deconvolve', 'denoise', 'fill', 'flatten',
+  'hough', 'median', 'selective-blur', 'sobel', 'stars', 'straighten', 'unsharp',
 ]
 
 # A primitive NAME is core/backend/primitives/NAME.h, core/backend/cpu/kernels/NAME.c and
@@ -73,9 +74,10 @@ primitives = [
   'auto-thresholds', 'bilateral', 'box-mean', 'canny-nms', 'correlate-2d', 'correlate-fft',
   'correlate-separable', 'draw-shapes', 'epilogue', 'find-lines', 'find-star-peaks',
   'find-uniform-tiles', 'gradient', 'label-components', 'lucy-plane', 'mask-nonzero', 'mask-op',
-  'measure-blocks', 'measure-sky', 'nonlocal-means', 'pointwise', 'region-coverage',
-  'render-viewport', 'similarity-mask', 'spline-down', 'spline-up', 'subtract-background',
-  'survey-plane',
+  'measure-blocks', 'measure-cells', 'measure-sky', 'measure-stars', 'measure-strokes',
+  'nonlocal-means', 'pointwise', 'region-coverage', 'render-viewport', 'sample-pixels',
+  'shear-profiles', 'similarity-mask', 'spline-down', 'spline-up', 'subtract-background',
+  'survey-plane', 'warp',
 ]
 fs = import('fs')
 foreach step : steps

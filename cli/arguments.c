@@ -30,7 +30,12 @@ static gboolean parse_jobs(const char *flag, const char *text, G_GNUC_UNUSED voi
 static gboolean parse_page(const char *flag, const char *text, G_GNUC_UNUSED void *data,
                            GError **error)
 {
-    return parse_number(flag, text, G_MAXUINT16, &parsed.file.page, error);
+    parsed.takes_all_pages = g_str_equal(text, "all");
+    parsed.file.page = 0;
+    if (parsed.takes_all_pages || parse_number(flag, text, G_MAXUINT16, &parsed.file.page, NULL))
+        return TRUE;
+    wp_refuse(error, _("%s %s: give a whole number from 1 to %d, or all"), flag, text, G_MAXUINT16);
+    return FALSE;
 }
 
 static gboolean parse_quality(const char *flag, const char *text, G_GNUC_UNUSED void *data,
@@ -43,10 +48,11 @@ static gboolean parse_precision(const char *flag, const char *text, G_GNUC_UNUSE
                                 GError **error)
 {
     static const char *const words[] = {[WP_U8] = "8", [WP_U16] = "16", [WP_FLOAT] = "float"};
+    parsed.file.is_bilevel = g_str_equal(text, "1");
     for (parsed.file.precision = WP_U8; parsed.file.precision <= WP_FLOAT; parsed.file.precision++)
-        if (g_strcmp0(text, words[parsed.file.precision]) == 0)
+        if (parsed.file.is_bilevel || g_strcmp0(text, words[parsed.file.precision]) == 0)
             return TRUE;
-    wp_refuse(error, _("%s %s: give 8, 16 or float"), flag, text);
+    wp_refuse(error, _("%s %s: give 1, 8, 16 or float"), flag, text);
     return FALSE;
 }
 
@@ -65,8 +71,11 @@ static const GOptionEntry flags[] = {
         "only the report is made"),
      "PATH"},
     {"report", 0, 0, G_OPTION_ARG_FILENAME, &parsed.report,
-     N_("Save the report as JSON, or its lines or stars where the name ends in .csv; - prints it"),
+     N_("Save the report as JSON, or its lines, stars or angles where the name ends in .csv; - "
+        "prints it"),
      "FILE"},
+    {"regions", 0, 0, G_OPTION_ARG_FILENAME, &parsed.regions,
+     N_("Save the stars of one image as regions for DS9"), "FILE"},
     {"skip-existing", 0, 0, G_OPTION_ARG_NONE, &parsed.skips_existing,
      N_("Pass over an input whose result exists"), NULL},
     {"overwrite", 0, 0, G_OPTION_ARG_NONE, &parsed.overwrites,
@@ -76,11 +85,12 @@ static const GOptionEntry flags[] = {
      "png|jpg|tif|webp|fits"},
     {"precision", 0, 0, G_OPTION_ARG_CALLBACK, parse_precision,
      N_("The precision of the results; by default each input's own, as far as the format holds it"),
-     "8|16|float"},
+     "1|8|16|float"},
     {"quality", 0, 0, G_OPTION_ARG_CALLBACK, parse_quality,
      N_("From 1 to 100. By default JPEG has 92, and WebP is lossless"), "N"},
     {"page", 0, 0, G_OPTION_ARG_CALLBACK, parse_page,
-     N_("The image to take from a multi-page file, counting from 1"), "N"},
+     N_("The image to take from a multi-page file, counting from 1, or all of a TIFF or FITS file"),
+     "N|all"},
     {"linear", 0, 0, G_OPTION_ARG_NONE, &parsed.file.is_linear,
      N_("The files hold linear values, whatever their profile; without one, FITS and float files "
         "always do"),
@@ -152,4 +162,5 @@ void wp_arguments_clear(WpArguments *arguments)
     g_strfreev(arguments->recipe);
     g_free(arguments->output);
     g_free(arguments->report);
+    g_free(arguments->regions);
 }

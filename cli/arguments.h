@@ -9,9 +9,10 @@ enum { WP_MAX_JOBS = 256 };
 
 typedef struct {
     GStrv inputs, recipe; /* never NULL */
-    char *output, *report;
+    char *output, *report, *regions;
     const WpFileFormat *format; /* NULL to keep each input's */
     WpFileOptions file;
+    bool takes_all_pages;
     int jobs;
     gboolean skips_existing, overwrites, is_quiet;
     gboolean wants_help, wants_info, wants_version;

@@ -7,6 +7,7 @@
 
 #include "cli/batch/file-pool.h"
 #include "cli/batch/report-stream.h"
+#include "cli/batch/star-list.h"
 #include "console.h"
 #include "core/base/install-dir.h"
 #include "help.h"
@@ -38,8 +39,28 @@ typedef struct {
     bool has_warned;
 } Tally;
 
+/* That a list is cut matters only to those who get it. */
+static void warn(const WpBatchContext *context, const WpOutcome *outcome, guint index, Tally *tally)
+{
+    const WpPage *page = wp_outcome_page(outcome, index);
+    const WpResult *result = page->result;
+    g_autofree char *place =
+        outcome->pages->len > 1 ? g_strdup_printf(_("Page %u: "), index + 1) : g_strdup("");
+    for (guint i = 0; i < result->recipe->steps->len; i++) {
+        const WpFindings *found = &result->findings[i];
+        if (found->warning &&
+            (!found->is_cut || wp_request_wants_findings(context->arguments, context->recipe)))
+            wp_console_say("%s: %s%s", outcome->item->input, place, found->warning);
+    }
+    if (page->warning)
+        wp_console_say("%s: %s%s", outcome->item->input, place, page->warning);
+    if (result->is_recovery && !tally->has_warned)
+        wp_console_say(_("The CPU took over: %s"), result->notice);
+    tally->has_warned |= result->is_recovery;
+}
+
 /* After a signal, it names the first file that is not done and any later ones that are. */
-static void tell(const WpOutcome *outcome, Tally *tally)
+static void tell(const WpBatchContext *context, const WpOutcome *outcome, Tally *tally)
 {
     const WpItem *item = outcome->item;
     if (g_error_matches(outcome->fault, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
@@ -50,10 +71,9 @@ static void tell(const WpOutcome *outcome, Tally *tally)
         tally->failed++;
     } else if (tally->stopped > 0 && item->is_published) {
         wp_console_say(_("Done all the same: %s"), item->input);
-    } else if (outcome->result && outcome->result->is_recovery && !tally->has_warned) {
-        wp_console_say(_("The CPU took over: %s"), outcome->result->notice);
-        tally->has_warned = true;
     }
+    for (guint i = 0; i < outcome->pages->len; i++)
+        warn(context, outcome, i, tally);
 }
 
 static void show_bar_until_next(const WpBatchContext *context, WpFilePool *pool, guint done,
@@ -80,7 +100,11 @@ static Status work_through(const WpBatchContext *context, WpReportStream *report
         if (shows_bar && tally.stopped == 0)
             show_bar_until_next(context, pool, done, timer);
         g_autoptr(WpOutcome) outcome = wp_file_pool_next(pool);
-        tell(outcome, &tally);
+        if (context->arguments->regions && outcome->pages->len > 0)
+            wp_star_list_save_regions(wp_outcome_page(outcome, 0)->result,
+                                      wp_outcome_page(outcome, 0)->height,
+                                      context->arguments->regions, &outcome->fault);
+        tell(context, outcome, &tally);
         wp_console_hide_bar(); /* the report may go to the same terminal */
         wp_report_stream_add(report, outcome);
     }
@@ -113,14 +137,14 @@ static Status filter_files(WpArguments *arguments, const char *install_dir, GErr
     g_autoptr(WpFileList) list = recipe ? wp_file_list_new(arguments, recipe, error) : NULL;
     g_autoptr(WpDevicePool) device_pool =
         list ? wp_device_pool_new(install_dir, recipe, arguments->jobs, count_to_read(list)) : NULL;
-    g_auto(WpReportStream) report = {0};
-    if (!device_pool || !wp_device_pool_check_device(device_pool, error) ||
-        !wp_report_stream_open(&report, recipe, error))
+    if (!device_pool || !wp_device_pool_check_device(device_pool, error))
         return STATUS_NOT_STARTED;
 
     g_autoptr(WpBufferPool) buffers = wp_buffer_pool_new(arguments->jobs);
-    return work_through(&(WpBatchContext){arguments, recipe, list, device_pool, buffers}, &report,
-                        error);
+    WpBatchContext context = {arguments, recipe, list, device_pool, buffers};
+    g_auto(WpReportStream) report = {0};
+    return wp_report_stream_open(&report, &context, error) ? work_through(&context, &report, error)
+                                                           : STATUS_NOT_STARTED;
 }
 
 static Status run(char **argv, const char *install_dir, GError **error)

@@ -53,7 +53,8 @@ static WpImage *read_pattern(const char *path, G_GNUC_UNUSED void *data, GError 
 bool wp_request_check_format(const WpArguments *arguments, const WpFileFormat *format,
                              GError **error)
 {
-    if (arguments->file.precision <= (int)format->deepest)
+    if (arguments->file.precision <= (int)format->deepest &&
+        (!arguments->file.is_bilevel || format->holds_bits))
         return true;
     return wp_refuse(error, _("%s cannot hold that --precision; TIFF can"), format->name);
 }
@@ -76,6 +77,11 @@ static const char *find_fault(const WpRecipe *recipe, const WpArguments *argumen
         wp_recipe_draws(recipe) && recipe->job.values[WP_JOB_TARGET].given &&
         wp_recipe_target(recipe) == WP_TARGET_LAYER && !wp_recipe_makes_picture(recipe))
         return _("The result has transparency, which FITS cannot hold");
+    if (arguments->regions && wp_recipe_listing_op(recipe) != wp_op_find("stars"))
+        return _("--regions needs stars as the last step that makes a list");
+    if (arguments->regions && (wp_file_format_of_name(arguments->regions) ||
+                               wp_names_standard_output(arguments->regions)))
+        return _("--regions needs a file of its own, such as stars.reg");
     if (arguments->overwrites && (arguments->file.page || arguments->file.is_lenient))
         return _("--overwrite would lose what --page or --lenient leaves out");
     return NULL;

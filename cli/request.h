@@ -12,3 +12,8 @@ bool wp_request_check_format(const WpArguments *arguments, const WpFileFormat *f
 
 /* Adds the paths of the kernels and patterns that it has read. They stay the recipe's. */
 void wp_request_list_files(const WpRecipe *recipe, GPtrArray *paths);
+
+static inline bool wp_request_wants_findings(const WpArguments *arguments, const WpRecipe *recipe)
+{
+    return arguments->regions || recipe->job.values[WP_JOB_REPORT].text;
+}

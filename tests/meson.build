@@ -30,7 +30,8 @@ endif
 suites = [
   'contract/contract',
   'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/denoise-photos', 'ops/fill-line-art',
-  'ops/flatten-modes', 'ops/hough-outputs', 'ops/hough-skew',
+  'ops/flatten-modes', 'ops/hough-outputs', 'ops/hough-range', 'ops/hough-skew', 'ops/missing',
+  'ops/stars-measures',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
   'run/engine', 'run/filters', 'run/large', 'run/limits', 'run/long-work',
   'run/preview', 'run/profile', 'run/runner',
@@ -65,10 +66,10 @@ executable(
   'bench',
   'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
   'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/smoothing.c',
-  'bench/stars.c', 'bench/timing.c', 'bench/trial.c',
+  'bench/scans.c', 'bench/stars.c', 'bench/timing.c', 'bench/trial.c',
   dependencies: support,
 )
-foreach script : ['convolve', 'cpu', 'denoise', 'fill', 'lines', 'sharpen', 'smoothing']
+foreach script : ['convolve', 'cpu', 'denoise', 'fill', 'lines', 'scans', 'sharpen', 'smoothing']
   import('fs').copyfile('bench' / script + '_peers.py')
 endforeach
 

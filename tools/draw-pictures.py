@@ -8,9 +8,10 @@ import math
 import subprocess
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
 PHOTOS = Path("/usr/lib/python3/dist-packages/skimage/data")
@@ -53,6 +54,20 @@ def draw_line_art() -> Image.Image:
     return paper.reduce(scale)
 
 
+def spoil_photographs() -> dict[str, tuple[Image.Image, str]]:
+    """A tilted rocket, and the licence in a shadow."""
+    rocket = Image.open(PHOTOS / "rocket.jpg").rotate(-6, Image.Resampling.BICUBIC)
+    page = Image.new("RGB", SIZE, "#f0e4c8")
+    words = (PICTURES.parents[1] / "LICENSE").read_text(encoding="utf-8").split()
+    ImageDraw.Draw(page).text((18, 14), textwrap.fill(" ".join(words), 64), "black")
+    shade = ImageOps.invert(Image.radial_gradient("L").crop((40, 70, 230, 220))).resize(SIZE)
+    shaded = ImageChops.multiply(page, shade.point(lambda level: 70 + level * 0.7).convert("RGB"))
+    return {
+        "straighten": (ImageOps.fit(ImageOps.crop(rocket, 34), SIZE), "straighten corners=zoom"),
+        "background": (shaded, "background mode=divide"),
+    }
+
+
 def apply(build: str, source: Image.Image, recipe: str) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         before, after = f"{folder}/before.png", f"{folder}/after.png"
@@ -88,6 +103,8 @@ def main(build: str) -> None:
         source = Image.open(PHOTOS / photo)
         pair = source, apply(build, source, recipe)
         save_grid(name, [enlarge_middle(each, zoom) for each in pair], 2)
+    for step, (source, recipe) in spoil_photographs().items():
+        save_grid(step, [source, apply(build, source, recipe)], 2)
     save_grid(
         "results",
         [results[step] for step in ("blur", "sobel", "hough", "convolve", "fill", "stars")],

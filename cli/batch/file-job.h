@@ -16,12 +16,24 @@ typedef struct {
 } WpBatchContext;
 
 typedef struct {
+    WpResult *result; /* without its image */
+    double white;     /* the file's value for 1 */
+    int height;
+    char *warning; /* about the file; or NULL */
+} WpPage;
+
+typedef struct {
     const WpItem *item;
-    WpResult *result; /* without its image; NULL where the file failed or was not read */
+    GArray *pages; /* of WpPage; empty where the file failed or was not read */
     GError *fault;
-    double white; /* the file's value for 1 */
+    bool is_copy; /* the result is the input, byte for byte */
     gint64 microseconds[WP_PHASE_COUNT];
 } WpOutcome;
+
+static inline WpPage *wp_outcome_page(const WpOutcome *outcome, guint index)
+{
+    return &g_array_index(outcome->pages, WpPage, index);
+}
 
 WpOutcome *wp_file_job_run(const WpBatchContext *context, WpItem *item);
 

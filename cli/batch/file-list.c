@@ -202,13 +202,29 @@ static bool check_report(const WpFileList *list, const WpRecipe *recipe, GError 
             wp_overwrite_guard_allows(list->guard, path, error));
 }
 
+static bool check_regions(const WpFileList *list, const WpArguments *arguments,
+                          const WpRecipe *recipe, GError **error)
+{
+    const char *path = arguments->regions, *report = recipe->job.values[WP_JOB_REPORT].text;
+    if (!path)
+        return true;
+    if (list->items->len > 1 || arguments->takes_all_pages)
+        return wp_refuse(error, _("--regions takes one image, since DS9 lays them all on one"));
+    g_autofree char *own = g_canonicalize_filename(path, NULL),
+                    *other = report ? g_canonicalize_filename(report, NULL) : NULL;
+    if (report && (g_str_equal(own, other) || wp_is_same_file(path, report)))
+        return wp_refuse(error, _("--regions needs a file of its own, such as stars.reg"));
+    return wp_path_check_savable(path, error) &&
+           wp_overwrite_guard_allows(list->guard, path, error);
+}
+
 /* An earlier report may be missing, or be of another recipe, so nothing is taken from one. */
-static WpRecipe *recipe_for_skipped(const WpRecipe *recipe)
+static WpRecipe *recipe_for_skipped(const WpArguments *arguments, const WpRecipe *recipe)
 {
     bool finds = false;
     for (guint i = 0; i < recipe->steps->len; i++)
         finds |= wp_recipe_step(recipe, i)->op->list || *wp_recipe_step(recipe, i)->op->numbers;
-    if (!finds || !recipe->job.values[WP_JOB_REPORT].text)
+    if (!finds || !wp_request_wants_findings(arguments, recipe))
         return NULL;
     WpRecipe *measuring = wp_recipe_copy(recipe);
     wp_options_change(&measuring->job, WP_JOB_TARGET, "none", NULL);
@@ -229,12 +245,14 @@ WpFileList *wp_file_list_new(const WpArguments *arguments, const WpRecipe *recip
         if (!check_outputs(list, arguments, error))
             return NULL;
     }
-    list->measuring = recipe_for_skipped(recipe);
+    list->measuring = recipe_for_skipped(arguments, recipe);
     for (guint i = 0; i < list->items->len; i++) {
         WpItem *item = wp_file_list_item(list, i);
         item->is_read = !item->fault && (!item->is_skipped || list->measuring);
     }
-    return check_report(list, recipe, error) ? g_steal_pointer(&list) : NULL;
+    return check_report(list, recipe, error) && check_regions(list, arguments, recipe, error)
+               ? g_steal_pointer(&list)
+               : NULL;
 }
 
 WpAtomicFile *wp_item_new_file(const WpItem *item, GError **error)

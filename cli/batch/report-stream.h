@@ -8,7 +8,7 @@ typedef struct {
     WpAtomicFile *file; /* NULL for the standard output, whose faults main() reports */
 } WpReportStream;
 
-bool wp_report_stream_open(WpReportStream *stream, const WpRecipe *recipe, GError **error);
+bool wp_report_stream_open(WpReportStream *stream, const WpBatchContext *context, GError **error);
 void wp_report_stream_add(WpReportStream *stream, const WpOutcome *outcome);
 bool wp_report_stream_finish(WpReportStream *stream, GError **error);
 

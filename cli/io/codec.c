@@ -2,11 +2,14 @@
 
 #include <errno.h>
 
-int wp_codec_choose_page(const WpImageFile *file, int pages, GError **error)
+int wp_codec_choose_page(WpImageFile *file, int pages, GError **error)
 {
     int page = file->options.page;
+    file->pages = pages;
     if (page == 0 && pages > 1)
-        wp_refuse(error, _("The file is multi-page, with %d images; choose one with --page"),
+        wp_refuse(error,
+                  _("The file is multi-page, with %d images; choose one with --page, or take them "
+                    "all with --page all"),
                   pages);
     else if (page > pages)
         wp_refuse(error, _("There is no page %d; the last one is %d"), page, pages);
@@ -24,6 +27,20 @@ void wp_codec_set_shape(WpImageFile *file, guint64 width, guint64 height, WpComp
                             (int)MIN(height, INT_MAX),
                             {component, component >= WP_HALF ? WP_LINEAR : WP_PERCEPTUAL,
                              channels >= 3 ? 3 : 1, channels % 2 == 0}};
+}
+
+/* The product gathers the top bits of eight bytes. */
+void wp_codec_pack_bits(const WpImage *image, int y, guint8 *bits)
+{
+    const guint8 *row = wp_image_at(image, 0, y);
+    for (int x = 0; x < image->width; x += CHAR_BIT) {
+        guint64 bytes = 0;
+        if (x + CHAR_BIT <= image->width)
+            memcpy(&bytes, row + x, CHAR_BIT);
+        else
+            memcpy(&bytes, row + x, image->width - x);
+        *bits++ = (GUINT64_FROM_LE(bytes) >> 7 & 0x0101010101010101) * 0x8040201008040201 >> 56;
+    }
 }
 
 /* Viewers ignore one that is broken or is for other channels. */

@@ -28,11 +28,14 @@ struct WpCodec {
 extern const WpCodec wp_png_codec, wp_jpeg_codec, wp_tiff_codec, wp_webp_codec, wp_fits_codec;
 
 /* Takes the number of pages, and returns the index to read, or -1. */
-int wp_codec_choose_page(const WpImageFile *image_file, int pages, GError **error);
+int wp_codec_choose_page(WpImageFile *image_file, int pages, GError **error);
 
 /* Sides that no image can have are left for wp_image_file_open() to refuse. */
 void wp_codec_set_shape(WpImageFile *image_file, guint64 width, guint64 height,
                         WpComponent component, int channels);
+
+/* A row of a bilevel saving, with the first pixel in the top bit, and 1 for white. */
+void wp_codec_pack_bits(const WpImage *image, int y, guint8 *bits);
 
 /* After the shape. */
 void wp_codec_take_profile(WpImageFile *image_file, WpSpan icc);

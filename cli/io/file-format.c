@@ -3,11 +3,13 @@
 #include "codec.h"
 
 const WpFileFormat wp_file_formats[] = {
-    [WP_FILE_PNG] = {"PNG", {"png"}, &wp_png_codec, WP_U16, WP_MAX_SIDE, 0},
-    [WP_FILE_JPEG] = {"JPEG", {"jpg", "jpeg"}, &wp_jpeg_codec, WP_U8, 65500, 6},
-    [WP_FILE_TIFF] = {"TIFF", {"tif", "tiff"}, &wp_tiff_codec, WP_DOUBLE, WP_MAX_SIDE, 0},
-    [WP_FILE_WEBP] = {"WebP", {"webp"}, &wp_webp_codec, WP_U8, 16383, 32},
-    [WP_FILE_FITS] = {"FITS", {"fits", "fit", "fts"}, &wp_fits_codec, WP_DOUBLE, WP_MAX_SIDE, 12},
+    [WP_FILE_PNG] = {"PNG", {"png"}, &wp_png_codec, WP_U16, WP_MAX_SIDE, 0, true, false},
+    [WP_FILE_JPEG] = {"JPEG", {"jpg", "jpeg"}, &wp_jpeg_codec, WP_U8, 65500, 6, false, false},
+    [WP_FILE_TIFF] =
+        {"TIFF", {"tif", "tiff"}, &wp_tiff_codec, WP_DOUBLE, WP_MAX_SIDE, 0, true, true},
+    [WP_FILE_WEBP] = {"WebP", {"webp"}, &wp_webp_codec, WP_U8, 16383, 32, false, false},
+    [WP_FILE_FITS] =
+        {"FITS", {"fits", "fit", "fts"}, &wp_fits_codec, WP_DOUBLE, WP_MAX_SIDE, 12, false, true},
 };
 
 const WpFileFormat *wp_file_format_of_suffix(const char *suffix)

@@ -14,6 +14,7 @@ typedef struct {
     WpComponent deepest;
     int longest_side;
     int scratch_bytes; /* a pixel, that its library may take beside the image */
+    bool holds_bits, holds_pages;
 } WpFileFormat;
 
 enum { WP_FILE_PNG, WP_FILE_JPEG, WP_FILE_TIFF, WP_FILE_WEBP, WP_FILE_FITS, WP_FILE_FORMATS };

@@ -15,6 +15,11 @@ static const struct {
     /* The colour mosaic, and the stars' width. */
     {"^(BAYERPAT|COLORTYP|[XY]BAYROFF|BAYOFF[XY]|FWHM|HFR|HFD)$", WP_MIXED | WP_RECOLORED},
     {"^(BUNIT|SATURATE|PEDESTAL|E?GAIN|MAGZERO|MAGZP|PHOTFLAM|PHOTZPT)$", WP_REPLACED},
+    /* The WCS, with its distortions and plate solutions. */
+    {"^((WCSAXES|WCSNAME|LONPOLE|LATPOLE|(CTYPE|CUNIT|CRPIX|CRVAL|CDELT|CROTA|C[PQ]DIS|D[PQ])\\d|"
+     "(CD|PC|PV|PS)\\d+_\\d+)[A-Z]?|(CD|PC)\\d{6}|[AB]P?_(ORDER|DMAX|\\d+_\\d+)|AMD[XY]\\d+|PPO\\d|"
+     "CNPIX\\d|WAT\\d_\\d+|LTV\\d|LTM\\d_\\d|PLTSOLVD)$",
+     WP_TURNED},
 };
 
 /* The table's own keywords, where an image is packed into one. */
@@ -75,7 +80,11 @@ void wp_fits_update_cards(WpImageFile *image_file, const WpSaving *saving)
     WpFitsFile *fits = image_file->codec_data;
     for (size_t i = 0; i < G_N_ELEMENTS(fragile); i++) {
         if (fragile[i].voided_by & (saving->changes | WP_ALWAYS)) {
+            guint before = fits->cards->len;
             drop_cards(fits->cards, fragile[i].names);
+            if (fragile[i].voided_by == WP_TURNED && fits->cards->len < before)
+                wp_metadata_lose(&image_file->metadata,
+                                 _("coordinates that turning it makes wrong"));
             drop_cards(fits->primary_cards, fragile[i].names);
         }
     }

@@ -39,9 +39,10 @@ static void write_header(Writer *writer, WpEncoding job, const WpFitsFile *origi
     fitsfile *file = writer->file;
     WpFitsStorage storage = writer->storage;
     int *status = &writer->status;
-    if (original && original->primary_cards && original->primary_cards->len > 0) {
+    bool has_primary = original && original->primary_cards && original->primary_cards->len > 0;
+    if (has_primary || wp_image_file_result_index(job.source) > 0) {
         fits_create_img(file, BYTE_IMG, 0, NULL, status);
-        write_cards(writer, original->primary_cards);
+        write_cards(writer, has_primary ? original->primary_cards : NULL);
     }
     long sides[] = {image->width, image->height, image->format.colors};
     fits_create_img(file, storage.bitpix, image->format.colors == 1 ? 2 : 3, sides, status);
@@ -101,11 +102,13 @@ bool wp_fits_write(WpEncoding job, GError **error)
         return wp_codec_refuse_encoding(wp_fits_explain(writer.status), error);
     write_header(&writer, job, original);
     write_pixels(&writer, job.image);
-    LONGLONG end = 0;
-    fits_get_hduaddrll(writer.file, NULL, NULL, &end, &writer.status);
+    LONGLONG start = 0, end = 0;
+    fits_get_hduaddrll(writer.file, &start, NULL, &end, &writer.status);
     fits_close_file(writer.file, &writer.status);
     if (writer.status)
         return wp_codec_refuse_encoding(wp_fits_explain(writer.status), error);
-    wp_atomic_file_write(job.file, bytes, end);
+    if (wp_image_file_result_index(job.source) == 0) /* a later page adds only its own unit */
+        start = 0;
+    wp_atomic_file_write(job.file, (char *)bytes + start, end - start);
     return true;
 }

@@ -70,8 +70,8 @@ static void settle_colors(WpImageFile *image_file)
 WpImageFile *wp_image_file_open(const char *path, WpFileOptions options, GError **error)
 {
     g_autoptr(WpImageFile) image_file = g_new(WpImageFile, 1);
-    *image_file =
-        (WpImageFile){path, .options = options, .white = 1, .contents = map_file(path, error)};
+    *image_file = (WpImageFile){path, .options = options, .pages = 1, .white = 1,
+                                .contents = map_file(path, error)};
     image_file->format = image_file->contents ? recognise(image_file->contents, error) : NULL;
     errno = 0;
     if (!image_file->format || !image_file->format->codec->open(image_file, error))
@@ -115,4 +115,13 @@ bool wp_image_file_read(WpImageFile *image_file, const WpImage *room, GError **e
         return false;
     wp_turn_upright(stored, image_file->orientation, room);
     return true;
+}
+
+bool wp_image_file_copy(const char *path, WpAtomicFile *file, GError **error)
+{
+    g_autoptr(GBytes) contents = map_file(path, error);
+    if (contents)
+        wp_atomic_file_write(file, g_bytes_get_data(contents, NULL),
+                             (gint64)g_bytes_get_size(contents));
+    return contents && wp_atomic_file_check(file, error);
 }

@@ -55,7 +55,7 @@ void wp_metadata_update(WpMetadata *metadata, const WpImage *result, unsigned ch
     for (guint i = wp_metadata_count_blocks(metadata); i-- > 0;) {
         unsigned voided_by = wp_metadata_block(metadata, i)->voided_by;
         if (voided_by == WP_TURNED && changes & WP_TURNED)
-            wp_metadata_lose(metadata, _("coordinates that turning it upright makes wrong"));
+            wp_metadata_lose(metadata, _("coordinates that turning it makes wrong"));
         if (voided_by & changes)
             g_array_remove_index(metadata->blocks, i);
     }

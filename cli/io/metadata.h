@@ -18,7 +18,7 @@ typedef struct {
 
 /* How a result differs from its source, beyond being filtered. */
 typedef enum {
-    WP_TURNED = 1,     /* upright, which may have mirrored it */
+    WP_TURNED = 1,     /* upright, which may have mirrored it, or by a step */
     WP_TRANSPOSED = 2, /* and its sides have changed places */
     WP_RECODED = 4,    /* another format, depth, number of channels or layout */
     WP_RECOLORED = 8,  /* the values stand for other colours, or for none */

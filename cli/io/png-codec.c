@@ -52,6 +52,8 @@ static bool read_header(Decoder *decoder, WpImageFile *image_file)
     image_file->is_unpacked = png_get_bit_depth(png, info) < 8 ||
                               png_get_valid(png, info, PNG_INFO_tRNS) ||
                               png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    image_file->is_bilevel =
+        png_get_bit_depth(png, info) == 1 && png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY;
     png_set_expand(png);
     if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
         png_set_swap(png);
@@ -109,14 +111,17 @@ static void write_chunk(const char *type, WpSpan data, void *png)
     png_write_chunk(png, (const png_byte *)type, data.data, data.size);
 }
 
-static bool encode(png_struct *png, png_info *info, WpEncoding job)
+/* `bits` has room for a row where the saving is bilevel, and else is NULL. */
+static bool encode(png_struct *png, png_info *info, WpEncoding job, guint8 *bits)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
     WpFormat format = job.image->format;
     png_set_write_fn(png, job.file, on_write, on_flush);
     png_set_IHDR(png, info, job.image->width, job.image->height,
-                 format.component == WP_U16 ? 16 : 8,
+                 bits                         ? 1
+                 : format.component == WP_U16 ? 16
+                                              : 8,
                  (format.colors == 3 ? PNG_COLOR_MASK_COLOR : 0) |
                      (format.has_alpha ? PNG_COLOR_MASK_ALPHA : 0),
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
@@ -125,8 +130,11 @@ static bool encode(png_struct *png, png_info *info, WpEncoding job)
     wp_png_write_chunks(job, write_chunk, png);
     if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
         png_set_swap(png);
-    for (int y = 0; y < job.image->height; y++)
-        png_write_row(png, wp_image_at(job.image, 0, y));
+    for (int y = 0; y < job.image->height; y++) {
+        if (bits)
+            wp_codec_pack_bits(job.image, y, bits);
+        png_write_row(png, bits ? bits : wp_image_at(job.image, 0, y));
+    }
     png_write_end(png, NULL);
     return true;
 }
@@ -136,7 +144,9 @@ static bool write_picture(WpEncoding job, GError **error)
     char message[MESSAGE_BYTES] = "";
     png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, message, on_error, on_warning);
     png_info *info = png_create_info_struct(png);
-    bool is_written = (info && encode(png, info, job)) || wp_codec_refuse_encoding(message, error);
+    g_autofree guint8 *bits = job.saving->is_bilevel ? g_malloc(job.image->width) : NULL;
+    bool is_written =
+        (info && encode(png, info, job, bits)) || wp_codec_refuse_encoding(message, error);
     png_destroy_write_struct(&png, &info);
     return is_written;
 }

@@ -3,6 +3,7 @@
 
 #include "codec.h"
 #include "core/backend/cpu/convert.h"
+#include "core/maths/pixel/level.h"
 #include "exif.h"
 #include "orientation.h"
 #include "values.h"
@@ -39,7 +40,7 @@ static unsigned find_changes(const WpImageFile *source, const WpSaving *saving)
     bool is_recolored =
         saving->changes & WP_REPLACED || new.space != old.space || new.colors != old.colors;
     bool is_recoded = source->is_unpacked || saving->format != source->format ||
-                      saving->precision != source->precision ||
+                      saving->precision != source->precision || saving->is_bilevel ||
                       wp_format_channels(new) != wp_format_channels(old);
     return (source->orientation > 1 ? WP_TURNED : 0) |
            (wp_orientation_transposes(source->orientation) ? WP_TRANSPOSED : 0) |
@@ -49,7 +50,12 @@ static unsigned find_changes(const WpImageFile *source, const WpSaving *saving)
 WpSaving wp_saving_plan(const WpImageFile *source, WpImage result, const WpFileFormat *format,
                         unsigned changes)
 {
-    WpSaving saving = {format, saved_precision(source, format, changes), result, changes, NULL};
+    WpSaving saving = {format,
+                       saved_precision(source, format, changes),
+                       result,
+                       changes,
+                       source->options.is_bilevel,
+                       NULL};
     WpFormat *saved = &saving.shape.format;
     saving.shape.pixels = NULL;
     saved->component = saving.precision;
@@ -58,15 +64,21 @@ WpSaving wp_saving_plan(const WpImageFile *source, WpImage result, const WpFileF
     if (format == &wp_file_formats[WP_FILE_WEBP])
         saved->colors = 3;
     saved->space = saved_space(source, &saving);
+    if (saving.is_bilevel)
+        *saved = (WpFormat){WP_U8, WP_PERCEPTUAL, 1, false};
     saving.changes |= find_changes(source, &saving);
     return saving;
 }
 
-bool wp_saving_check(const WpSaving *saving, GError **error)
+bool wp_saving_check(const WpImageFile *source, const WpSaving *saving, GError **error)
 {
     const WpImage *shape = &saving->shape;
     if (is_fits(saving->format) && shape->format.has_alpha)
         return wp_refuse(error, _("The result has transparency, which FITS cannot hold"));
+    if (wp_image_file_count_results(source) > 1 && !saving->format->holds_pages)
+        return wp_refuse(error,
+                         _("The file has %d pages, and %s holds only one; TIFF holds them all"),
+                         source->pages, saving->format->name);
     if (MAX(shape->width, shape->height) <= saving->format->longest_side)
         return true;
     return wp_refuse(error, _("The result is %d×%d, and %s holds at most %d pixels a side"),
@@ -101,6 +113,20 @@ static bool encode(WpEncoding job, GError **error)
     return is_written;
 }
 
+/* By its brightness on white paper. */
+static WpImage *to_gray(const WpImage *image, const WpProfile *profile, WpFormat saved,
+                        GError **error)
+{
+    WpFormat colors = {WP_U8, WP_PERCEPTUAL, image->format.colors, image->format.has_alpha};
+    g_autoptr(WpImage) bytes = wp_image_convert(image, colors, profile, error);
+    WpImage *gray = bytes ? wp_image_new(image->width, image->height, saved, error) : NULL;
+    for (size_t i = 0; gray && i < wp_image_bytes(gray); i++) {
+        WpLevel level = wp_level_at(&(WpLevels){wp_image_view(bytes), NULL}, colors, i);
+        gray->pixels[i] = wp_level_over(level, WP_WHITE) >> CHAR_BIT;
+    }
+    return gray;
+}
+
 bool wp_image_file_write(const WpImageFile *source, const WpSaving *saving, WpImage *image,
                          WpAtomicFile *file, GError **error)
 {
@@ -110,13 +136,17 @@ bool wp_image_file_write(const WpImageFile *source, const WpSaving *saving, WpIm
         image->format.space = saved.space;
     const WpProfile *profile = is_light ? source->profile : NULL;
     bool is_ready = wp_format_equals(saved, image->format);
-    g_autoptr(WpImage) converted = is_ready ? NULL : wp_image_convert(image, saved, profile, error);
+    g_autoptr(WpImage) converted = is_ready ? NULL
+                                   : saving->is_bilevel
+                                       ? to_gray(image, profile, saved, error)
+                                       : wp_image_convert(image, saved, profile, error);
     image = is_ready ? image : converted;
     if (!image)
         return false;
     if (is_light && !is_fits(saving->format) && saved.component >= WP_FLOAT)
         wp_image_scale(image, source->white);
 
+    profile = saving->is_bilevel ? NULL : profile;
     bool was_gray = profile && wp_profile_colors(profile) != saved.colors;
     g_autoptr(WpProfile) for_rgb = was_gray ? wp_profile_for_rgb(profile) : NULL;
     return encode((WpEncoding){source, saving, image, was_gray ? for_rgb : profile, file}, error);

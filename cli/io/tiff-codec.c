@@ -43,11 +43,11 @@ static bool recognises(WpSpan contents)
 /* Thumbnails, overviews and masks are no pages. Returns whether the chain of them is whole. */
 static bool find_pages(WpImageFile *image_file, TIFF *tiff, GArray *pages)
 {
-    for (tdir_t index = 0;; index++) {
+    for (;;) {
         guint32 kind = 0;
         TIFFGetFieldDefaulted(tiff, TIFFTAG_SUBFILETYPE, &kind);
         if (!(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
-            g_array_append_val(pages, index);
+            g_array_append_vals(pages, &(guint64){TIFFCurrentDirOffset(tiff)}, 1);
         else if (!(kind & FILETYPE_REDUCEDIMAGE))
             wp_metadata_lose(&image_file->metadata, _("its further images"));
         if (TIFFLastDirectory(tiff))
@@ -60,8 +60,13 @@ static bool find_pages(WpImageFile *image_file, TIFF *tiff, GArray *pages)
 static bool turn_to_page(WpImageFile *image_file, WpTiffFile *file, const char *imagej,
                          GError **error)
 {
-    g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(tdir_t));
-    bool is_whole = find_pages(image_file, file->tiff, pages);
+    WpBook *book = image_file->options.book;
+    bool is_known = book && book->places;
+    g_autoptr(GArray) pages =
+        is_known ? g_array_ref(book->places) : g_array_new(FALSE, FALSE, sizeof(guint64));
+    bool is_whole = is_known || find_pages(image_file, file->tiff, pages);
+    if (book && !is_known)
+        book->places = g_array_ref(pages);
     if (pages->len == 0)
         return is_whole ? wp_refuse(error,
                                     _("The file holds only a preview, as a camera's raw file does"))
@@ -72,12 +77,12 @@ static bool turn_to_page(WpImageFile *image_file, WpTiffFile *file, const char *
     if (page < 0)
         return false;
     file->log = (WpTiffLog){0};
-    if (!TIFFSetDirectory(file->tiff, g_array_index(pages, tdir_t, page)))
+    if (!TIFFSetSubDirectory(file->tiff, g_array_index(pages, guint64, page)))
         return wp_codec_refuse_corruption(file->log.error, error);
 
     int described = pages->len == 1 ? wp_imagej_count_images(imagej) : 0;
     image_file->is_unpacked = pages->len > 1 || described > 1;
-    return described <= 1 || image_file->options.page == 1 ||
+    return described <= 1 || (image_file->options.page == 1 && !book) ||
            wp_refuse(
                error,
                _("The file is an ImageJ stack without pages; --page 1 takes its first image"));

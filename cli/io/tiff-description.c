@@ -49,18 +49,22 @@ static char *correct_shape(JsonObject *object, const WpImage *shape)
     return wp_json_to_text(object);
 }
 
-static char *correct(WpMetadata *metadata, const char *text, const WpSaving *saving)
+static char *correct(WpImageFile *file, const char *text, const WpSaving *saving)
 {
+    WpMetadata *metadata = &file->metadata;
+    bool is_stack = wp_image_file_count_results(file) > 1;
     bool is_reshaped = saving->changes & (WP_TURNED | WP_RECODED | WP_RECOLORED);
     bool is_ome = strstr(text, "<OME");
     /* A reader follows OME's file names back to the input. */
     if ((is_ome && (is_reshaped || strstr(text, "FileName="))) ||
-        g_str_has_prefix(text, "Aperio ")) {
+        (is_stack && strstr(text, "\"shape\":")) || g_str_has_prefix(text, "Aperio ")) {
         wp_metadata_lose(metadata, _("its description, which would no longer be true"));
         return NULL;
     }
     if (!is_reshaped)
         return g_strdup(text);
+    if (is_stack && g_str_has_prefix(text, IMAGEJ))
+        wp_metadata_lose(metadata, _("its description, which would no longer be true"));
     if (g_str_has_prefix(text, IMAGEJ))
         return keep_imagej_unit(text);
     g_autoptr(JsonNode) root = *text == '{' ? json_from_string(text, NULL) : NULL;
@@ -74,7 +78,7 @@ void wp_tiff_update_description(WpImageFile *file, const WpSaving *saving)
     WpBlock *block = wp_metadata_find_block(&file->metadata, TIFFTAG_IMAGEDESCRIPTION);
     if (!block || g_bytes_get_size(block->bytes) == 0)
         return;
-    char *text = correct(&file->metadata, g_bytes_get_data(block->bytes, NULL), saving);
+    char *text = correct(file, g_bytes_get_data(block->bytes, NULL), saving);
     g_bytes_unref(block->bytes);
     block->bytes = g_bytes_new_take(text, text ? strlen(text) + 1 : 0);
 }

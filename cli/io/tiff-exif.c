@@ -90,8 +90,11 @@ void wp_tiff_read_exif(WpImageFile *image_file, TIFF *tiff)
     if (!TIFFIsBigTIFF(tiff))
         put(exif, LONG, LONG,
             copy_directory(&image_file->metadata, file, TIFFCurrentDirOffset(tiff), 0, exif));
-    if (TIFFIsBigTIFF(tiff) || exif->len > MOST_BYTES ||
-        (double)wp_image_bytes(&image_file->shape) > WP_BIG_TIFF_BYTES)
+    if (wp_image_file_result_index(image_file) > 0)
+        wp_metadata_lose(&image_file->metadata, _("the EXIF of its later pages"));
+    else if (TIFFIsBigTIFF(tiff) || exif->len > MOST_BYTES ||
+             (double)wp_image_bytes(&image_file->shape) * wp_image_file_count_results(image_file) >
+                 WP_BIG_TIFF_BYTES)
         wp_metadata_lose(&image_file->metadata, _("its %s, which cannot be read"), "EXIF");
     else
         image_file->metadata.exif = g_byte_array_free_to_bytes(g_steal_pointer(&exif));

@@ -113,6 +113,11 @@ static WpComponent component_of(TIFF *tiff, const WpTiffLayout *layout)
     return bits <= 8 || layout->palette[0] ? WP_U8 : bits <= 16 ? WP_U16 : WP_U32;
 }
 
+static bool is_black_and_white(const WpTiffLayout *layout)
+{
+    return abs(layout->palette[0][0] - layout->palette[0][1]) >> layout->palette_shift == UINT8_MAX;
+}
+
 bool wp_tiff_read_layout(WpImageFile *image_file, GError **error)
 {
     WpTiffFile *file = image_file->codec_data;
@@ -130,6 +135,8 @@ bool wp_tiff_read_layout(WpImageFile *image_file, GError **error)
     TIFFGetField(file->tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(file->tiff, TIFFTAG_IMAGELENGTH, &height);
     wp_codec_set_shape(image_file, width, height, component_of(file->tiff, layout), channels);
+    image_file->is_bilevel =
+        layout->bits == 1 && channels == 1 && (!layout->palette[0] || is_black_and_white(layout));
     image_file->is_unpacked |=
         layout->is_planar || layout->is_inverted || layout->palette[0] ||
         (size_t)layout->bits * channels != wp_format_bytes(image_file->shape.format) * CHAR_BIT;

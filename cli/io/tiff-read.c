@@ -46,11 +46,22 @@ static void unpack_row(const WpTiffLayout *layout, const guint8 *in, int sample,
                              layout->palette_shift;
         else if ((size_t)layout->bits == CHAR_BIT * size)
             memcpy(out, in + index * size, size);
-        else if (layout->bits == 1) /* scans, which are large */
-            *out = in[index / CHAR_BIT] << index % CHAR_BIT & 0x80 ? UINT8_MAX : 0;
         else
             wp_put_number(out, size, G_BYTE_ORDER == G_BIG_ENDIAN,
                           (guint32)llrint(sample_at(in, index, layout->bits) * stretch));
+    }
+}
+
+/* For scans, which are large. The product puts each bit at the top of a byte of its own. */
+static void unpack_bits(const guint8 *in, int count, guint8 *out)
+{
+    for (int x = 0; x < count; x += CHAR_BIT) {
+        guint64 bytes =
+            GUINT64_TO_LE((*in++ * 0x8040201008040201U >> 7 & 0x0101010101010101) * UINT8_MAX);
+        if (x + CHAR_BIT <= count)
+            memcpy(out + x, &bytes, CHAR_BIT);
+        else
+            memcpy(out + x, &bytes, count - x);
     }
 }
 
@@ -68,6 +79,8 @@ static void unpack(const WpTiffLayout *layout, Piece piece, const WpImage *room)
         guint8 *out = wp_image_at(room, piece.area.x, piece.area.y + y);
         if (has_plain_rows(layout, room))
             memcpy(out, in, piece.area.width * wp_format_bytes(room->format));
+        else if (layout->bits == 1 && layout->samples == 1 && !layout->palette[0])
+            unpack_bits(in, piece.area.width, out);
         else
             for (int sample = piece.plane; sample < end; sample++)
                 unpack_row(layout, in, sample, piece.area.width, room, out);
@@ -171,9 +184,12 @@ static void invert_levels(const WpImage *room)
 {
     size_t size = component_bytes(room), step = wp_format_bytes(room->format),
            end = wp_image_bytes(room);
-    for (size_t byte = 0; byte < size; byte++)
+    guint8 *bytes = room->pixels;
+    for (size_t at = 0; at < end; at++)
+        bytes[at] ^= UINT8_MAX;
+    for (size_t byte = size; byte < step; byte++) /* alpha goes back */
         for (size_t at = byte; at < end; at += step)
-            room->pixels[at] ^= UINT8_MAX;
+            bytes[at] ^= UINT8_MAX;
 }
 
 /* In place, and on the stored values. */

@@ -9,7 +9,31 @@ static inline int wp_compare_floats(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* The value with this share of the others below it, leaving out NaN; or NaN. It sorts `values`. */
+/* Hoare's selection. */
+static inline float wp_select_rank(float *values, int count, int rank)
+{
+    for (int first = 0, last = count - 1; first < last;) {
+        float pivot = values[rank];
+        int low = first, high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (values[high] > pivot)
+                high--;
+            if (low <= high) {
+                float value = values[low];
+                values[low++] = values[high];
+                values[high--] = value;
+            }
+        }
+        first = high < rank ? low : first;
+        last = rank < low ? high : last;
+    }
+    return values[rank];
+}
+
+/* The value with this share of the others below it, leaving out NaN; or NaN. It reorders `values`.
+ */
 static inline float wp_quantile(float *values, int count, double share)
 {
     int known = 0;
@@ -19,8 +43,5 @@ static inline float wp_quantile(float *values, int count, double share)
         if (!isnan(value))
             values[known++] = value;
     }
-    if (!known)
-        return NAN;
-    qsort(values, known, sizeof *values, wp_compare_floats);
-    return values[(int)(share * known)];
+    return known ? wp_select_rank(values, known, (int)(share * known)) : NAN;
 }

@@ -182,6 +182,14 @@ gint64 wp_atomic_file_write(WpAtomicFile *file, const void *bytes, gint64 count)
     return note(file, fwrite(bytes, 1, count, file->stream) == (size_t)count) ? count : -1;
 }
 
+/* A stream must be placed anew between reading and writing. */
+gint64 wp_atomic_file_read(WpAtomicFile *file, void *bytes, gint64 count)
+{
+    bool is_read = wp_atomic_file_seek(file, 0, SEEK_CUR) >= 0 &&
+                   note(file, fread(bytes, 1, count, file->stream) == (size_t)count);
+    return is_read && wp_atomic_file_seek(file, 0, SEEK_CUR) >= 0 ? count : -1;
+}
+
 gint64 wp_atomic_file_seek(WpAtomicFile *file, gint64 offset, int whence)
 {
     return note(file, fseeko(file->stream, offset, whence) == 0) ? ftello(file->stream) : -1;

@@ -25,6 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpAtomicFile, wp_atomic_file_free)
 
 /* As the system's calls. The file remembers a failure, since some encoders overlook one. */
 gint64 wp_atomic_file_write(WpAtomicFile *file, const void *bytes, gint64 count);
+gint64 wp_atomic_file_read(WpAtomicFile *file, void *bytes, gint64 count);
 gint64 wp_atomic_file_seek(WpAtomicFile *file, gint64 offset, int whence);
 
 /* Whether all of those have worked. */

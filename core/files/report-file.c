@@ -8,7 +8,7 @@ bool wp_report_check_path(const WpRecipe *recipe, GError **error)
     if (!path)
         return true;
     const char *cause = NULL;
-    if (wp_report_is_csv(path) && !wp_recipe_listing_op(recipe))
+    if (wp_report_is_csv(path) && !wp_recipe_tabulated_op(recipe))
         cause = _("these steps make no list for a CSV file; name a .json file");
     else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         cause = _("this is a folder; name a file");

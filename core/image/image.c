@@ -77,6 +77,8 @@ bool wp_image_shows_through(const WpImage *below, const WpImage *above)
 {
     if (!above->format.has_alpha)
         return false;
+    if (!below->format.has_alpha)
+        return true;
     switch (above->format.component) {
     case WP_U8:
         return alpha_shows_through(below, above, 1, &(guint8){G_MAXUINT8});

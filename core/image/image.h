@@ -43,7 +43,8 @@ static inline size_t wp_image_bytes(const WpImage *image)
 /* Has the system provide a large image's memory now. Another thread may be writing to it. */
 void wp_image_fault_in(const WpImage *image, GCancellable *cancellable);
 
-/* Whether any pixel of `below` is visible through `above`, which has its size and format. */
+/* Whether any pixel of `below` is visible through `above`, which has its size and format.
+ * Where only `above` has alpha, that is taken to be so. */
 bool wp_image_shows_through(const WpImage *below, const WpImage *above);
 
 /* The box around the pixels that are not all zero bytes; it is empty where there are none. */

@@ -1,8 +1,9 @@
 #include "core/algo/convolve/gaussian.h"
+#include "core/algo/convolve/missing.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
-enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE };
+enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE, MISSING };
 
 static const char *smooth(const WpCall *call, const WpView *src, const WpView *dst)
 {
@@ -29,17 +30,27 @@ static const char *smooth_inside(const WpCall *call, const WpView *src, const Wp
     return method;
 }
 
+static const char *filter(const void *data, const WpView *src, const WpView *dst)
+{
+    const WpCall *call = data;
+    bool inside = call->selection && wp_options_int(call->options, INSIDE);
+    return inside ? smooth_inside(call, src, dst) : smooth(call, src, dst);
+}
+
 static void apply(WpCall *call)
 {
     WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
-    bool inside = call->selection && wp_options_int(call->options, INSIDE);
-    call->found->method = inside ? smooth_inside(call, &src, &dst) : smooth(call, &src, &dst);
+    WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
+    call->found->method = wp_options_int(call->options, MISSING) == WP_MISSING_SKIP
+                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
+                              : filter(call, &src, &dst);
 }
 
-static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+static WpCost cost(const WpOptions *options, WpView input)
 {
     double sigma = MAX(wp_options_number(options, SIGMA), wp_options_number(options, SIGMA_Y));
-    return (WpCost){.nanoseconds = wp_gaussian_nanoseconds(sigma)};
+    return wp_cost_with_missing((WpCost){.nanoseconds = wp_gaussian_nanoseconds(sigma)},
+                                wp_options_int(options, MISSING), input);
 }
 
 static WpReach reach(const WpOptions *options)
@@ -70,6 +81,7 @@ static const WpParam params[] = {
                          N_("Take only selected pixels, so that nothing bleeds in"), "no"),
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
+    [MISSING] = WP_MISSING_PARAM,
     {0},
 };
 
@@ -81,8 +93,9 @@ const WpOp wp_op_blur = {
     .menu_label = N_("_Gaussian Blur…"),
     .featured = (const char *const[]){"sigma", "sigma-y", NULL},
     .arguments = (const char *const[]){"sigma", NULL},
-    .examples = (const char *const[]){"sigma=2", "sigma=5.9 sigma-y=0", "sigma=7",
-                                      "sigma=1 sigma-y=40", "sigma=1500", NULL},
+    .examples =
+        (const char *const[]){"sigma=2", "sigma=5.9 sigma-y=0", "sigma=7", "sigma=1 sigma-y=40",
+                              "sigma=1500", "sigma=1 missing=skip", NULL},
     .cost = cost,
     .reach = reach,
     .apply = apply,

@@ -1,8 +1,9 @@
+#include "core/algo/convolve/missing.h"
 #include "core/backend/primitives/box-mean.h"
 #include "core/backend/primitives/correlate-separable.h"
 #include "core/recipe/op.h"
 
-enum { RADIUS, RADIUS_Y, EDGE, SPACE };
+enum { RADIUS, RADIUS_Y, EDGE, SPACE, MISSING };
 
 /* Up to here, adding the taps one by one beats keeping partial sums. */
 enum { MAX_DIRECT_RADIUS = 12, MAX_DIRECT_TAPS = 2 * MAX_DIRECT_RADIUS + 1 };
@@ -15,29 +16,36 @@ static WpTaps even_taps(int radius, float weights[MAX_DIRECT_TAPS])
     return taps;
 }
 
-static void apply(WpCall *call)
+static const char *filter(const void *data, const WpView *src, const WpView *dst)
 {
-    WpBackend *backend = call->backend;
-    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    const WpCall *call = data;
     int radius_x = wp_options_int(call->options, RADIUS);
     int radius_y = wp_options_int(call->options, RADIUS_Y);
     WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
-
     if (MAX(radius_x, radius_y) > MAX_DIRECT_RADIUS) {
-        call->found->method = "sums";
-        wp_box_mean(backend, &src, &dst, radius_x, radius_y, edge);
-        return;
+        wp_box_mean(call->backend, src, dst, radius_x, radius_y, edge);
+        return "sums";
     }
-    call->found->method = "direct";
     float weights_x[MAX_DIRECT_TAPS], weights_y[MAX_DIRECT_TAPS];
     WpTaps x = even_taps(radius_x, weights_x), y = even_taps(radius_y, weights_y);
-    wp_correlate_separable(backend, &src, &dst, &x, &y, edge, NULL);
+    wp_correlate_separable(call->backend, src, dst, &x, &y, edge, NULL);
+    return "direct";
 }
 
-static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
+static void apply(WpCall *call)
+{
+    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
+    call->found->method = wp_options_int(call->options, MISSING) == WP_MISSING_SKIP
+                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
+                              : filter(call, &src, &dst);
+}
+
+static WpCost cost(const WpOptions *options, WpView input)
 {
     int radius = MAX(wp_options_int(options, RADIUS), wp_options_int(options, RADIUS_Y));
-    return (WpCost){.nanoseconds = radius > MAX_DIRECT_RADIUS ? 28 : 11 + radius};
+    WpCost once = {.nanoseconds = radius > MAX_DIRECT_RADIUS ? 28 : 11 + radius};
+    return wp_cost_with_missing(once, wp_options_int(options, MISSING), input);
 }
 
 static WpReach reach(const WpOptions *options)
@@ -65,6 +73,7 @@ static const WpParam params[] = {
                   .unit = "px"},
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
+    [MISSING] = WP_MISSING_PARAM,
     {0},
 };
 

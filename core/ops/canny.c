@@ -13,13 +13,13 @@ WpCanny wp_canny_describe(const WpOptions *options)
 }
 
 /* A strength is rounded up, which must not take the low threshold past a given high one. */
-void wp_canny_resolve(WpOptions *options, WpThresholds chosen)
+void wp_canny_resolve(WpOptions *options, WpThresholds chosen, double gain)
 {
     WpCanny given = wp_canny_describe(options);
     wp_options_resolve(options, WP_CANNY_LOW,
-                       fmin((double)chosen.low / WP_FULL_STRENGTH, given.high));
+                       fmin(chosen.low / gain / WP_FULL_STRENGTH, given.high));
     wp_options_resolve(options, WP_CANNY_HIGH,
-                       fmax((double)chosen.high / WP_FULL_STRENGTH, given.low));
+                       fmax(chosen.high / gain / WP_FULL_STRENGTH, given.low));
 }
 
 bool wp_canny_check(const WpOptions *options, GError **error)
@@ -42,18 +42,16 @@ static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
     WpCanvas canvas = {backend, wp_mask_shape(call->input.width, call->input.height)};
-    g_auto(WpBuffer) curve = {0};
     g_auto(WpBuffer) thresholds = wp_buffer_new_floats(backend, 2, 1);
-    g_auto(WpEdges) edges =
-        wp_edges_find(canvas, wp_levels_of(backend, call->input, &curve),
-                      wp_canny_describe(call->options), false, NULL, thresholds.view.pixels);
+    g_auto(WpEdges) edges = wp_edges_find(canvas, call->input, wp_canny_describe(call->options),
+                                          false, NULL, thresholds.view.pixels);
     wp_buffer_clear(&edges.candidates);
     wp_edges_draw(backend, &edges.mask, call->output);
 
     WpThresholds chosen = {0};
     wp_backend_read(backend, &thresholds.view, &chosen);
     if (wp_backend_ok(backend))
-        wp_canny_resolve(call->resolved, chosen);
+        wp_canny_resolve(call->resolved, chosen, edges.gain);
 }
 
 static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)

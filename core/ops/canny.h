@@ -9,7 +9,8 @@ enum { WP_CANNY_SIGMA, WP_CANNY_LOW, WP_CANNY_HIGH, WP_CANNY_EDGE, WP_CANNY_SPAC
 #define WP_THRESHOLD_PARAM(word, title, text, setting)                                             \
     {                                                                                              \
         .name = (word), .label = (title), .help = (text), .type = WP_PARAM_FLOAT,                  \
-        .fallback = "auto", .max = 2, .slider_max = 0.5, .allows_auto = true, .needs = (setting)   \
+        .fallback = "auto", .max = 1e30, .slider_max = 0.5, .allows_auto = true,                   \
+        .needs = (setting)                                                                         \
     }
 
 /* `setting` is the one that they need, or NULL. */
@@ -30,6 +31,6 @@ enum { WP_CANNY_SIGMA, WP_CANNY_LOW, WP_CANNY_HIGH, WP_CANNY_EDGE, WP_CANNY_SPAC
     [WP_CANNY_EDGE] = WP_EDGE_PARAM, [WP_CANNY_SPACE] = WP_SPACE_PARAM("perceptual")
 
 WpCanny wp_canny_describe(const WpOptions *options);
-void wp_canny_resolve(WpOptions *options, WpThresholds chosen);
+void wp_canny_resolve(WpOptions *options, WpThresholds chosen, double gain);
 bool wp_canny_check(const WpOptions *options, GError **error);
 bool wp_canny_fits(const WpOptions *options, WpRect area, GError **error);

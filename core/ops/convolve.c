@@ -1,8 +1,9 @@
 #include "core/algo/convolve/convolution.h"
+#include "core/algo/convolve/missing.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
-enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE };
+enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE, MISSING };
 
 /* A sum under this share of the weights' magnitude is meant to be 0. */
 #define LEAST_SUM 0.01
@@ -23,6 +24,25 @@ static WpConvolution describe(const WpCall *call)
                            .start_share = call->start_share};
 }
 
+static bool skips(const WpOptions *options)
+{
+    return wp_options_int(options, MISSING) == WP_MISSING_SKIP;
+}
+
+static const char *filter(const void *data, const WpView *src, const WpView *dst)
+{
+    const WpCall *call = data;
+    return wp_method_choices[wp_convolve(call->backend, src, dst, describe(call))].word;
+}
+
+static const char *sum_up(const WpCall *call, const WpView *src, const WpView *dst)
+{
+    WpConvolution how = describe(call);
+    return skips(call->options) ? wp_filter_known(call->backend, filter, call,
+                                                  how.kernel->sum * how.scale, how.edge, src, dst)
+                                : filter(call, src, dst);
+}
+
 static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
@@ -39,12 +59,12 @@ static void apply(WpCall *call)
     WpView src = blends ? wp_view_premultiplied(call->input) : call->input;
     if (offset == 0 && (!has_alpha || (blends && magnitude <= 1 + ROUNDING))) {
         WpView dst = wp_view_premultiplied(call->output);
-        call->found->method = wp_method_choices[wp_convolve(backend, &src, &dst, how)].word;
+        call->found->method = sum_up(call, &src, &dst);
         return;
     }
 
     g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
-    call->found->method = wp_method_choices[wp_convolve(backend, &src, &sums.view, how)].word;
+    call->found->method = sum_up(call, &src, &sums.view);
     WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
                           .offset = offset};
     wp_pointwise(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
@@ -53,7 +73,8 @@ static void apply(WpCall *call)
 
 static double seconds(const WpCall *call)
 {
-    return wp_convolve_seconds(call->backend, &call->input, describe(call));
+    return (1 + skips(call->options)) *
+           wp_convolve_seconds(call->backend, &call->input, describe(call));
 }
 
 static WpPoint kernel_size(const WpOptions *options)
@@ -72,7 +93,8 @@ static WpCost cost(const WpOptions *options, WpView input)
         (size.x + MIN(3.0 * size.x, input.width)) * (size.y + MIN(3.0 * size.y, input.height));
     double sums =
         wp_options_number(options, OFFSET) != 0 ? (double)input.width * input.height * lanes : 0;
-    return (WpCost){.extra_bytes = (cells * (lanes + 1) * 2 + sums) * sizeof(float)};
+    WpCost once = {.extra_bytes = (cells * (lanes + 1) * 2 + sums) * sizeof(float)};
+    return wp_cost_with_missing(once, wp_options_int(options, MISSING), input);
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -83,6 +105,9 @@ static bool check(const WpOptions *options, GError **error)
     else if (wp_options_int(options, METHOD) == WP_METHOD_SEPARABLE && !kernel->row)
         wp_refuse(error, _("method=separable: this kernel is not the product of a row and a "
                            "column; use auto, direct or fft"));
+    else if (skips(options) && !(fabs(kernel->sum) > LEAST_SUM * kernel->magnitude))
+        wp_refuse(error, _("missing=skip divides by the weight that is left, so it needs a kernel "
+                           "whose sum is not close to 0"));
     else
         return true;
     return false;
@@ -122,6 +147,7 @@ static const WpParam params[] = {
                          "auto", wp_method_choices),
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
+    [MISSING] = WP_MISSING_PARAM,
     {0},
 };
 

@@ -74,13 +74,17 @@ static void apply(WpCall *call)
     if (!wp_backend_ok(call->backend))
         return;
     if (query.canny)
-        wp_canny_resolve(options, finds.thresholds);
+        wp_canny_resolve(options, finds.thresholds, finds.gain);
 
     g_autoptr(GArray) whole = wp_lines_list(&finds, query, false);
     g_autoptr(GArray) lines =
         show == SEGMENTS ? wp_lines_list(&finds, query, true) : g_array_ref(whole);
     guint count = MIN(lines->len, (guint)query.max_lines);
     call->found->numbers[0] = wp_lines_skew(whole);
+    call->found->is_cut = count < lines->len;
+    if (call->found->is_cut)
+        call->found->warning = g_strdup_printf(
+            _("Only the %u strongest lines are listed; max-lines allows more"), count);
     g_array_append_vals(call->found->list, lines->data, count * (sizeof(WpLine) / sizeof(double)));
 
     if (call->picture)

@@ -23,6 +23,12 @@ const WpChoice wp_method_choices[] = {
     {0},
 };
 
+const WpChoice wp_missing_choices[] = {
+    [WP_MISSING_SPREAD] = {"spread", N_("Spread")},
+    [WP_MISSING_SKIP] = {"skip", N_("Leave out")},
+    {0},
+};
+
 const WpChoice wp_space_choices[] = {
     [WP_LINEAR] = {"linear", N_("Linear light")},
     [WP_PERCEPTUAL] = {"perceptual", N_("Perceptual (sRGB)")},

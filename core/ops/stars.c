@@ -14,6 +14,9 @@ enum { MARKS, RESPONSE };
 #define RING_LINE_WIDTHS 4.0
 
 #define MAX_SEPARATION 10000
+#define USUAL_FWHM 3.0
+
+enum { FILE_COLUMNS = 4 };
 
 static void mark(const WpCall *call, const GArray *stars, double fwhm)
 {
@@ -29,26 +32,65 @@ static void mark(const WpCall *call, const GArray *stars, double fwhm)
                     call->profile, rings, line_width);
 }
 
+static void resolve_width(WpCall *call, WpStarSearch search)
+{
+    const WpKernel *given = call->options->values[KERNEL].kernel;
+    double fwhm =
+        given ? wp_stars_width(given) : wp_stars_measure_width(call->backend, call->input, search);
+    if (isnan(fwhm))
+        call->found->warning =
+            g_strdup(_("No star is bright enough to measure, so the size is taken as 3"));
+    fwhm = isnan(fwhm) ? USUAL_FWHM : round(100 * fwhm) / 100;
+    wp_options_resolve(
+        call->resolved, FWHM,
+        CLAMP(fwhm, call->options->params[FWHM].min, call->options->params[FWHM].max));
+}
+
+static void list_stars(WpFindings *found, const GArray *stars, int total)
+{
+    static const double unknown[FILE_COLUMNS] = {NAN, NAN, NAN, NAN};
+    for (guint i = 0; i < stars->len; i++) {
+        g_array_append_vals(found->list, &g_array_index(stars, WpStar, i),
+                            sizeof(WpStar) / sizeof(double));
+        g_array_append_vals(found->list, unknown, FILE_COLUMNS);
+    }
+    found->numbers[0] = total;
+    found->is_cut = total > (int)stars->len;
+    if (found->is_cut) {
+        g_free(found->warning);
+        found->warning = g_strdup_printf(
+            _("Only the %u brightest of %d stars are listed; max-stars allows more"), stars->len,
+            total);
+    }
+}
+
 static void apply(WpCall *call)
 {
     WpBackend *backend = call->backend;
     WpOptions *options = call->resolved;
+    int total = 0;
+    WpStarSearch search = {.min_snr = wp_options_number(options, SNR),
+                           .max_stars = wp_options_int(options, MAX_STARS),
+                           .rounding = wp_half_a_level(call->precision),
+                           .selection = call->selection,
+                           .start_share = call->start_share,
+                           .measures = true,
+                           .total = &total};
+    if (options->values[FWHM].is_auto) {
+        WpProgress whole = backend->progress;
+        backend->progress = wp_progress_part(whole, 0, 0.6);
+        resolve_width(call, search);
+        backend->progress = wp_progress_part(whole, 0.6, 1);
+    }
     WpKernel *given = options->values[KERNEL].kernel;
     double fwhm = given ? wp_stars_width(given) : wp_options_number(options, FWHM);
     g_autoptr(WpKernel) kernel = given ? wp_kernel_ref(given) : wp_stars_gaussian(fwhm);
     wp_options_resolve(options, MIN_SEPARATION, CLAMP(round(100 * fwhm) / 100, 1, MAX_SEPARATION));
-
-    WpStarSearch search = {.kernel = kernel,
-                           .min_snr = wp_options_number(options, SNR),
-                           .min_separation = wp_options_number(options, MIN_SEPARATION),
-                           .max_stars = wp_options_int(options, MAX_STARS),
-                           .rounding = wp_half_a_level(call->precision),
-                           .selection = call->selection,
-                           .start_share = call->start_share};
+    search.kernel = kernel;
+    search.min_separation = wp_options_number(options, MIN_SEPARATION);
     g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(WpStar));
     g_auto(WpBuffer) response = wp_stars_find(backend, call->input, search, stars);
-    g_array_append_vals(call->found->list, stars->data,
-                        stars->len * (sizeof(WpStar) / sizeof(double)));
+    list_stars(call->found, stars, total);
 
     if (!call->output.pixels)
         return;
@@ -59,9 +101,9 @@ static void apply(WpCall *call)
         mark(call, stars, fwhm);
 }
 
-static WpCost cost(G_GNUC_UNUSED const WpOptions *options, G_GNUC_UNUSED WpView input)
+static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
 {
-    return (WpCost){50, 12, 0};
+    return (WpCost){options->values[FWHM].is_auto ? 120 : 55, 12, 0};
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -90,7 +132,8 @@ static const WpParam params[] = {
               .max = 1000,
               .slider_min = 1,
               .slider_max = 20,
-              .unit = "px"},
+              .unit = "px",
+              .allows_auto = true},
     [KERNEL] = {.name = "kernel",
                 .label = N_("Kernel"),
                 .help = N_("A star's image, in place of the Gaussian of fwhm"),
@@ -146,9 +189,13 @@ const WpOp wp_op_stars = {
     .role = WP_ROLE_DRAWS,
     .list_label = N_("Stars"),
     .list = "stars",
-    .columns = (const char *const[]){"x", "y", "flux", "snr", NULL},
-    .value_columns = 1 << 2,
-    .examples = (const char *const[]){"snr=8", "kernel=disc:2 snr=8 show=response", NULL},
+    .numbers = {"total"},
+    .columns = (const char *const[]){"x", "y", "flux", "snr", "aperture", "fwhm", "elongation",
+                                     "peak", "sky", "fits_x", "fits_y", "ra", "dec", NULL},
+    .value_columns = 1 << 2 | 1 << 4 | 1 << 7 | 1 << 8,
+    .file_columns = FILE_COLUMNS,
+    .procedure_columns = 4,
+    .examples = (const char *const[]){"fwhm=auto snr=8", "kernel=disc:2 snr=8 show=response", NULL},
     .cost = cost,
     .check = check,
     .apply = apply,

@@ -7,12 +7,22 @@
 #include "core/image/profile.h"
 #include "param.h"
 
-enum { WP_MAX_NUMBERS = 2 };
+enum { WP_MAX_NUMBERS = 3 };
+
+/* A line that a dialog draws over the result, between the middles of two pixels. */
+typedef struct {
+    double x1, y1, x2, y2;
+} WpGuide;
 
 typedef struct {
     const char *method;             /* set by an operation that has several */
     double numbers[WP_MAX_NUMBERS]; /* they start as NaN, which a report leaves out */
     GArray *list;                   /* of doubles, row by row; NULL unless the operation has one */
+    GArray *guides;                 /* of WpGuide: what it went by; or NULL */
+    char *warning;                  /* of what the user may not expect; or NULL */
+    bool is_cut;                    /* the warning says that of the list */
+    bool has_moved;                 /* the pixels, which coordinates no longer fit */
+    bool is_idle;                   /* every pixel has kept its bits */
 } WpFindings;
 
 /* What an operation gets to work on. Both views have straight alpha and the step's space. */
@@ -70,10 +80,12 @@ typedef struct {
     const char *const *featured; /* the options that its dialog shows first, in this order */
     const char *starter;         /* options for a new dialog, where the defaults would not run */
     WpRole role;
-    bool selects;   /* its result can be a selection */
-    bool traces;    /* its list can be paths: each row ends with x1, y1, x2 and y2 */
-    bool is_bucket; /* its dialog adds a step for each click */
-    bool is_subtle; /* its dialog opens at 100%, since a smaller picture hides what it does */
+    bool selects;       /* its result can be a selection */
+    bool traces;        /* its list can be paths: each row ends with x1, y1, x2 and y2 */
+    bool is_bucket;     /* its dialog adds a step for each click */
+    bool is_subtle;     /* its dialog opens at 100%, since a smaller picture hides what it does */
+    bool is_global;     /* a part of the image tells nothing of its result, so it has no sketch */
+    bool keeps_bilevel; /* black and white is what a user wants back from it */
     bool takes_stacks;
     bool needs_original; /* it gets WpCall's only with this */
     const char
@@ -82,16 +94,20 @@ typedef struct {
     const char *number_labels[WP_MAX_NUMBERS], *list_label;
     const char *const *columns;  /* of that list */
     unsigned value_columns;      /* a bit for each of them that is in the unit of pixel values */
+    guint file_columns;          /* the last ones, which only the command knows, from a file */
+    guint procedure_columns;     /* if not 0, its procedure gives only these, and no number */
+    bool tabulates_numbers;      /* as CSV, they are a row */
     const char *const *examples; /* options that reach each of its ways, for the contract tests */
 
     WpCost (*cost)(const WpOptions *options, WpView input);
 
-    /* Any of these five may be NULL. Without a reach, every pixel matters to every other. */
+    /* Any of these may be NULL. Without a reach, every pixel matters to every other. */
     double (*seconds)(const WpCall *call); /* on any back end, in place of the cost's time */
     bool (*check)(const WpOptions *options, GError **error);
     bool (*fits)(const WpOptions *options, WpRect input, GError **error);
     WpReach (*reach)(const WpOptions *options);
     bool (*makes_picture)(const WpOptions *options); /* of a size of its own, for a new image */
+    bool (*adds_alpha)(const WpOptions *options);    /* its result needs that in any case */
     void (*apply)(WpCall *call);
 } WpOp;
 
@@ -105,8 +121,20 @@ static inline guint wp_op_count_columns(const WpOp *op)
     return g_strv_length((char **)op->columns);
 }
 
+static inline bool wp_op_returns_number(const WpOp *op)
+{
+    return op->numbers[0] && !op->procedure_columns;
+}
+
+static inline guint wp_op_count_returned_columns(const WpOp *op)
+{
+    return op->procedure_columns ? op->procedure_columns : wp_op_count_columns(op);
+}
+
 /* The choices of `space`: the two WpSpaces, and this one. */
 enum { WP_SPACE_STORED = WP_PERCEPTUAL + 1 };
+
+enum { WP_MISSING_SPREAD, WP_MISSING_SKIP };
 
 enum { WP_ALPHA_AUTO, WP_ALPHA_BLEND, WP_ALPHA_KEEP };
 
@@ -121,7 +149,18 @@ enum { WP_ALPHA_AUTO, WP_ALPHA_BLEND, WP_ALPHA_KEEP };
 extern const WpChoice wp_alpha_choices[];
 extern const WpChoice wp_edge_choices[];
 extern const WpChoice wp_method_choices[];
+extern const WpChoice wp_missing_choices[];
 extern const WpChoice wp_space_choices[];
+
+/* Skipping runs a filter twice, between three passes and with as many images of lanes. */
+static inline WpCost wp_cost_with_missing(WpCost cost, int missing, WpView input)
+{
+    if (missing == WP_MISSING_SKIP) {
+        cost.nanoseconds = 2 * cost.nanoseconds + 25;
+        cost.scratch_bytes += 3.0 * wp_format_lanes(input.format) * sizeof(float);
+    }
+    return cost;
+}
 
 /* The value of WP_SPACE_PARAM, or NULL where the table has none. */
 WpValue *wp_space_option(const WpOptions *options);
@@ -129,6 +168,10 @@ WpValue *wp_space_option(const WpOptions *options);
 #define WP_EDGE_PARAM                                                                              \
     WP_CHOICE("edge", N_("Border"), N_("What lies beyond the border"), "clamp", wp_edge_choices)
 
+#define WP_MISSING_PARAM                                                                           \
+    WP_CHOICE("missing", N_("Missing pixels"),                                                     \
+              N_("Whether NaN spoils its surroundings, or is left out of each sum"), "spread",     \
+              wp_missing_choices)
 #define WP_SPACE_PARAM(default_word)                                                               \
     WP_CHOICE("space", N_("Work in"),                                                              \
               N_("The values to filter; masks and channels default to stored"), default_word,      \

@@ -71,6 +71,12 @@ bool wp_recipe_makes_pixels(const WpRecipe *recipe);
 /* That of the last step that makes a list, or NULL. */
 const WpOp *wp_recipe_listing_op(const WpRecipe *recipe);
 
+/* What a CSV file holds: that, or else the last one whose numbers are a row; or NULL. */
+const WpOp *wp_recipe_tabulated_op(const WpRecipe *recipe);
+
+/* Whether a filter makes pixels transparent even in an image without alpha. */
+bool wp_recipe_adds_alpha(const WpRecipe *recipe);
+
 /* Only the options that were given, those of the job last. */
 char *wp_recipe_to_text(const WpRecipe *recipe);
 

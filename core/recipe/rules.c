@@ -113,3 +113,22 @@ const WpOp *wp_recipe_listing_op(const WpRecipe *recipe)
             return wp_recipe_step(recipe, i)->op;
     return NULL;
 }
+
+const WpOp *wp_recipe_tabulated_op(const WpRecipe *recipe)
+{
+    const WpOp *op = wp_recipe_listing_op(recipe);
+    for (guint i = recipe->steps->len; !op && i-- > 0;)
+        if (wp_recipe_step(recipe, i)->op->tabulates_numbers)
+            op = wp_recipe_step(recipe, i)->op;
+    return op;
+}
+
+bool wp_recipe_adds_alpha(const WpRecipe *recipe)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        if (step->op->adds_alpha && step->op->adds_alpha(&step->options))
+            return true;
+    }
+    return false;
+}

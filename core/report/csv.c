@@ -6,12 +6,23 @@ bool wp_report_is_csv(const char *path)
     return g_str_has_suffix(lower_case, ".csv");
 }
 
-GString *wp_csv_new(const WpOp *op)
+static guint count_cells(WpTable table)
 {
-    g_autofree char *columns = g_strjoinv(",", (char **)op->columns);
-    GString *csv = g_string_new(NULL);
-    g_string_printf(csv, "source,%s\n", columns);
-    return csv;
+    guint count = 0;
+    if (table.op->list)
+        return wp_op_count_columns(table.op) - (table.has_files ? 0 : table.op->file_columns);
+    while (count < WP_MAX_NUMBERS && table.op->numbers[count])
+        count++;
+    return count;
+}
+
+GString *wp_csv_new(WpTable table)
+{
+    GString *csv = g_string_new("source");
+    for (guint i = 0; i < count_cells(table); i++)
+        g_string_append_printf(csv, ",%s",
+                               (table.op->list ? table.op->columns : table.op->numbers)[i]);
+    return g_string_append(csv, table.has_pages ? ",page\n" : "\n");
 }
 
 /* A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. */
@@ -25,16 +36,28 @@ static char *to_csv_text(const char *text)
     return g_string_free(g_string_append_c(cell, '"'), FALSE);
 }
 
-void wp_csv_append(GString *csv, const WpOp *op, const char *source, const GArray *list)
+/* Degrees on the sky need more digits than any pixel's value has. */
+static void append_row(GString *csv, WpTable table, const char *name, int page, const double *row)
+{
+    guint plain = count_cells((WpTable){.op = table.op});
+    g_string_append(csv, name);
+    for (guint i = 0; i < count_cells(table); i++) {
+        char number[G_ASCII_DTOSTR_BUF_SIZE] = "";
+        if (row && !isnan(row[i]))
+            g_ascii_formatd(number, sizeof number, i < plain ? "%.9g" : "%.12g", row[i]);
+        g_string_append_printf(csv, ",%s", number);
+    }
+    if (table.has_pages)
+        g_string_append_printf(csv, ",%.0d", page);
+    g_string_append_c(csv, '\n');
+}
+
+void wp_csv_append(GString *csv, WpTable table, const char *source, int page,
+                   const WpFindings *found)
 {
     g_autofree char *name = to_csv_text(source);
-    for (guint at = 0; at < list->len;) {
-        g_string_append(csv, name);
-        for (guint column = 0; column < wp_op_count_columns(op); column++) {
-            char number[G_ASCII_DTOSTR_BUF_SIZE];
-            g_ascii_formatd(number, sizeof number, "%.9g", g_array_index(list, double, at++));
-            g_string_append_printf(csv, ",%s", number);
-        }
-        g_string_append_c(csv, '\n');
-    }
+    if (!table.op->list)
+        return append_row(csv, table, name, page, found ? found->numbers : NULL);
+    for (guint at = 0; found && at < found->list->len; at += wp_op_count_columns(table.op))
+        append_row(csv, table, name, page, &g_array_index(found->list, double, at));
 }

@@ -46,8 +46,10 @@ void wp_report_free(WpReport *report)
 void wp_report_choose_form(WpReport *report, const WpRecipe *recipe)
 {
     if (wp_report_is_csv(recipe->job.values[WP_JOB_REPORT].text))
-        report->listing = wp_recipe_listing_op(recipe);
-    report->rows = report->listing ? wp_csv_new(report->listing) : NULL;
+        report->table.op = wp_recipe_tabulated_op(recipe);
+    if (report->rows)
+        g_string_free(report->rows, TRUE);
+    report->rows = report->table.op ? wp_csv_new(report->table) : NULL;
 }
 
 void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds)
@@ -86,8 +88,9 @@ static JsonArray *describe_list(const WpOp *op, const GArray *list)
     JsonArray *rows = json_array_new();
     for (guint at = 0; at < list->len;) {
         JsonObject *row = json_object_new();
-        for (const char *const *column = op->columns; *column; column++)
-            json_object_set_double_member(row, *column, g_array_index(list, double, at++));
+        for (const char *const *column = op->columns; *column; column++, at++)
+            if (!isnan(g_array_index(list, double, at)))
+                json_object_set_double_member(row, *column, g_array_index(list, double, at));
         json_array_add_object_element(rows, row);
     }
     return rows;
@@ -103,11 +106,13 @@ static JsonObject *describe_step(const WpStep *step, const WpFindings *found)
         json_object_set_string_member(object, "method", found->method);
     for (int i = 0; i < WP_MAX_NUMBERS && step->op->numbers[i]; i++) {
         double number = found->numbers[i];
-        if (number == floor(number))
+        if (number == floor(number) && !step->op->tabulates_numbers)
             json_object_set_int_member(object, step->op->numbers[i], (gint64)number);
         else if (!isnan(number))
             json_object_set_double_member(object, step->op->numbers[i], number);
     }
+    if (found->warning)
+        wp_json_set_text(object, "warning", found->warning);
     if (found->list)
         json_object_set_array_member(object, step->op->list, describe_list(step->op, found->list));
     return object;
@@ -126,18 +131,19 @@ static void note_device(JsonObject *root, const WpResult *result)
         json_object_set_string_member(root, "notice", result->notice);
 }
 
-void wp_report_note(WpReport *report, const char *source, const WpResult *result)
+void wp_report_note(WpReport *report, const char *source, int page, const WpResult *result)
 {
     if (result)
         note_device(report->summary, result);
-    if (result && report->rows)
-        wp_csv_append(report->rows, report->listing, source, wp_result_list(result));
+    if (report->rows)
+        wp_csv_append(report->rows, report->table, source, page,
+                      result ? wp_result_findings_of(result, report->table.op) : NULL);
 }
 
 JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
                                const WpResult *result)
 {
-    wp_report_note(report, source, result);
+    wp_report_note(report, source, 0, result);
     JsonArray *steps = json_array_new();
     for (guint i = 0; result && i < result->recipe->steps->len; i++)
         json_array_add_object_element(

@@ -10,6 +10,13 @@ enum { WP_NO_LAYER = -1 };
 
 typedef enum { WP_PHASE_READ, WP_PHASE_COMPUTE, WP_PHASE_WRITE, WP_PHASE_COUNT } WpPhase;
 
+/* The form of a CSV file. */
+typedef struct {
+    const WpOp *op; /* whose list, or else whose numbers, it holds */
+    bool has_files; /* with the op's file_columns */
+    bool has_pages; /* with a last column for the page */
+} WpTable;
+
 /* The entries are kept as text, which is far smaller than a tree of a million stars. */
 typedef struct {
     JsonObject *summary;
@@ -17,7 +24,7 @@ typedef struct {
     const char *line_end; /* around them; a batch gives each a line, for grep's sake */
     GString *entries;
     guint count;
-    const WpOp *listing; /* NULL unless a CSV file is wanted; then `rows` has this one's lists */
+    WpTable table; /* has no op unless a CSV file is wanted; then `rows` has that */
     GString *rows;
     gint64 last_lap, microseconds[WP_PHASE_COUNT];
 } WpReport;
@@ -39,7 +46,7 @@ void wp_report_lap(WpReport *report, WpPhase phase);
 void wp_report_book(WpReport *report, WpPhase phase, gint64 microseconds);
 
 /* Both take a result, which may be NULL, into the summary and the rows. One returns its entry. */
-void wp_report_note(WpReport *report, const char *source, const WpResult *result);
+void wp_report_note(WpReport *report, const char *source, int page, const WpResult *result);
 JsonObject *wp_report_describe(WpReport *report, const char *source, int layer,
                                const WpResult *result);
 
@@ -55,9 +62,11 @@ char *wp_report_drain(WpReport *report, bool is_end);
 void wp_json_set_text(JsonObject *object, const char *key, const char *text);
 char *wp_json_to_text(JsonObject *object);
 
-/* For an operation's list. Each row starts with the name of its source. */
-GString *wp_csv_new(const WpOp *op);
-void wp_csv_append(GString *csv, const WpOp *op, const char *source, const GArray *list);
+/* Each row starts with the name of its source. NaN leaves a cell empty, and so does a page of 0.
+ * `found` is NULL for a source that has failed. */
+GString *wp_csv_new(WpTable table);
+void wp_csv_append(GString *csv, WpTable table, const char *source, int page,
+                   const WpFindings *found);
 
 /* Says before the work starts whether the recipe's report, if it wants a file, could be saved. */
 bool wp_report_check_path(const WpRecipe *recipe, GError **error);

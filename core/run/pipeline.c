@@ -108,7 +108,8 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
     const WpFrame *frames = run->stack.frames;
     const WpOp *op = run->plan->steps[index].step->op;
     int calls = op->takes_stacks ? 1 : run->stack.count;
-    bool is_original = op->needs_original && src->view.pixels == run->source.view.pixels;
+    bool is_original = op->needs_original && !run->plan->gains_alpha &&
+                       src->view.pixels == run->source.view.pixels;
     WpProgress whole = run->backend->progress;
     for (int i = 0; i < calls; i++) {
         run->backend->progress = wp_progress_turn(whole, i, calls);
@@ -250,10 +251,23 @@ static void finish_filter(const Run *run)
                  (WpView[]){wp_view_in(run->output.view, space)});
 }
 
+static void add_alpha(Run *run)
+{
+    WpView shape = run->source.view;
+    shape.format.has_alpha = true;
+    WpBuffer source = wp_buffer_new(run->backend, shape);
+    wp_copy_pixels(run->backend, run->source.view, source.view);
+    wp_buffer_replace(&run->source, source);
+}
+
 static void compute(Run *run)
 {
     const WpPlan *plan = run->plan;
     WpProgress whole = run->backend->progress;
+    if (plan->gains_alpha) {
+        run->backend->progress = wp_progress_part(whole, 0, 0);
+        add_alpha(run);
+    }
     run->image = run->base = wp_buffer_borrow(run->source.view);
     for (guint i = 0; i < plan->count; i++) {
         run->backend->progress = wp_progress_turn(whole, i, plan->count);

@@ -32,7 +32,10 @@ static WpFormat result_format(const WpRecipe *recipe, const WpInput *input)
 {
     if (is_sheet(recipe))
         return sheet_format(recipe, input);
-    return input->filtered.colors && !merges(recipe) ? input->filtered : input->image->format;
+    WpFormat format =
+        input->filtered.colors && !merges(recipe) ? input->filtered : input->image->format;
+    format.has_alpha |= wp_recipe_adds_alpha(recipe);
+    return format;
 }
 
 static WpStepPlan plan_step(const WpStep *step, const WpInput *input)
@@ -63,7 +66,9 @@ static WpRoute choose_route(const WpPlan *plan, const WpStepPlan *step)
 /* Follows the image and the sheet through the steps. */
 static void route_steps(WpPlan *plan)
 {
-    WpFormat image = plan->input.image->format, base = image, sheet = {0};
+    WpFormat image = plan->input.image->format;
+    image.has_alpha |= plan->gains_alpha;
+    WpFormat base = image, sheet = {0};
     WpStepPlan *flattened = NULL;
     bool is_filtered = false;
     for (WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
@@ -102,7 +107,8 @@ static void count_bytes(WpPlan *plan)
 {
     const WpInput *input = &plan->input;
     double pixels = (double)input->image->width * input->image->height;
-    double floats = pixels * wp_format_channels(input->image->format) * sizeof(float);
+    double floats =
+        pixels * (wp_format_channels(input->image->format) + plan->gains_alpha) * sizeof(float);
     double before = 0, base = 0, extra = 0;
     for (const WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
         WpRole role = step->step->op->role;
@@ -114,7 +120,8 @@ static void count_bytes(WpPlan *plan)
         extra = MAX(extra,
                     step->cost.extra_bytes + (role == WP_ROLE_DRAWS ? pixels * DRAWING_BYTES : 0));
     }
-    plan->likely_bytes = plan->working_bytes + extra + (plan->curves ? 2 * floats : 0);
+    plan->likely_bytes = plan->working_bytes + extra + (plan->curves ? 2 * floats : 0) +
+                         (plan->gains_alpha ? floats : 0);
     plan->pair_bytes = (double)(wp_image_bytes(input->image) +
                                 (input->selection ? wp_image_bytes(input->selection) : 0) +
                                 (plan->makes_pixels ? wp_image_bytes(&plan->result) : 0));
@@ -139,6 +146,7 @@ WpPlan *wp_plan_new(const WpRecipe *recipe, WpInput input)
                  .is_sheet = is_sheet(recipe),
                  .selects = !input.caller_selects && (input.selection || (input.locked && !draws)),
                  .merges = merges(recipe),
+                 .gains_alpha = !image->format.has_alpha && wp_recipe_adds_alpha(recipe),
                  .result = {NULL, image->width, image->height, result_format(recipe, &input)},
                  .count = recipe->steps->len};
     for (guint i = 0; i < plan->count; i++) {

@@ -31,10 +31,11 @@ typedef struct {
 
     bool makes_pixels; /* a result of the input's size */
     bool makes_selection;
-    bool draws;    /* the steps end with a sheet */
-    bool is_sheet; /* the result holds only what was drawn or found */
-    bool selects;  /* the selection and the locks apply after the last step */
-    bool merges;   /* and then the sheet is laid over the source */
+    bool draws;       /* the steps end with a sheet */
+    bool is_sheet;    /* the result holds only what was drawn or found */
+    bool selects;     /* the selection and the locks apply after the last step */
+    bool merges;      /* and then the sheet is laid over the source */
+    bool gains_alpha; /* the source does, before the first step */
     bool needs_original;
     WpImage result; /* its shape */
     WpReach reach;

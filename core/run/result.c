@@ -3,6 +3,9 @@
 void wp_findings_clear(WpFindings *findings)
 {
     g_clear_pointer(&findings->list, g_array_unref);
+    g_clear_pointer(&findings->guides, g_array_unref);
+    g_free(findings->warning);
+    *findings = (WpFindings){0};
     for (int i = 0; i < WP_MAX_NUMBERS; i++)
         findings->numbers[i] = NAN;
 }
@@ -31,10 +34,16 @@ void wp_result_free(WpResult *result)
     g_free(result);
 }
 
-GArray *wp_result_list(const WpResult *result)
+const WpFindings *wp_result_findings_of(const WpResult *result, const WpOp *op)
 {
     for (guint i = result->recipe->steps->len; i-- > 0;)
-        if (result->findings[i].list)
-            return result->findings[i].list;
+        if (wp_recipe_step(result->recipe, i)->op == op)
+            return &result->findings[i];
     return NULL;
+}
+
+GArray *wp_result_list(const WpResult *result)
+{
+    const WpFindings *found = wp_result_findings_of(result, wp_recipe_listing_op(result->recipe));
+    return found ? found->list : NULL;
 }

@@ -20,5 +20,8 @@ WpResult *wp_result_new(const WpRecipe *recipe);
 void wp_result_free(WpResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpResult, wp_result_free)
 
+/* Of the last step with that op, or NULL. */
+const WpFindings *wp_result_findings_of(const WpResult *result, const WpOp *op);
+
 /* That of wp_recipe_listing_op(), or NULL. */
 GArray *wp_result_list(const WpResult *result);

@@ -19,7 +19,8 @@ static WpRect area_to_run(const WpRecipe *recipe, WpInput input, WpViewport view
     g_autofree WpPlan *plan = wp_plan_new(recipe, input);
     bool filters = plan->makes_pixels && !plan->makes_selection;
     for (guint i = 0; i < plan->count; i++)
-        filters &= plan->steps[i].step->op->role != WP_ROLE_DRAWS;
+        filters &=
+            plan->steps[i].step->op->role != WP_ROLE_DRAWS && !plan->steps[i].step->op->is_global;
     if (!wp_plan_is_local(plan))
         plan->reach = (WpReach){USUAL_MARGIN, USUAL_MARGIN, false};
     WpRect area = wp_area_that_matters(plan, wp_rect_intersect(shown, whole));

@@ -13,6 +13,11 @@ static inline bool wp_can_be_unset(const WpParam *param)
            (param->allows_auto || param->follows);
 }
 
+static inline bool wp_starts_unset(const WpParam *param)
+{
+    return wp_can_be_unset(param) && (param->follows || g_str_equal(param->fallback, "auto"));
+}
+
 /* It is -1 unless that is within the range. A coordinate gives that one value up. */
 static inline double wp_unset_number(const WpParam *param)
 {

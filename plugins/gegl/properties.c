@@ -57,7 +57,7 @@ static GParamSpec *new_number(const WpParam *param, const WpValue *usual)
 {
     double unset = wp_unset_number(param);
     double number = param->is_coordinate ? unset
-                    : usual->is_auto     ? MAX(param->min, param->slider_min)
+                    : usual->is_auto     ? fmax(0, MAX(param->min, param->slider_min))
                                          : usual->number;
     double min = wp_can_be_unset(param) ? MIN(param->min, unset) : param->min;
     double gamma =
@@ -150,7 +150,8 @@ static const char *install_switch(Shelf *shelf, const WpParam *param)
 {
     g_autofree char *name = g_strconcat(param->name, WP_GEGL_AUTO, NULL);
     g_autofree char *label = g_strdup_printf("%s: %s", _(param->label), _("Automatic"));
-    GParamSpec *spec = g_param_spec_boolean(name, label, _(param->help), TRUE, G_PARAM_READWRITE);
+    GParamSpec *spec = g_param_spec_boolean(name, label, _(param->help), wp_starts_unset(param),
+                                            G_PARAM_READWRITE);
     show_where_needed(spec, param, NULL);
     install(shelf, spec);
     return spec->name;

@@ -46,7 +46,7 @@ static void get_unset(const WpGeglSettings *settings, GParamSpec *spec, GValue *
 {
     const WpParam *param = find_param(settings->op, spec->name);
     const GValue *leader = param ? find(settings, param->follows) : NULL;
-    if (param && wp_can_be_unset(param) && wp_gegl_is_in_documents()) {
+    if (param && wp_starts_unset(param) && wp_gegl_is_in_documents()) {
         GValue number = G_VALUE_INIT;
         g_value_set_double(g_value_init(&number, G_TYPE_DOUBLE), wp_unset_number(param));
         g_value_transform(&number, value);
@@ -54,7 +54,8 @@ static void get_unset(const WpGeglSettings *settings, GParamSpec *spec, GValue *
         g_value_copy(leader, value);
     } else if (g_str_has_suffix(spec->name, WP_GEGL_AUTO)) {
         g_autofree char *name = g_strndup(spec->name, strlen(spec->name) - strlen(WP_GEGL_AUTO));
-        g_value_set_boolean(value, !find(settings, name) && !wp_gegl_is_in_documents());
+        g_value_set_boolean(value, G_PARAM_SPEC_BOOLEAN(spec)->default_value &&
+                                       !find(settings, name) && !wp_gegl_is_in_documents());
     } else {
         g_param_value_set_default(spec, value);
     }

@@ -57,6 +57,8 @@ WpItem wp_layer_new(const WpSource *source, const WpRecipe *recipe, WpFormat for
                        ? copy_layer(source->layer, name)
                        : new_empty_layer(source->image, name, source->area, format.has_alpha);
     wp_extension_watch_orphan(layer);
+    if (source->is_copied && wp_recipe_adds_alpha(recipe))
+        gimp_layer_add_alpha(layer);
     return layer;
 }
 

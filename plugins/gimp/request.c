@@ -28,6 +28,18 @@ static WpRecipe *find_recipe(WpDevices *devices, WpRequest request, GError **err
                                                              error);
 }
 
+static void keep_returned_values(GArray *list, const WpOp *op)
+{
+    guint columns = wp_op_count_columns(op), kept = wp_op_count_returned_columns(op);
+    guint rows = MIN(list->len / columns, WP_MAX_LIST_VALUES / kept);
+    if (rows < list->len / columns)
+        g_message(_("The procedure returns only the first %u rows; the report has them all"), rows);
+    for (guint at = 0; at < rows * kept; at++)
+        g_array_index(list, double, at) =
+            g_array_index(list, double, at / kept * columns + at % kept);
+    g_array_set_size(list, rows * kept);
+}
+
 bool wp_serve(WpRequest request, WpAnswer *answer, GError **error)
 {
     g_autoptr(WpDevices) devices = open_devices();
@@ -35,11 +47,8 @@ bool wp_serve(WpRequest request, WpAnswer *answer, GError **error)
     bool is_done = recipe && wp_call(devices, request.subject, recipe, is_watched(request.mode),
                                      answer, error);
     wp_extension_sign_off();
-    if (is_done && answer->list) {
-        guint columns = wp_op_count_columns(wp_recipe_listing_op(recipe));
-        g_array_set_size(answer->list,
-                         MIN(answer->list->len, WP_MAX_LIST_VALUES / columns * columns));
-    }
+    if (is_done && answer->list)
+        keep_returned_values(answer->list, wp_recipe_listing_op(recipe));
     return is_done;
 }
 
@@ -69,4 +78,12 @@ char *wp_describe_options(const WpOp *op)
     g_string_append(help, "\nOptions of the job:\n");
     wp_params_append_help(wp_job_params, help);
     return g_string_free(help, FALSE);
+}
+
+char *wp_describe_values(const WpOp *op)
+{
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < wp_op_count_returned_columns(op); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", op->columns[i]);
+    return g_string_free(names, FALSE);
 }

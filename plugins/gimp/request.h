@@ -33,3 +33,6 @@ static inline GimpPDBStatusType wp_status_of(const GError *error)
            : g_error_matches(error, WP_ERROR, WP_ERROR_INPUT) ? GIMP_PDB_CALLING_ERROR
                                                               : GIMP_PDB_EXECUTION_ERROR;
 }
+
+/* The names of the values that the procedure gives of each row of its list. */
+char *wp_describe_values(const WpOp *op);

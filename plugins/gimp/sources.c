@@ -116,6 +116,9 @@ static const char *find_obstacle(const WpSource *source, const WpRecipe *recipe)
         return _("a group has no pixels of its own to replace; use target=layer");
     if (target == WP_TARGET_REPLACE && is_locked(source))
         return _("its pixels are locked; unlock them, or use target=layer");
+    if (target == WP_TARGET_REPLACE && wp_recipe_adds_alpha(recipe) &&
+        !gimp_drawable_has_alpha(source->drawable))
+        return _("it has no alpha channel for transparent corners; add one, or use target=layer");
     if (adds_layer(recipe) && is_layer && gimp_layer_is_floating_sel(source->layer))
         return _("no layer can go above a floating selection; anchor it, or use target=replace");
     if (wp_source_needs_rgb(source, recipe) && !wp_options_int(&recipe->job, WP_JOB_CONVERT))

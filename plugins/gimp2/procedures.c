@@ -62,7 +62,7 @@ static int give_answer(const WpOp *op, WpAnswer answer, GimpParam *out)
 {
     int count = 0;
     out[count++] = (GimpParam){GIMP_PDB_LAYER, {.d_layer = answer.layer}};
-    if (op && op->numbers[0])
+    if (op && wp_op_returns_number(op))
         out[count++] = (GimpParam){GIMP_PDB_FLOAT, {.d_float = answer.number}};
     if (op && op->list) {
         out[count++] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = (int)answer.list->len}};

@@ -52,10 +52,10 @@ static void install(const WpOp *op, const char *blurb, const char *options_help)
     GimpParamDef returns[WP_MAX_RETURNS] = {
         {GIMP_PDB_LAYER, "layer", "The new layer, or -1 where none is made"}};
     int count = 1;
-    if (op && op->numbers[0])
+    if (op && wp_op_returns_number(op))
         returns[count++] =
             (GimpParamDef){GIMP_PDB_FLOAT, (char *)op->numbers[0], "As in the report"};
-    g_autofree char *columns = op && op->list ? g_strjoinv(", ", (char **)op->columns) : NULL;
+    g_autofree char *columns = op && op->list ? wp_describe_values(op) : NULL;
     if (columns) {
         returns[count++] = (GimpParamDef){GIMP_PDB_INT32, "count", "The number of values"};
         returns[count++] = (GimpParamDef){GIMP_PDB_FLOATARRAY, "values", columns};

@@ -11,15 +11,15 @@
 
 static void add_number(GimpProcedure *procedure, const WpParam *param, double usual)
 {
-    usual = wp_can_be_unset(param) ? wp_unset_number(param) : usual;
+    usual = wp_starts_unset(param) ? wp_unset_number(param) : usual;
+    double min = wp_can_be_unset(param) ? MIN(param->min, wp_unset_number(param)) : param->min;
     g_autofree char *help = wp_number_help(param);
     if (param->type == WP_PARAM_INT)
-        gimp_procedure_add_int_argument(procedure, param->name, _(param->label), help,
-                                        (int)MIN(param->min, usual), (int)param->max, (int)usual,
-                                        FLAGS);
+        gimp_procedure_add_int_argument(procedure, param->name, _(param->label), help, (int)min,
+                                        (int)param->max, (int)usual, FLAGS);
     else
-        gimp_procedure_add_double_argument(procedure, param->name, _(param->label), help,
-                                           MIN(param->min, usual), param->max, usual, FLAGS);
+        gimp_procedure_add_double_argument(procedure, param->name, _(param->label), help, min,
+                                           param->max, usual, FLAGS);
 }
 
 /* With `is_unset`, it starts on a further choice that leaves the option out. */
@@ -101,7 +101,10 @@ static char *spell(const WpParam *param, const GValue *value)
         return g_value_dup_string(value);
     if (param->type == WP_PARAM_PATTERN)
         return g_value_get_object(value) ? gimp_resource_get_name(g_value_get_object(value)) : NULL;
-    return wp_value_to_text(param, &(WpValue){.number = wp_number_of(value)});
+    WpValue number = {.number = wp_number_of(value)};
+    number.is_auto = wp_can_be_unset(param) && !wp_starts_unset(param) &&
+                     number.number == wp_unset_number(param);
+    return wp_value_to_text(param, &number);
 }
 
 /* As a recipe spells it; NULL where the argument has its default. */

@@ -37,7 +37,7 @@ static GimpValueArray *give_answer(GimpProcedure *procedure, const WpOp *op, WpA
     GIMP_VALUES_SET_LAYER(values, LAYER, answer.layer);
     GIMP_VALUES_TAKE_STRING(values, REPORT, answer.report);
     int index = FIRST_FINDING;
-    if (op && op->numbers[0])
+    if (op && wp_op_returns_number(op))
         GIMP_VALUES_SET_DOUBLE(values, index++, isnan(answer.number) ? 0 : answer.number);
     if (op && op->list)
         GIMP_VALUES_SET_DOUBLE_ARRAY(values, index, (double *)list->data, list->len);
@@ -86,14 +86,14 @@ static void add_return_values(GimpProcedure *procedure, const WpOp *op)
         procedure, "layer", NULL, "The new layer, where one is made", TRUE, G_PARAM_READWRITE);
     gimp_procedure_add_string_return_value(procedure, "report", NULL, "What was done, as JSON",
                                            NULL, G_PARAM_READWRITE);
-    if (op && op->numbers[0]) {
+    if (op && wp_op_returns_number(op)) {
         g_autofree char *name = gimp_canonicalize_identifier(op->numbers[0]);
         gimp_procedure_add_double_return_value(procedure, name, NULL,
                                                "As in the report; 0 where that has none",
                                                -G_MAXDOUBLE, G_MAXDOUBLE, 0, G_PARAM_READWRITE);
     }
     if (op && op->list) {
-        g_autofree char *columns = g_strjoinv(", ", (char **)op->columns);
+        g_autofree char *columns = wp_describe_values(op);
         gimp_procedure_add_double_array_return_value(procedure, "values", NULL, columns,
                                                      G_PARAM_READWRITE);
     }

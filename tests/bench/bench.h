@@ -69,6 +69,7 @@ void print_fill_tables(const Machine *machine);
 void print_line_tables(const Machine *machine);
 void print_link_table(const Machine *machine);
 void print_long_work_table(const Machine *machine);
+void print_scans_table(const Machine *machine);
 void print_sharpen_tables(const Machine *machine);
 void print_smoothing_tables(const Machine *machine);
 void print_stars_table(const Machine *machine);

@@ -113,6 +113,8 @@ static void test_no_seams(void)
                                         "median radius=4 percentile=30",
                                         "selective-blur sigma=1 space=linear",
                                         "denoise space=linear",
+                                        "straighten angle=5 space=linear",
+                                        "background space=linear",
                                         "convolve kernel=1,2,0,4;0,5,1,1 edge=wrap",
                                         "convolve kernel=disc:9 method=fft"};
     const GeglRectangle pieces[] = {{0, 0, 97, 61}, {0, 0, 500, 5}};
@@ -335,6 +337,16 @@ static void describe_property(GString *text, const char *operation, GParamSpec *
     g_string_append_c(text, '\n');
 }
 
+static void fail_for_each_missing(char **lines, char **others, const char *fault)
+{
+    for (char **line = lines; *line; line++) {
+        if (!g_strv_contains((const char *const *)others, *line)) {
+            g_test_message("%s: %s", fault, *line);
+            g_test_fail();
+        }
+    }
+}
+
 /* GIMP 3's files hold them. A line of the list may be added, or gain choices, but never change. */
 static void test_properties_are_frozen(void)
 {
@@ -354,12 +366,8 @@ static void test_properties_are_frozen(void)
     g_autofree char *frozen = NULL;
     g_assert_true(g_file_get_contents("tests/gegl/properties.txt", &frozen, NULL, NULL));
     g_auto(GStrv) wanted = g_strsplit(frozen, "\n", -1), found = g_strsplit(text->str, "\n", -1);
-    for (char **line = wanted; *line; line++)
-        if (!g_strv_contains((const char *const *)found, *line))
-            g_test_fail_printf("gone: %s", *line);
-    for (char **line = found; *line; line++)
-        if (!g_strv_contains((const char *const *)wanted, *line))
-            g_test_fail_printf("not listed: %s", *line);
+    fail_for_each_missing(wanted, found, "gone");
+    fail_for_each_missing(found, wanted, "not listed");
 }
 
 /* It runs last, so this holds after the GPU has worked too. */

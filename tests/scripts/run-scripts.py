@@ -25,6 +25,8 @@ from cli import (
     test_metadata,
     test_recipes,
     test_safety,
+    test_scans,
+    test_skies,
     test_tiff_sweep,
     test_usage,
 )
@@ -47,6 +49,8 @@ SUITES = {
         test_recipes,
         test_safety,
         test_batches,
+        test_scans,
+        test_skies,
         test_usage,
         test_toolkit,
     ),

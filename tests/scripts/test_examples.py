@@ -31,8 +31,9 @@ def check_straighten(run):
     Path("scans/bad.png").write_text("no picture")
     save(page(4), "scans/grey.png")
     save(page(-3).convert("1", dither=Image.NONE), "scans/ink.tif")
+    save(page(2), "scans/pages.tif", save_all=True, append_images=[page(1)])
     log = run("scans/*", "out")
-    assert "Not straightened: scans/bad.png" in log
+    assert "Not straightened: scans/bad.png" in log and "Not straightened: scans/pages.tif" in log
     assert sorted(os.listdir("out")) == ["straight-grey.png", "straight-ink.tif"]
     for name, tilt in ("grey.png", 4), ("ink.tif", -3):
         assert abs(measure_tilt(f"scans/{name}") - tilt) < 0.3

@@ -31,7 +31,7 @@ void field_add(Field *field, double x, double y, double fwhm, double snr)
         for (int u = MAX(0, (int)x - reach); u < MIN(field->image->width, (int)x + reach); u++)
             *field_at(field, u, v) +=
                 (float)(height * exp(-pow(hypot(u - x, v - y) / sigma, 2) / 2));
-    Star star = {x, y, 2 * G_PI * sigma * sigma * height, snr};
+    Star star = {x, y, 2 * G_PI * sigma * sigma * height, snr, .fwhm = fwhm, .peak = height};
     g_array_append_val(field->stars, star);
 }
 

@@ -5,7 +5,8 @@
 
 /* As a row of the step's list. */
 typedef struct {
-    double x, y, flux, snr;
+    double x, y, flux, snr, aperture, fwhm, elongation, peak, sky;
+    double of_file[4];
 } Star;
 
 typedef struct {
@@ -34,7 +35,7 @@ void field_scatter(Field *field, int spacing, double fwhm, double min_snr, doubl
 /* `list` is a step's array of doubles. */
 static inline guint count_stars(const GArray *list)
 {
-    return list->len / 4;
+    return list->len / (sizeof(Star) / sizeof(double));
 }
 
 static inline Star star_at(const GArray *list, guint index)

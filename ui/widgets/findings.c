@@ -25,8 +25,9 @@ static void free_findings(void *data)
 
 static void save(Findings *findings)
 {
-    g_autoptr(GString) csv = wp_csv_new(findings->op);
-    wp_csv_append(csv, findings->op, findings->source, findings->list);
+    WpTable table = {.op = findings->op};
+    g_autoptr(GString) csv = wp_csv_new(table);
+    wp_csv_append(csv, table, findings->source, 0, &(WpFindings){.list = findings->list});
     GtkWidget *chooser = gtk_file_chooser_dialog_new(
         _("Save the List"), GTK_WINDOW(gtk_widget_get_toplevel(findings->save)),
         GTK_FILE_CHOOSER_ACTION_SAVE, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"),
@@ -117,7 +118,7 @@ void wp_findings_show(GtkWidget *widget, const WpFindings *found, const char *so
     g_autoptr(GString) text = g_string_new(NULL);
     if (findings->list)
         append_tally(text, op->list_label, (double)findings->list->len / wp_op_count_columns(op));
-    for (int i = 0; found && i < WP_MAX_NUMBERS && op->numbers[i]; i++)
+    for (int i = 0; found && i < WP_MAX_NUMBERS && op->number_labels[i]; i++)
         if (!isnan(found->numbers[i]))
             append_tally(text, op->number_labels[i], found->numbers[i]);
     gtk_label_set_text(GTK_LABEL(findings->summary), text->str);

@@ -74,6 +74,11 @@ void wp_status_show_result(GtkWidget *widget, const WpResult *result, double mil
 {
     g_autofree char *time = g_strdup_printf(_("%s took %.*f ms."), result->device_name,
                                             milliseconds < 10, milliseconds);
-    g_autofree char *text = g_strjoin(" ", time, result->notice, NULL);
-    wp_status_show_text(widget, text, false);
+    g_autoptr(GString) text = g_string_new(time);
+    for (guint i = 0; i < result->recipe->steps->len; i++)
+        if (result->findings[i].warning)
+            g_string_append_printf(text, " %s.", result->findings[i].warning);
+    if (result->notice)
+        g_string_append_printf(text, " %s", result->notice);
+    wp_status_show_text(widget, text->str, false);
 }

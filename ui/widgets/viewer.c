@@ -6,6 +6,7 @@ typedef enum { RESULT, SPLIT, SOURCE } Comparison;
 typedef enum { IDLE, PRESSED, PANS, MOVES_DIVIDER } Gesture;
 
 enum { LEAST_WIDTH = 400, LEAST_HEIGHT = 300, DIVIDER_REACH = 8, CHECK_SIZE = 8 };
+#define GUIDE_WIDTH 1.5
 
 /* The last pixels that came, and what they show. They stand in while newer ones are made. */
 typedef struct {
@@ -30,6 +31,7 @@ struct WpViewer {
 
     Snapshot before, after;
     bool shows_picture;
+    GArray *guides; /* of the last result, or NULL */
 
     Gesture gesture;
     WpPoint grabbed;
@@ -195,6 +197,25 @@ static void paint_snapshot(const WpViewer *viewer, cairo_t *cairo, Snapshot snap
     cairo_restore(cairo);
 }
 
+static void paint_guides(const WpViewer *viewer, cairo_t *cairo, int left)
+{
+    WpViewport view = viewer->viewport;
+    cairo_save(cairo);
+    cairo_rectangle(cairo, left, 0, view.width - left, view.height);
+    cairo_clip(cairo);
+    cairo_scale(cairo, view.zoom, view.zoom);
+    cairo_translate(cairo, 0.5 - view.x, 0.5 - view.y);
+    for (guint i = 0; viewer->guides && i < viewer->guides->len; i++) {
+        WpGuide guide = g_array_index(viewer->guides, WpGuide, i);
+        cairo_move_to(cairo, guide.x1, guide.y1);
+        cairo_line_to(cairo, guide.x2, guide.y2);
+    }
+    cairo_set_line_width(cairo, GUIDE_WIDTH / view.zoom);
+    cairo_set_source_rgba(cairo, 1, 0.2, 0, 0.8);
+    cairo_stroke(cairo);
+    cairo_restore(cairo);
+}
+
 /* For the tests and the benchmark, which run with G_MESSAGES_DEBUG. */
 static void log_paint(const WpViewer *viewer, const WpShot *shot)
 {
@@ -218,6 +239,7 @@ static gboolean paint(void *data, cairo_t *cairo)
     paint_snapshot(viewer, cairo, viewer->before, false, 0, divider);
     paint_snapshot(viewer, cairo, viewer->after, viewer->shows_picture, divider,
                    viewer->viewport.width);
+    paint_guides(viewer, cairo, divider);
     for (int width = 3; viewer->comparison == SPLIT && width > 0; width -= 2) {
         cairo_set_source_rgb(cairo, width == 1, width == 1, width == 1);
         cairo_rectangle(cairo, divider + 0.5 - width / 2.0, 0, width, viewer->viewport.height);
@@ -272,6 +294,7 @@ static void free_viewer(void *data)
     g_clear_object(&viewer->to_monitor);
     cairo_surface_destroy(viewer->before.surface);
     cairo_surface_destroy(viewer->after.surface);
+    g_clear_pointer(&viewer->guides, g_array_unref);
     g_free(viewer);
 }
 
@@ -336,12 +359,24 @@ static void take(const WpViewer *viewer, Snapshot *snapshot, WpImage *image, WpV
     *snapshot = (Snapshot){wp_surface_of(image), viewport};
 }
 
+/* Guides no longer fit once a later step has moved the pixels. */
+static void take_findings(WpViewer *viewer, const WpResult *result)
+{
+    viewer->shows_picture = result && result->image;
+    GArray *guides = NULL;
+    for (guint i = 0; result && i < result->recipe->steps->len; i++)
+        if (result->findings[i].guides || result->findings[i].has_moved)
+            guides = result->findings[i].guides;
+    g_clear_pointer(&viewer->guides, g_array_unref);
+    viewer->guides = guides ? g_array_ref(guides) : NULL;
+}
+
 void wp_viewer_show(WpViewer *viewer, WpShot *shot)
 {
     take(viewer, &viewer->before, shot->before, shot->viewport);
     take(viewer, &viewer->after, shot->after, shot->viewport);
     if (shot->is_update)
-        viewer->shows_picture = shot->result && shot->result->image;
+        take_findings(viewer, shot->result);
     wp_paint_now(viewer->area);
     log_paint(viewer, shot);
 }

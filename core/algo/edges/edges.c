@@ -10,8 +10,8 @@
 /* Rounding each weight cannot take their sum past 16 bits. */
 #define WEIGHT_SUM 65000
 
-/* Fainter steps are the bands of an 8-bit sky, unless the user says otherwise. */
-#define FAINTEST_STEP (4.0 / UINT8_MAX)
+/* In deviations of a slope in noise: three times the median candidate's. */
+#define NOISE_DEVIATIONS 4.2
 
 static const uint16_t *curve_to(WpSpace space)
 {
@@ -55,31 +55,48 @@ double wp_edges_step_strength(double sigma)
     return (middle[0] + middle[1]) / sum * WP_FULL_STRENGTH;
 }
 
+/* The deviation of one component of the strength, in white noise whose deviation is 1. */
+static double noise_strength(double sigma)
+{
+    WpCannyNms nms = {0};
+    double sum = set_weights(&nms, sigma), along = 0, across = 0;
+    for (int i = 0; i <= 2 * nms.radius + 2; i++) {
+        double w[3];
+        for (int k = 0; k < 3; k++)
+            w[k] = i >= k && i - k <= 2 * nms.radius ? nms.weights[i - k] / sum : 0;
+        along += pow(w[0] - w[2], 2);
+        across += pow((w[0] + 2 * w[1] + w[2]) / 4, 2);
+    }
+    return sqrt(along * across) * WP_FULL_STRENGTH;
+}
+
 /* The tolerance lets a reported threshold come back as the same strength. */
 static uint32_t to_strength(double threshold)
 {
-    return (uint32_t)MAX(1, ceil(threshold * WP_FULL_STRENGTH - 1e-6));
+    return (uint32_t)CLAMP(ceil(threshold * WP_FULL_STRENGTH - 1e-6), 1, 4 * WP_FULL_STRENGTH);
 }
 
 /* 0 for those that have to come from the image. */
-static WpThresholds given_thresholds(WpCanny canny)
+static WpThresholds given_thresholds(WpCanny canny, double gain)
 {
-    uint32_t high = isnan(canny.high) ? 0 : to_strength(canny.high);
-    return (WpThresholds){isnan(canny.low) ? (high + 1) / 2 : to_strength(canny.low), high};
+    uint32_t high = isnan(canny.high) ? 0 : to_strength(canny.high * gain);
+    return (WpThresholds){isnan(canny.low) ? (high + 1) / 2 : to_strength(canny.low * gain), high};
 }
 
 /* `low` is 0 unless it was given. It also drops the candidates below the low one. */
-static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, double sigma, uint32_t low,
-                              const uint32_t *selected, WpThresholds *chosen)
+static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, WpEdgeRange range, double sigma,
+                              uint32_t low, const uint32_t *selected, WpThresholds *chosen)
 {
     WpBackend *backend = canvas.backend;
     uint32_t *mask = wp_words(&thin->mask);
     const WpEdgeCandidate *candidates = thin->candidates.view.pixels;
     g_auto(WpBuffer) histogram = wp_zeros_new(backend, sizeof(WpStrengthHistogram));
-    uint32_t faintest = (uint32_t)ceil(FAINTEST_STEP * wp_edges_step_strength(sigma));
+    uint32_t faintest = (uint32_t)ceil(range.faintest * range.gain * wp_edges_step_strength(sigma));
+    uint32_t noise =
+        (uint32_t)(NOISE_DEVIATIONS * range.noise * range.gain * noise_strength(sigma));
     wp_auto_thresholds(backend, &(WpThresholdSearch){canvas.shape, mask, candidates, selected,
-                                                     histogram.view.pixels, MAX(faintest, low), low,
-                                                     chosen});
+                                                     histogram.view.pixels, MAX(faintest, low),
+                                                     noise, low, chosen});
     wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_STRONG, .in = mask, .candidates = candidates,
                                        .least = &chosen->low, .out = mask});
 }
@@ -98,11 +115,16 @@ static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresh
                                        .other = wp_words(&roots), .out = mask});
 }
 
-WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
+WpEdges wp_edges_find(WpCanvas canvas, WpView image, WpCanny canny, bool locates,
                       const uint32_t *selected, WpThresholds *chosen)
 {
-    WpThresholds given = given_thresholds(canny);
-    WpCannyNms nms = {.levels = levels,
+    WpProgress whole = canvas.backend->progress;
+    canvas.backend->progress = wp_progress_part(whole, 0, 0);
+    WpEdgeRange range = wp_edge_range(canvas.backend, image, canny.high);
+    g_auto(WpBuffer) ranged = wp_edge_range_apply(canvas.backend, image, range), curve = {0};
+    canvas.backend->progress = whole;
+    WpThresholds given = given_thresholds(canny, range.gain);
+    WpCannyNms nms = {.levels = wp_levels_of(canvas.backend, ranged.view, &curve),
                       .edge = canny.edge,
                       .least = given.high ? (int)given.low : 1,
                       .locates = locates};
@@ -110,7 +132,7 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool loca
     double full_step = 4 * ldexp(WP_WHITE * sum * sum, -WP_SMOOTH_SHIFT);
     nms.to_strength = (float)(WP_FULL_STRENGTH / full_step);
 
-    WpEdges edges = {wp_canvas_alloc(canvas, 1), wp_canvas_alloc(canvas, WP_WORD_BITS)};
+    WpEdges edges = {wp_canvas_alloc(canvas, 1), wp_canvas_alloc(canvas, WP_WORD_BITS), range.gain};
     if (!wp_backend_ok(canvas.backend))
         return edges;
     wp_canny_nms(canvas.backend, &nms, &edges.candidates.view, wp_words(&edges.mask));
@@ -118,7 +140,7 @@ WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool loca
         wp_backend_write(canvas.backend, &given,
                          (WpView[]){wp_view_of_floats(chosen, sizeof given / sizeof(float), 1)});
     else
-        choose_thresholds(canvas, &edges, canny.sigma, given.low, selected, chosen);
+        choose_thresholds(canvas, &edges, range, canny.sigma, given.low, selected, chosen);
     keep_connected(canvas, &edges, chosen);
     return edges;
 }

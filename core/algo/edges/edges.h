@@ -3,6 +3,7 @@
 
 #include "core/algo/masks/mask.h"
 #include "core/maths/edges/thresholds.h"
+#include "range.h"
 
 /* The thresholds are in the unit of sobel, and NAN where they are to come from the image. */
 typedef struct {
@@ -15,11 +16,12 @@ enum { WP_CANNY_MAX_SIGMA = 50 };
 typedef struct {
     WpBuffer mask;
     WpBuffer candidates; /* a plane of WpEdgeCandidate */
+    double gain;         /* by which their strengths, and the thresholds', are enlarged */
 } WpEdges;
 
 /* `selected` may be NULL; the thresholds suit its pixels, but edges are found everywhere. The
  * thresholds go to `chosen`, in the back end's memory. `locates` is as in WpCannyNms. */
-WpEdges wp_edges_find(WpCanvas canvas, WpLevels levels, WpCanny canny, bool locates,
+WpEdges wp_edges_find(WpCanvas canvas, WpView image, WpCanny canny, bool locates,
                       const uint32_t *selected, WpThresholds *chosen);
 
 /* In opaque white on black. */

@@ -32,6 +32,7 @@ typedef struct {
     GArray *traces;   /* of WpTrace, in no fixed order */
     double full_vote; /* that of a white pixel */
     WpThresholds thresholds;
+    double gain; /* as in WpEdges */
 } WpLineFinds;
 
 /* accumulator.c */

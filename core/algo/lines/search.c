@@ -120,13 +120,13 @@ static Findings *run(WpBackend *backend, WpLineSearch search, const WpBuffer *fi
     return found;
 }
 
-static WpEdges find_voters(WpCanvas canvas, WpLevels levels, WpLineQuery query, Findings *findings)
+static WpEdges find_voters(WpCanvas canvas, WpView image, WpLineQuery query, Findings *findings)
 {
     g_auto(WpBuffer) selected =
         query.selection ? wp_mask_of_nonzero(canvas, *query.selection) : (WpBuffer){0};
-    WpEdges edges = query.canny ? wp_edges_find(canvas, levels, *query.canny, true,
+    WpEdges edges = query.canny ? wp_edges_find(canvas, image, *query.canny, true,
                                                 wp_words(&selected), &findings->thresholds)
-                                : (WpEdges){.mask = wp_mask_of_nonzero(canvas, levels.image)};
+                                : (WpEdges){.mask = wp_mask_of_nonzero(canvas, image)};
     if (query.selection)
         wp_mask_logic(canvas, WP_MASK_AND, &edges.mask, &selected, &edges.mask);
     return edges;
@@ -147,10 +147,11 @@ WpLineFinds wp_lines_find(WpBackend *backend, WpView image, WpLineQuery query)
     g_auto(WpBuffer) findings = new_findings(backend, search.trace_room);
     if (!wp_backend_ok(backend))
         return finds;
-    if (query.canny || query.is_weighted)
+    if (!query.canny && query.is_weighted)
         search.levels = wp_levels_of(backend, image, &curve);
-    g_auto(WpEdges) edges = find_voters(canvas, search.levels, query, findings.view.pixels);
+    g_auto(WpEdges) edges = find_voters(canvas, image, query, findings.view.pixels);
     finds.votes = wp_buffer_new_floats(backend, finds.grid.bins, finds.grid.angles);
+    finds.gain = edges.gain;
     finds.mask = edges.mask;
     edges.mask.owner = NULL;
     search.mask = wp_words(&finds.mask);

@@ -17,6 +17,10 @@ enum { BACKGROUND_PASSES = 2 };
 #define MAX_SUPPORT 0.2
 #define LEAST_NEIGHBOUR_SHARE 0.15
 
+/* The widest star that is measured, and what a star needs for each further kernel's width. */
+#define MOST_WIDTH 40.0
+#define SNR_A_WIDTH 4.0
+
 /* The kernel's positive part is taken as the star's profile. */
 typedef struct {
     double scale;      /* that makes a star's response its height */
@@ -75,14 +79,17 @@ static bool sky_is_above_black(WpBackend *backend, WpSky sky, const WpView *cell
     return ONE_IN * above > count;
 }
 
-static WpBuffer subtract_background(WpBackend *backend, WpView gray, WpSky sky, Profile profile)
+/* The first pass's mesh stays in `sky`, as the image's level. That of the next has what is left,
+ * and the noise. */
+static WpBuffer subtract_background(WpBackend *backend, WpView gray, WpSky sky, WpSkyCell *rest,
+                                    Profile profile)
 {
     double neighbour = profile.kept * profile.kept;
     double support =
         neighbour < LEAST_NEIGHBOUR_SHARE ? 0 : MIN(MAX_SUPPORT, SUPPORT_MARGIN * neighbour);
     WpBuffer current = wp_buffer_borrow(gray);
     WpProgress whole = backend->progress;
-    for (int pass = 0; pass < BACKGROUND_PASSES; pass++) {
+    for (int pass = 0; pass < BACKGROUND_PASSES; pass++, sky.cells = rest) {
         backend->progress = wp_progress_turn(whole, pass, BACKGROUND_PASSES);
         WpBuffer next = wp_buffer_new(backend, gray);
         wp_measure_sky(backend, current.view.pixels, sky);
@@ -131,14 +138,44 @@ static void keep_brightest(GArray *peaks, WpStarSearch search, Profile profile, 
     g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
     /* A flat top has several peaks, which all arrive at its centre. */
     double separation = MAX(search.min_separation, 1);
-    for (guint i = 0; i < peaks->len && (int)stars->len < search.max_stars; i++) {
+    int total = 0;
+    for (guint i = 0; i < peaks->len && (search.total || total < search.max_stars); i++) {
         WpPeak *peak = &g_array_index(peaks, WpPeak, i);
         if (is_crowded(kept, peak, separation))
             continue;
         g_hash_table_insert(kept, square_of(peak, separation, 0, 0), peak);
         WpStar star = {peak->x + profile.x, peak->y + profile.y, peak->height * profile.area,
-                       peak->snr};
-        g_array_append_val(stars, star);
+                       .snr = peak->snr};
+        if (total++ < search.max_stars)
+            g_array_append_val(stars, star);
+    }
+    if (search.total)
+        *search.total = total;
+}
+
+/* A faint star cannot be told from its neighbours, so its width may not stray far. */
+static void measure(WpBackend *backend, const WpView *subtracted, WpStarSurvey survey, GArray *list)
+{
+    double width = survey.width;
+    WpStar *stars = (WpStar *)list->data;
+    g_autofree WpStarShape *shapes = g_new(WpStarShape, list->len);
+    for (guint i = 0; i < list->len; i++) {
+        double most = fmin(width * (1 + stars[i].snr / SNR_A_WIDTH), fmax(MOST_WIDTH, 2 * width));
+        shapes[i] = (WpStarShape){(float)stars[i].x, (float)stars[i].y, .most_fwhm = (float)most};
+    }
+    g_auto(WpBuffer) there =
+        wp_buffer_new_floats(backend, sizeof *shapes / sizeof(float), (int)list->len);
+    wp_backend_write(backend, shapes, &there.view);
+    survey.values = subtracted->pixels;
+    survey.stars = there.view.pixels;
+    survey.count = (int)list->len;
+    wp_measure_stars(backend, &survey);
+    wp_backend_read(backend, &there.view, shapes);
+    for (guint i = 0; i < list->len; i++) {
+        WpStarShape shape = shapes[i];
+        stars[i] =
+            (WpStar){stars[i].x, stars[i].y,       stars[i].flux, stars[i].snr, shape.aperture,
+                     shape.fwhm, shape.elongation, shape.peak,    shape.sky};
     }
 }
 
@@ -149,12 +186,40 @@ static WpBuffer to_plane(WpBackend *backend, WpPointwiseKind kind, WpView image)
     return plane;
 }
 
+static WpBuffer new_cells(WpBackend *backend, WpSky sky)
+{
+    return wp_buffer_new_floats(backend, 2 * sky.columns, sky.rows);
+}
+
+/* Measured on the response, the noise is right also where pixels are not independent. */
+static GArray *find_peaks(WpBackend *backend, WpPeakSearch how, const WpView *selected)
+{
+    g_auto(WpBuffer) cells = new_cells(backend, how.sky), rough = new_cells(backend, how.sky);
+    g_auto(WpBuffer) selection =
+        selected ? to_plane(backend, WP_POINTWISE_COPY, *selected) : (WpBuffer){0};
+    how.selection = selection.view.pixels;
+    how.sky.least_noise *= how.noise_gain;
+    how.sky.cells = cells.view.pixels;
+    WpSky lagged = how.sky;
+    lagged.cells = how.rough_cells = rough.view.pixels;
+    lagged.lag = (int)ceilf(WP_FLANK_DISTANCE * how.width);
+    WpProgress whole = backend->progress;
+    backend->progress = wp_progress_part(whole, 0, 0.2);
+    wp_measure_sky(backend, how.response, how.sky);
+    backend->progress = wp_progress_part(whole, 0.2, 0.5);
+    wp_measure_sky(backend, how.response, lagged);
+    backend->progress = wp_progress_part(whole, 0.5, 1);
+    GArray *peaks = g_array_new(FALSE, FALSE, sizeof(WpPeak));
+    wp_find_star_peaks(backend, &how, peaks);
+    return peaks;
+}
+
 WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GArray *stars)
 {
     Profile profile = measure_profile(search.kernel);
-    double cell = MAX(MIN_CELL, CELL_WIDTHS * width_of(profile));
+    double width = width_of(profile), cell = MAX(MIN_CELL, CELL_WIDTHS * width);
     WpProgress whole = backend->progress;
-    backend->progress = wp_progress_part(whole, 0, 0.2);
+    backend->progress = wp_progress_part(whole, 0, 0.15);
     g_auto(WpBuffer) gray = to_plane(backend, WP_POINTWISE_MEASURE, image);
     WpSky sky = {.columns = MAX(1, (int)lround(image.width / cell)),
                  .rows = MAX(1, (int)lround(image.height / cell)),
@@ -162,14 +227,15 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
                  .height = image.height,
                  .data = gray.view.pixels,
                  .least_noise = (float)search.rounding};
-    g_auto(WpBuffer) cells = wp_buffer_new_floats(backend, 2 * sky.columns, sky.rows);
+    g_auto(WpBuffer) cells = new_cells(backend, sky), rest = new_cells(backend, sky);
     sky.cells = cells.view.pixels;
     sky.zero_is_missing = sky_is_above_black(backend, sky, &cells.view);
+    backend->progress = wp_progress_part(whole, 0.15, 0.5);
+    g_auto(WpBuffer) subtracted =
+        subtract_background(backend, gray.view, sky, rest.view.pixels, profile);
 
-    backend->progress = wp_progress_part(whole, 0.2, 0.6);
-    g_auto(WpBuffer) subtracted = subtract_background(backend, gray.view, sky, profile);
     WpBuffer response = wp_buffer_new(backend, gray.view);
-    backend->progress = wp_progress_part(whole, 0.6, 0.75);
+    backend->progress = wp_progress_part(whole, 0.5, 0.6);
     wp_convolve(backend, &subtracted.view, &response.view,
                 (WpConvolution){.kernel = search.kernel,
                                 .scale = profile.scale,
@@ -177,24 +243,21 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
                                 .edge = WP_EDGE_ZERO,
                                 .frames = 1,
                                 .start_share = search.start_share});
-    wp_buffer_clear(&subtracted);
-
-    /* Measured on the response, the noise is right also where pixels are not independent. */
-    sky.least_noise *= (float)profile.noise_gain;
-    backend->progress = wp_progress_part(whole, 0.75, 0.85);
-    wp_measure_sky(backend, response.view.pixels, sky);
-    g_auto(WpBuffer) selection =
-        search.selection ? to_plane(backend, WP_POINTWISE_COPY, *search.selection) : (WpBuffer){0};
-    g_autoptr(GArray) peaks = g_array_new(FALSE, FALSE, sizeof(WpPeak));
-    backend->progress = wp_progress_part(whole, 0.85, 1);
-    wp_find_star_peaks(backend,
-                       &(WpPeakSearch){.response = response.view.pixels,
-                                       .selection = selection.view.pixels,
-                                       .sky = sky,
-                                       .min_snr = (float)search.min_snr,
-                                       .drop = (float)(1 - profile.kept),
-                                       .max_radius = (int)cell},
-                       peaks);
+    backend->progress = wp_progress_part(whole, 0.6, 0.95);
+    g_autoptr(GArray) peaks = find_peaks(backend,
+                                         (WpPeakSearch){.response = response.view.pixels,
+                                                        .sky = sky,
+                                                        .pixel_cells = rest.view.pixels,
+                                                        .noise_gain = (float)profile.noise_gain,
+                                                        .width = (float)width,
+                                                        .min_snr = (float)search.min_snr,
+                                                        .drop = (float)(1 - profile.kept),
+                                                        .max_radius = (int)cell},
+                                         search.selection);
     keep_brightest(peaks, search, profile, stars);
+    backend->progress = wp_progress_part(whole, 0.95, 1);
+    if (search.measures && stars->len > 0)
+        measure(backend, &subtracted.view,
+                (WpStarSurvey){.sky = sky, .rest = rest.view.pixels, .width = (float)width}, stars);
     return response;
 }

@@ -3,9 +3,11 @@
 
 #include "core/algo/convolve/convolution.h"
 #include "core/algo/kernel/shapes.h"
+#include "core/backend/primitives/measure-stars.h"
 
 typedef struct {
     double x, y, flux, snr;
+    double aperture, fwhm, elongation, peak, sky; /* where the search measures them */
 } WpStar;
 
 typedef struct {
@@ -15,12 +17,9 @@ typedef struct {
     double rounding;         /* half a level of the image's precision; 0 for floats */
     const WpView *selection; /* may be NULL */
     double start_share;
+    bool measures;
+    int *total; /* takes the count before max_stars; may be NULL */
 } WpStarSearch;
-
-static inline double wp_half_a_level(WpComponent precision)
-{
-    return precision == WP_U8 ? 0.5 / UINT8_MAX : precision == WP_U16 ? 0.5 / UINT16_MAX : 0;
-}
 
 /* Appends WpStars to `stars`, brightest first. Returns the filter's response, in which a star has
  * its own height above the sky. */
@@ -29,7 +28,9 @@ WpBuffer wp_stars_find(WpBackend *backend, WpView image, WpStarSearch search, GA
 /* The full width at half maximum of a Gaussian that is as concentrated as the kernel. */
 double wp_stars_width(const WpKernel *kernel);
 
-#define WP_FWHM_SIGMAS 2.3548200450309493
+/* That of the image's own stars, or NaN where it has none. Of `search` it takes the rounding, the
+ * selection and the start's share. */
+double wp_stars_measure_width(WpBackend *backend, WpView image, WpStarSearch search);
 
 static inline WpKernel *wp_stars_gaussian(double fwhm)
 {

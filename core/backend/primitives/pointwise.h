@@ -31,3 +31,12 @@ static inline void wp_copy_pixels(WpBackend *backend, WpView src, WpView dst)
     src.space = dst.space = src.format.space;
     wp_pointwise(backend, how, &src, 1, &dst);
 }
+
+/* The same, but where the two have one format no value is rounded, not even a double. */
+static inline void wp_keep_pixels(WpBackend *backend, WpView src, WpView dst)
+{
+    if (!wp_format_equals(src.format, dst.format))
+        return wp_copy_pixels(backend, src, dst);
+    WpPointwise how = {.kind = WP_POINTWISE_COPY, .keeps_bytes = true};
+    wp_pointwise(backend, how, &src, 1, &dst);
+}

@@ -55,12 +55,6 @@ WP_INLINE WpPixel wp_viewport_over(WpPixel above, WpPixel below)
                     wp_displayable(above.b) * alpha + below.b * rest, alpha + below.a * rest);
 }
 
-WP_INLINE WpPixel wp_add_share(WpPixel sum, WpPixel p, float share)
-{
-    return wp_pixel(sum.r + p.r * share, sum.g + p.g * share, sum.b + p.b * share,
-                    sum.a + p.a * share);
-}
-
 /* `layers` have one size, come from the bottom up, and are seen in straight linear light. `dst` is
  * seen premultiplied. */
 static inline void wp_render_viewport(WpBackend *backend, const WpView *layers, int count,

@@ -24,7 +24,8 @@ typedef struct {
     const uint32_t *selected;          /* may be NULL */
     WpStrengthHistogram *histogram;    /* all zeros at first */
     uint32_t least_high;
-    uint32_t low; /* 0 to choose it */
+    uint32_t noise; /* the strength that the noise which was sampled hardly reaches */
+    uint32_t low;   /* 0 to choose it */
     WpThresholds *chosen;
 } WpThresholdSearch;
 
@@ -82,13 +83,15 @@ WP_INLINE uint32_t wp_strength_at_rank(const WpStrengthHistogram *histogram, uin
 
 /* Ranks are shares of all pixels, so a clean drawing keeps its faintest edge. Noise makes a
  * candidate of over a quarter of its pixels, so the candidate at rank 1/7 is about the noise's
- * median. Dense print has as many, and there the strongest edges set the bound. */
+ * median. Dense print has as many, and there the strongest edges set the bound. It leaves out
+ * as many as a few hot pixels make. */
 WP_INLINE void wp_thresholds_choose(const WpThresholdSearch *search,
                                     const WpStrengthHistogram *histogram)
 {
     int notable = (int)wp_strength_at_rank(histogram, histogram->pixels / 25);
     int above_noise = (int)wp_strength_at_rank(histogram, histogram->pixels / 7) * 3;
-    int bound = (int)wp_strength_at_rank(histogram, 0) / 2;
+    uint32_t hot = (uint32_t)wp_lesser((int)(histogram->pixels / 4096), 64);
+    int bound = wp_greater((int)wp_strength_at_rank(histogram, hot) / 2, (int)search->noise);
     int high =
         wp_greater(wp_lesser(wp_greater(notable, above_noise), bound), (int)search->least_high);
     search->chosen->high = (uint32_t)high;

@@ -42,6 +42,11 @@ WP_INLINE size_t wp_format_bytes(WpFormat format)
     return (type == WP_U16 || type == WP_HALF ? 2 : each) * (size_t)wp_format_channels(format);
 }
 
+static inline double wp_half_a_level(WpComponent precision)
+{
+    return precision == WP_U8 ? 0.5 / UINT8_MAX : precision == WP_U16 ? 0.5 / UINT16_MAX : 0;
+}
+
 /* The floats that a pixel takes while it is computed: plain grey has one, all else four. */
 WP_INLINE int wp_format_lanes(WpFormat format)
 {

@@ -18,6 +18,12 @@ WP_INLINE WpPixel wp_pixel(float r, float g, float b, float a)
     return pixel;
 }
 
+WP_INLINE WpPixel wp_add_share(WpPixel sum, WpPixel p, float share)
+{
+    return wp_pixel(sum.r + p.r * share, sum.g + p.g * share, sum.b + p.b * share,
+                    sum.a + p.a * share);
+}
+
 /* A value that must not reach beyond a kernel: NaN, infinite, or large enough to overflow a sum. */
 WP_INLINE bool wp_is_unbounded(float value)
 {

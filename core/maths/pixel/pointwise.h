@@ -27,6 +27,12 @@ typedef enum {
     WP_POINTWISE_SPLIT,          /* image: gives one channel, or NaN where that is unknown */
     WP_POINTWISE_JOIN,           /* red, green, blue, original */
     WP_POINTWISE_JOIN_BLENDED,   /* premultiplied red, green and blue, alpha */
+    WP_POINTWISE_KNOWN,          /* image: gives 1 where a lane is bounded, and else 0 */
+    WP_POINTWISE_DROP_UNKNOWN,   /* image: gives 0 where a lane is unbounded */
+    WP_POINTWISE_RENORMALIZE,    /* sums of the known values, sums of their weights */
+    WP_POINTWISE_STRETCH,        /* image: gives its luminance, moved and scaled */
+    WP_POINTWISE_SUBTRACT,       /* image, background */
+    WP_POINTWISE_DIVIDE,         /* image, background */
 } WpPointwiseKind;
 
 typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
@@ -34,15 +40,18 @@ typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
 typedef struct {
     WpPointwiseKind kind;
     unsigned locked;   /* for KEEP and SELECT: the WpChannels that keep the original's values */
-    float offset;      /* for OFFSET and UNBLEND */
+    float offset;      /* for OFFSET, UNBLEND and STRETCH */
+    float gain;        /* for STRETCH; for RENORMALIZE, the sum of all weights */
+    bool is_inverted;  /* for KNOWN; for RENORMALIZE, the weights are those of the unknown */
     float opacity;     /* for FADE and BLEND */
     WpChannel channel; /* for SPLIT, like the next */
     bool premultiplies;
     bool skips_black;   /* for SPLIT and JOIN: it is unknown, and stays */
     WpBlendMode mode;   /* for BLEND, like the next two */
     bool is_perceptual; /* the views are linear, and the sRGB curve applies to the blend */
-    bool keeps_bytes;   /* where nothing is laid over */
-    WpPixel color;      /* for PAINT */
+    bool
+        keeps_bytes; /* where nothing is laid over; for COPY, which then has no reach, everywhere */
+    WpPixel color;   /* for PAINT; for SUBTRACT, the level that is left */
     /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
      * which then have straight alpha. */
     const WpCurves *curves;
@@ -139,6 +148,25 @@ WP_INLINE WpPixel wp_split(WpPixel p, WpChannel channel, bool premultiplies)
     return wp_pixel(value, value, value, 1.0f);
 }
 
+/* Under this share of all weights, what is left is lost in the rounding of an FFT. */
+#define WP_LEAST_WEIGHT_LEFT 1e-4f
+
+WP_INLINE float wp_skip_missing(WpPointwise how, float value, float weight)
+{
+    if (how.kind == WP_POINTWISE_KNOWN)
+        return wp_is_unbounded(value) == how.is_inverted ? 1.0f : 0.0f;
+    if (how.kind == WP_POINTWISE_DROP_UNKNOWN)
+        return wp_is_unbounded(value) ? 0.0f : value;
+    float left = how.is_inverted ? 1.0f - weight / how.gain : weight / how.gain;
+    return fabsf(left) > WP_LEAST_WEIGHT_LEFT ? value / left : NAN;
+}
+
+/* Where the background has no light, nothing can be said of the paper. */
+WP_INLINE float wp_divide_by(float value, float background)
+{
+    return background > 0.0f ? value / background : value;
+}
+
 WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 {
     switch (how.kind) {
@@ -191,6 +219,22 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
                    : wp_fade(wp_pixel(in[0].r, in[1].r, in[2].r, in[3].a), 1.0f);
     case WP_POINTWISE_JOIN_BLENDED:
         return wp_unblend(wp_pixel(in[0].r, in[1].r, in[2].r, in[3].r), 0.0f);
+    case WP_POINTWISE_KNOWN:
+    case WP_POINTWISE_DROP_UNKNOWN:
+    case WP_POINTWISE_RENORMALIZE:
+        return wp_pixel(
+            wp_skip_missing(how, in[0].r, in[1].r), wp_skip_missing(how, in[0].g, in[1].g),
+            wp_skip_missing(how, in[0].b, in[1].b), wp_skip_missing(how, in[0].a, in[1].a));
+    case WP_POINTWISE_STRETCH: {
+        float y = (wp_luminance(in[0]) + how.offset) * how.gain;
+        return wp_pixel(y, y, y, in[0].a);
+    }
+    case WP_POINTWISE_SUBTRACT:
+        return wp_pixel(in[0].r - (in[1].r - how.color.r), in[0].g - (in[1].g - how.color.g),
+                        in[0].b - (in[1].b - how.color.b), in[0].a);
+    case WP_POINTWISE_DIVIDE:
+        return wp_pixel(wp_divide_by(in[0].r, in[1].r), wp_divide_by(in[0].g, in[1].g),
+                        wp_divide_by(in[0].b, in[1].b), in[0].a);
     default:
         return in[0];
     }

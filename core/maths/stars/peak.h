@@ -1,22 +1,13 @@
 /* Whether a pixel of a matched filter's response is a star, and where its centre lies. */
 #pragma once
 
-#include "sky.h"
+#include "surroundings.h"
 
 typedef struct {
     float x, y;
     float height; /* of the response above the sky */
     float snr;
 } WpPeak;
-
-typedef struct {
-    const float *response;
-    const float *selection; /* may be NULL */
-    WpSky sky;              /* of the response */
-    float min_snr;
-    float drop;     /* the share that a star's response loses one pixel from its centre */
-    int max_radius; /* anything that reaches further is no star */
-} WpPeakSearch;
 
 /* A pointed peak is round, and bends nearly as a star of its height does, or far more than noise
  * could; the latter finds stars on a nebula. */
@@ -28,12 +19,11 @@ typedef struct {
 #define WP_CHORD_LEVEL 0.75f
 #define WP_LEAST_CHORD_RATIO 0.33f
 
+#define WP_SURELY_BROAD 20.0f /* deviations; a lower peak must also stand above a wide ring */
+#define WP_SUMMIT_DROP 0.04f
+#define WP_RING_NOISE 1.15f /* by which a level from the ring makes a height less sure */
+#define WP_GLANCE_SHARE 0.7f
 #define WP_MAX_SNR 1e6f
-
-WP_INLINE float wp_peak_read(const WpPeakSearch *search, int x, int y)
-{
-    return search->response[wp_sky_index(search->sky, x, y)];
-}
 
 /* Of equal neighbours, the first in reading order wins. */
 WP_INLINE bool wp_peak_is_highest(const WpPeakSearch *search, int x, int y)
@@ -90,10 +80,25 @@ WP_INLINE float wp_peak_walk(const WpPeakSearch *search, int x, int y, int dx, i
     return NAN;
 }
 
+/* Of the image itself. Where the mesh misses a steep slope, it leaves a hill that is none there. */
+WP_INLINE bool wp_peak_is_summit(WpSky sky, const WpPeak *peak, float distance)
+{
+    int x = (int)(peak->x + 0.5f), y = (int)(peak->y + 0.5f), step = (int)(0.6f * distance) + 1,
+        known = 0, higher = 0;
+    for (int i = 0; i < 9; i++) {
+        float rise = wp_sky_read(sky, sky.data, x + (i % 3 - 1) * step, y + (i / 3 - 1) * step) -
+                     wp_sky_read(sky, sky.data, x, y);
+        known += !isnan(rise);
+        higher += i != 4 && rise > -WP_SUMMIT_DROP * peak->height;
+    }
+    return 4 * higher <= known;
+}
+
 /* A saturated or blurred star has no top to fit, so it goes to the middle of its chords. A trail or
  * an edge fails for its shape. */
-WP_INLINE bool wp_peak_centre_broad(const WpPeakSearch *search, float level, WpPeak *peak)
+WP_INLINE bool wp_peak_centre_broad(const WpPeakSearch *search, WpSkyCell sky, WpPeak *peak)
 {
+    float level = sky.level;
     float low = level + WP_CHORD_LEVEL * peak->height, high = level + peak->height / WP_CHORD_LEVEL;
     float shortest = INFINITY, longest = 0.0f;
     /* The first two find the middle, from which the others are measured. */
@@ -116,7 +121,38 @@ WP_INLINE bool wp_peak_centre_broad(const WpPeakSearch *search, float level, WpP
             longest = fmaxf(longest, chord);
         }
     }
-    return shortest >= WP_LEAST_CHORD_RATIO * longest;
+    return shortest >= WP_LEAST_CHORD_RATIO * longest &&
+           (peak->height < WP_SURELY_BROAD * sky.noise ||
+            wp_peak_is_summit(search->sky, peak, longest));
+}
+
+/* The sky is the mesh's for a peak that is too broad for the ring. */
+WP_INLINE bool wp_peak_centre(const WpPeakSearch *search, WpSkyCell sky, WpSkyCell mesh,
+                              WpPeak *peak)
+{
+    /* Beyond the border lies sky, so that a star which is cut off still counts as pointed. */
+    int x = (int)peak->x, y = (int)peak->y;
+    float around[9], height = peak->height;
+    for (int i = 0; i < 9; i++) {
+        int u = x + i % 3 - 1, v = y + i / 3 - 1;
+        around[i] =
+            wp_sky_contains(search->sky, u, v) ? wp_peak_read(search, u, v) - sky.level : 0.0f;
+    }
+    if (wp_peak_is_pointed(around, search->drop, sky.noise)) {
+        peak->x += wp_peak_fit(around[3], height, around[5], &peak->height);
+        peak->y += wp_peak_fit(around[1], height, around[7], &peak->height);
+        return height >=
+               search->min_snr * sky.noise * (sky.level == mesh.level ? 1.0f : WP_RING_NOISE);
+    }
+    sky.level = mesh.level;
+    sky.noise = fmaxf(sky.noise, mesh.noise);
+    float value = wp_peak_read(search, x, y), least = search->min_snr * sky.noise;
+    peak->height = value - sky.level;
+    bool is_all_sky =
+        peak->height < WP_SURELY_BROAD * sky.noise &&
+        value - wp_peak_ring(search, x, y, 2.0f * WP_RING_RADIUS, WP_RING_PAIRS) < least;
+    return peak->height > 0.0f && peak->height >= least && !is_all_sky &&
+           wp_peak_centre_broad(search, sky, peak);
 }
 
 WP_INLINE bool wp_peak_at(const WpPeakSearch *search, int x, int y, WpPeak *peak)
@@ -124,25 +160,19 @@ WP_INLINE bool wp_peak_at(const WpPeakSearch *search, int x, int y, WpPeak *peak
     if (!wp_peak_is_highest(search, x, y) ||
         (search->selection && !(search->selection[wp_sky_index(search->sky, x, y)] > 0.0f)))
         return false;
-    WpSkyCell sky = wp_sky_at(search->sky, x, y);
-    float height = wp_peak_read(search, x, y) - sky.level;
-    if (!(height > 0.0f && height >= search->min_snr * sky.noise) || wp_is_unbounded(height))
+    WpSkyCell mesh = wp_sky_at(search->sky, x, y),
+              sky = {mesh.level, wp_peak_noise(search, x, y, mesh.noise)};
+    float value = wp_peak_read(search, x, y), least = search->min_snr * sky.noise;
+    /* A glance at the ring spares most peaks of the noise the rest. */
+    if (wp_is_unbounded(value) ||
+        !(value - fminf(mesh.level, wp_peak_ring(search, x, y, WP_RING_RADIUS, 2)) >=
+          WP_GLANCE_SHARE * least))
         return false;
-
-    /* Beyond the border lies sky, so that a star which is cut off still counts as pointed. */
-    float around[9];
-    for (int i = 0; i < 9; i++) {
-        int u = x + i % 3 - 1, v = y + i / 3 - 1;
-        around[i] =
-            wp_sky_contains(search->sky, u, v) ? wp_peak_read(search, u, v) - sky.level : 0.0f;
-    }
-    WpPeak found = {(float)x, (float)y, height, 0.0f};
-    if (wp_peak_is_pointed(around, search->drop, sky.noise)) {
-        found.x += wp_peak_fit(around[3], height, around[5], &found.height);
-        found.y += wp_peak_fit(around[1], height, around[7], &found.height);
-    } else if (!wp_peak_centre_broad(search, sky.level, &found)) {
+    sky.level = wp_peak_level(search, x, y, sky);
+    WpPeak found = {(float)x, (float)y, value - sky.level, 0.0f};
+    if (!(found.height > 0.0f) || !wp_peak_centre(search, sky, mesh, &found) ||
+        wp_peak_is_on_ridge(search, x, y, value - sky.level, sky.noise))
         return false;
-    }
     found.snr = found.height < WP_MAX_SNR * sky.noise ? found.height / sky.noise : WP_MAX_SNR;
     *peak = found;
     return true;

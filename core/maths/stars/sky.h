@@ -22,6 +22,7 @@ typedef struct {
     const float *data; /* the image as it came: where that is unbounded, a pixel is missing */
     bool zero_is_missing;
     float least_noise;
+    int lag; /* if not 0, cells measure differences over that distance, which a nebula has few of */
 } WpSky;
 
 WP_INLINE size_t wp_sky_index(WpSky sky, int x, int y)
@@ -39,6 +40,20 @@ WP_INLINE bool wp_sky_is_missing(WpSky sky, size_t at)
     return wp_is_unbounded(sky.data[at]) || (sky.zero_is_missing && sky.data[at] == 0.0f);
 }
 
+/* The second difference along both axes, scaled to the deviation of independent values. */
+WP_INLINE float wp_sky_roughness(WpSky sky, const float *values, int x, int y)
+{
+    if (!wp_sky_contains(sky, x - sky.lag, y - sky.lag) ||
+        !wp_sky_contains(sky, x + sky.lag, y + sky.lag))
+        return INFINITY;
+    float sum = 0.0f;
+    for (int i = 0; i < 9; i++) {
+        size_t at = wp_sky_index(sky, x + (i % 3 - 1) * sky.lag, y + (i / 3 - 1) * sky.lag);
+        sum += (i % 3 == 1 ? -2.0f : 1.0f) * (i / 3 == 1 ? -2.0f : 1.0f) * values[at];
+    }
+    return sum / 6.0f;
+}
+
 /* A missing pixel gives infinity, which sorts last. The lattice is staggered so that it meets every
  * colour of a Bayer pattern. */
 WP_INLINE float wp_sky_sample(WpSky sky, const float *values, int column, int row, int sample)
@@ -46,9 +61,11 @@ WP_INLINE float wp_sky_sample(WpSky sky, const float *values, int column, int ro
     int i = sample % WP_SKY_SIDE, j = sample / WP_SKY_SIDE, steps = 4 * WP_SKY_SIDE;
     int64_t across = (int64_t)column * steps + 4 * i + 1 + 2 * (j & 1);
     int64_t down = (int64_t)row * steps + 4 * j + 1 + 2 * (i & 1);
-    size_t at = wp_sky_index(sky, (int)(across * sky.width / (steps * sky.columns)),
-                             (int)(down * sky.height / (steps * sky.rows)));
-    return wp_sky_is_missing(sky, at) || wp_is_unbounded(values[at]) ? INFINITY : values[at];
+    int x = (int)(across * sky.width / (steps * sky.columns));
+    int y = (int)(down * sky.height / (steps * sky.rows));
+    size_t at = wp_sky_index(sky, x, y);
+    float value = sky.lag ? wp_sky_roughness(sky, values, x, y) : values[at];
+    return wp_sky_is_missing(sky, at) || wp_is_unbounded(value) ? INFINITY : value;
 }
 
 /* The place of a quartile, from 1 to 3, among `count` sorted samples. */

@@ -35,25 +35,33 @@ bool wp_batch_report_begin(WpBatchReport *batch, const WpRecipe *recipe, guint m
     return wp_batch_report_save(batch, error);
 }
 
-/* The call ran in another process, so its last list comes back only as JSON. */
+static double number_in(JsonObject *object, const char *name)
+{
+    return name ? json_object_get_double_member_with_default(object, name, NAN) : NAN;
+}
+
+/* The call ran in another process, so its findings come back only as JSON. */
 static void add_rows(const WpBatchReport *batch, const char *input, JsonObject *result)
 {
-    const WpOp *op = batch->report->listing;
-    JsonArray *steps = json_object_get_array_member(result, "steps"), *rows = NULL;
-    for (guint i = 0; i < json_array_get_length(steps); i++)
-        if (json_object_has_member(json_array_get_object_element(steps, i), op->list))
-            rows = json_object_get_array_member(json_array_get_object_element(steps, i), op->list);
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < json_array_get_length(rows); i++) {
-        for (const char *const *column = op->columns; *column; column++) {
-            double number =
-                json_object_get_double_member(json_array_get_object_element(rows, i), *column);
-            g_array_append_val(list, number);
-        }
+    const WpOp *op = batch->report->table.op;
+    JsonArray *steps = json_object_get_array_member(result, "steps");
+    JsonObject *step = NULL;
+    for (guint i = 0; i < json_array_get_length(steps); i++) {
+        JsonObject *each = json_array_get_object_element(steps, i);
+        step = g_str_equal(json_object_get_string_member(each, "op"), op->name) ? each : step;
     }
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(double));
+    WpFindings found = {.list = list};
+    for (int i = 0; i < WP_MAX_NUMBERS; i++)
+        found.numbers[i] = number_in(step, op->numbers[i]);
+    JsonArray *rows = op->list ? json_object_get_array_member(step, op->list) : NULL;
+    for (guint i = 0; rows && i < json_array_get_length(rows); i++)
+        for (const char *const *column = op->columns; *column; column++)
+            g_array_append_vals(
+                list, &(double){number_in(json_array_get_object_element(rows, i), *column)}, 1);
     const char *layer = json_object_get_string_member(result, "source");
     g_autofree char *source = g_strjoin(": ", input, batch->names_layers ? layer : NULL, NULL);
-    wp_csv_append(batch->report->rows, op, source, list);
+    wp_csv_append(batch->report->rows, batch->report->table, source, 0, &found);
 }
 
 void wp_batch_report_add(WpBatchReport *batch, const char *input, const char *output,

@@ -22,6 +22,8 @@ CASES = [
     ("hough", {"min-votes": 250.0, "rho-step": 0.01, "angle-step": 45.0, "width": 0.1}),
     ("median", {"percentile": 33.3}),
     ("deconvolve", {"kernel": "disc:2", "noise": 1e30, "iterations": 2}),
+    ("straighten", {"angle": -1.0}),
+    ("background", {"size": 80.0}),
 ]
 
 

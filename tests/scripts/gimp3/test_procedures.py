@@ -80,6 +80,8 @@ def spell(step, values):
 def test_each_step_takes_its_options_by_name(gimp):
     save(town(), "in.png")
     cases = [
+        ("background", {"mode": "divide"}),
+        ("straighten", {"angle": -1.0, "corners": "zoom"}),
         ("blur", {"sigma": 6.0}),
         ("blur", {"sigma": 6.0, "sigma-y": 3.0, "edge": "wrap", "space": "perceptual"}),
         ("box-blur", {"radius": 5}),

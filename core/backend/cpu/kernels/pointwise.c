@@ -28,6 +28,15 @@ static bool repeat_paint(const Pass *pass, WpRect tile, int y)
     return true;
 }
 
+static bool copy_bytes(const Pass *pass, WpRect tile, int y)
+{
+    if (pass->how.kind != WP_POINTWISE_COPY || !pass->how.keeps_bytes)
+        return false;
+    memcpy(wp_view_at(pass->dst, tile.x, y), wp_view_at(pass->inputs, tile.x, y),
+           tile.width * wp_format_bytes(pass->dst->format));
+    return true;
+}
+
 static void load(const WpCurves *curves, const WpView *view, int x, int y, int count, WpPixel *row)
 {
     WpView plain = wp_view_in(*view, curves ? view->format.space : view->space);
@@ -51,7 +60,7 @@ static void pointwise_tile(const void *data, WpRect tile, float *scratch)
     const WpView *original = &pass->inputs[pass->count - 1];
 
     for (int y = tile.y; y < tile.y + tile.height; y++) {
-        if (repeat_paint(pass, tile, y))
+        if (repeat_paint(pass, tile, y) || copy_bytes(pass, tile, y))
             continue;
         for (int k = 0; k < pass->count; k++)
             load(pass->how.curves, &pass->inputs[k], tile.x, y, tile.width, rows->inputs[k]);

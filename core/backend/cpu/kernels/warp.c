@@ -1,0 +1,144 @@
+#include "core/backend/primitives/warp.h"
+#include "core/backend/cpu/simd/isa.h"
+
+/* A tile that shows more of the source than the patch holds is halved. */
+enum { SIDE = WP_WARP_TILE, PATCH_PIXELS = 128 * 128, TAPS = 4, TILES_A_TURN = 16 };
+
+typedef float Quad __attribute__((vector_size(TAPS * sizeof(float)), aligned(4), may_alias));
+
+typedef struct {
+    WpPixel patch[PATCH_PIXELS], row[SIDE];
+    float across[SIDE][TAPS], down[TAPS][SIDE], columns[SIDE][TAPS];
+    int first[SIDE];
+} Scratch;
+
+typedef struct {
+    const WpView *src, *dst;
+    WpWarp how;
+    int lanes;
+} Pass;
+
+/* What `part` of a tile needs, from the origin, with a pixel to spare for rounding. */
+static WpRect find_footprint(const WpLocalWarp *local, WpRect part)
+{
+    WpPlace least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
+    for (int corner = 0; corner < 4; corner++) {
+        WpPlace place = wp_warp_place(local, (float)(part.x + (corner & 1) * (part.width - 1)),
+                                      (float)(part.y + (corner >> 1) * (part.height - 1)));
+        least = (WpPlace){fminf(least.x, place.x), fminf(least.y, place.y)};
+        most = (WpPlace){fmaxf(most.x, place.x), fmaxf(most.y, place.y)};
+    }
+    int left = (int)floorf(least.x) - 2, top = (int)floorf(least.y) - 2;
+    return (WpRect){left, top, (int)floorf(most.x) + 4 - left, (int)floorf(most.y) + 4 - top};
+}
+
+static void load_patch(const Pass *pass, WpRect area, float *patch)
+{
+    const WpView *src = pass->src;
+    WpRect known = wp_rect_intersect(area, (WpRect){0, 0, src->width, src->height});
+    int lanes = pass->lanes;
+    bool is_inside = known.width == area.width && known.height == area.height;
+    for (int i = 0; !is_inside && i < area.width * area.height * lanes; i++)
+        patch[i] = ((const float *)&pass->how.outside)[i & (lanes - 1)];
+    known = pass->how.extends ? area : known;
+    for (int y = known.y; y < known.y + known.height; y++)
+        wp_row_load_extended(src, WP_EDGE_CLAMP, known.x, y, known.width,
+                             patch + ((y - area.y) * area.width + known.x - area.x) * lanes);
+}
+
+/* Most of a page is plain paper. */
+static bool is_uniform(const float *patch, int pixels, int lanes)
+{
+    return memcmp(patch, patch + lanes, sizeof *patch * lanes * (pixels - 1)) == 0;
+}
+
+static void find_taps(WpLocalWarp local, WpRect footprint, WpRect part, int y,
+                      Scratch *restrict taps)
+{
+    for (int i = 0; i < SIDE; i++) {
+        WpPlace place = wp_warp_place(&local, (float)(part.x + i), (float)y);
+        /* A cast rounds down only what is positive, and floorf() needs SSE4 to be vectorised. */
+        int left = (int)(place.x - (float)footprint.x), top = (int)(place.y - (float)footprint.y);
+        taps->first[i] = (top - 1) * footprint.width + left - 1;
+#pragma GCC unroll 4
+        for (int tap = 0; tap < TAPS; tap++) {
+            taps->across[i][tap] = wp_cubic_weight(tap, place.x - (float)(left + footprint.x));
+            taps->down[tap][i] = wp_cubic_weight(tap, place.y - (float)(top + footprint.y));
+        }
+    }
+}
+
+WP_INLINE Quad sum_down(const Scratch *taps, int i, const float *at, int pitch)
+{
+    return taps->down[0][i] * *(const Quad *)at + taps->down[1][i] * *(const Quad *)(at + pitch) +
+           taps->down[2][i] * *(const Quad *)(at + 2 * pitch) +
+           taps->down[3][i] * *(const Quad *)(at + 3 * pitch);
+}
+
+static void sum_gray(Scratch *restrict scratch, int pitch, int count)
+{
+    float *row = (float *)scratch->row;
+    for (int i = 0; i < count; i++)
+        *(Quad *)scratch->columns[i] =
+            sum_down(scratch, i, (const float *)scratch->patch + scratch->first[i], pitch) *
+            *(const Quad *)scratch->across[i];
+    for (int i = 0; i < count; i++) {
+        const float *column = scratch->columns[i];
+        row[i] = (column[0] + column[1]) + (column[2] + column[3]);
+    }
+}
+
+static void sum_colors(Scratch *restrict scratch, int pitch, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const WpPixel *at = scratch->patch + scratch->first[i];
+        Quad sum = {0};
+#pragma GCC unroll 4
+        for (int tap = 0; tap < TAPS; tap++)
+            sum += scratch->across[i][tap] * sum_down(scratch, i, &at[tap].r, 4 * pitch);
+        *(Quad *)&scratch->row[i] = sum;
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a single pixel always fits */
+static void warp_part(const Pass *pass, WpPoint corner, WpRect part, Scratch *scratch)
+{
+    WpLocalWarp local = wp_warp_around(&pass->how.to_source, corner.x, corner.y);
+    WpRect footprint = find_footprint(&local, part);
+    if ((double)footprint.width * footprint.height > PATCH_PIXELS) {
+        WpRect half = part;
+        *(part.width > part.height ? &half.width : &half.height) /= 2;
+        WpPoint cut = {half.width % part.width, half.height % part.height};
+        warp_part(pass, corner, half, scratch);
+        return warp_part(
+            pass, corner,
+            (WpRect){part.x + cut.x, part.y + cut.y, part.width - cut.x, part.height - cut.y},
+            scratch);
+    }
+    float *patch = (float *)scratch->patch, *row = (float *)scratch->row;
+    load_patch(pass, wp_rect_moved(footprint, local.origin.x, local.origin.y), patch);
+    bool is_plain = is_uniform(patch, footprint.width * footprint.height, pass->lanes);
+    for (int i = 0; is_plain && i < part.width * pass->lanes; i++)
+        row[i] = patch[i & (pass->lanes - 1)];
+    for (int y = part.y; y < part.y + part.height; y++) {
+        if (!is_plain) {
+            find_taps(local, footprint, part, y, scratch);
+            (pass->lanes == 1 ? sum_gray : sum_colors)(scratch, footprint.width, part.width);
+        }
+        wp_row_store(pass->dst, pass->lanes, corner.x + part.x, corner.y + y, part.width, row);
+    }
+}
+
+static void warp_tiles(const void *pass, WpRect tiles, float *scratch)
+{
+    for (int x = 0; x < tiles.width; x += SIDE)
+        warp_part(pass, (WpPoint){tiles.x + x, tiles.y},
+                  (WpRect){0, 0, MIN(SIDE, tiles.width - x), tiles.height}, (Scratch *)scratch);
+}
+
+void WP_KERNEL(warp)(WpBackend *self, const WpTask *task)
+{
+    Pass pass = {task->in, &task->out, WP_ARGS(WpWarp, task), wp_format_lanes(task->in->format)};
+    wp_cpu_run_tiles(self, (WpTiling){task->out.width, task->out.height, TILES_A_TURN * SIDE, SIDE,
+                                      sizeof(Scratch) / sizeof(float), warp_tiles, &pass});
+}
