@@ -81,7 +81,7 @@ static void test_name_place_and_parasite(void)
         gimp_image_get_layer_by_name(reopened, "Glow #1 \"é\" %s"), "warpaint-recipe");
     g_assert_cmpstr(gimp_parasite_data(parasite), ==,
                     "{\"version\":1,\"recipe\":"
-                    "\"box-blur radius=2 radius-y=2 edge=clamp space=linear\"}");
+                    "\"box-blur radius=2 radius-y=2 edge=clamp space=linear missing=spread\"}");
     gimp_parasite_free(parasite);
 }
 

@@ -17,7 +17,7 @@ static gint32 new_sky(WpFormat format)
     return add_layer(new_image(100, 100, format), 0, pixels, -7, 13);
 }
 
-/* Returns the list. */
+/* Returns the list, of which the procedure gives four values a star. */
 static GArray *call_stars(gint32 drawable, const char *options, gint32 *layer)
 {
     g_autofree char *all = with_device(options);
@@ -31,7 +31,12 @@ static GArray *call_stars(gint32 drawable, const char *options, gint32 *layer)
     g_assert_nonnull(strstr(values[4].data.d_string, "\"stars\":["));
     *layer = values[1].data.d_layer;
     GArray *list = g_array_new(FALSE, FALSE, sizeof(double));
-    g_array_append_vals(list, values[3].data.d_floatarray, values[2].data.d_int32);
+    g_assert_cmpint(values[2].data.d_int32 % 4, ==, 0);
+    for (int at = 0; at < values[2].data.d_int32; at += 4) {
+        const double *row = values[3].data.d_floatarray + at;
+        g_array_append_vals(list, &(Star){row[0], row[1], row[2], .snr = row[3]},
+                            sizeof(Star) / sizeof(double));
+    }
     gimp_destroy_params(values, count);
     return list;
 }
@@ -103,7 +108,8 @@ static void test_csv_of_many_layers(void)
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
     g_assert_true(g_regex_match_simple(
-        "^source,x,y,flux,snr\n\"'@frame 2\"(,[0-9.]+){4}\n\"Photo\"(,[0-9.]+){4}\n$", text, 0, 0));
+        "^source,x,y,flux,snr,[a-z,]+\n\"'@frame 2\"(,[0-9.]+){9}\n\"Photo\"(,[0-9.]+){9}\n$", text,
+        0, 0));
 }
 
 static void test_returned_list_is_capped(void)

@@ -135,9 +135,9 @@ static void test_lists_in_the_report(Device *device)
                                    G_PI * 1.274 * 1.274, 0.01);
     g_assert_cmpfloat(json_object_get_double_member(star, "snr"), ==, 1e6);
 
-    g_assert_true(g_pattern_match_simple("source,x,y,flux,snr\n"
-                                         "\"M 31, \"\"L\"\"\",30,20,5.*,1000000\n"
-                                         "\"'=1+1\",30,20,5.*,1000000\n",
+    g_assert_true(g_pattern_match_simple("source,x,y,flux,snr,aperture,fwhm,elongation,peak,sky\n"
+                                         "\"M 31, \"\"L\"\"\",30,20,5.*,1000000,5.*\n"
+                                         "\"'=1+1\",30,20,5.*,1000000,5.*\n",
                                          report->rows->str));
 }
 

@@ -41,6 +41,8 @@ static void test_same_in_every_storage(Device *device)
         assert_lines(lines, &trail, 1);
 
         g_autoptr(WpResult) edges = run_input(device, "canny", (WpInput){.image = frame});
+        g_autoptr(WpResult) plain = run_plainly("canny", (WpInput){.image = frame});
+        assert_same_pixels(edges->image, plain->image);
         g_autofree char *resolved = wp_recipe_steps_to_text(edges->recipe);
         g_autoptr(WpImage) again = run_steps(device, resolved, frame);
         assert_same_pixels(again, edges->image);

@@ -28,8 +28,8 @@ static void assert_refused(const WpRecipe *recipe, const GError *error, const ch
 static void test_defaults(void)
 {
     g_autoptr(WpRecipe) recipe = parse("blur box-blur sobel");
-    assert_steps(recipe, "blur sigma=3 sigma-y=3 inside=no edge=clamp space=linear "
-                         "box-blur radius=3 radius-y=3 edge=clamp space=linear "
+    assert_steps(recipe, "blur sigma=3 sigma-y=3 inside=no edge=clamp space=linear missing=spread "
+                         "box-blur radius=3 radius-y=3 edge=clamp space=linear missing=spread "
                          "sobel operator=sobel show=magnitude channels=each gain=1 sigma=0 "
                          "edge=clamp space=perceptual");
     static const char *const job[] = {"auto", "auto",  "auto", "drawable", "layer",
@@ -44,8 +44,9 @@ static void test_options_go_to_their_step_or_the_job(void)
 {
     g_autoptr(WpRecipe) recipe =
         parse(" device=cuda:2\tblur sigma-y=+.5 sigma=1e1\r\nplace=below\u00a0blur sigma=-0 ");
-    assert_steps(recipe, "blur sigma=10 sigma-y=0.5 inside=no edge=clamp space=linear "
-                         "blur sigma=0 sigma-y=0 inside=no edge=clamp space=linear");
+    assert_steps(recipe,
+                 "blur sigma=10 sigma-y=0.5 inside=no edge=clamp space=linear missing=spread "
+                 "blur sigma=0 sigma-y=0 inside=no edge=clamp space=linear missing=spread");
     g_assert_cmpint(wp_options_int(&recipe->job, WP_JOB_DEVICE), ==, 2);
     g_assert_cmpint(wp_options_int(&recipe->job, WP_JOB_PLACE), ==, WP_PLACE_BELOW);
 }
@@ -124,7 +125,8 @@ static void test_procedure_arguments(void)
 {
     const WpOp *blur = wp_op_find("blur");
     g_autoptr(WpRecipe) recipe = wp_recipe_for_op(blur, (double[]){0.1}, "", NULL);
-    assert_steps(recipe, "blur sigma=0.1 sigma-y=0.1 inside=no edge=clamp space=linear");
+    assert_steps(recipe,
+                 "blur sigma=0.1 sigma-y=0.1 inside=no edge=clamp space=linear missing=spread");
 
     static const struct {
         double sigma;
@@ -145,7 +147,7 @@ static void test_stored_form(void)
     g_autofree char *stored = wp_recipe_to_stored(recipe);
     g_assert_cmpstr(stored, ==,
                     "{\"version\":1,\"recipe\":"
-                    "\"box-blur radius=7 radius-y=7 edge=clamp space=linear\"}");
+                    "\"box-blur radius=7 radius-y=7 edge=clamp space=linear missing=spread\"}");
 }
 
 static void test_decimal_comma_locale(void)
@@ -155,7 +157,8 @@ static void test_decimal_comma_locale(void)
         return;
     }
     g_autoptr(WpRecipe) recipe = parse("blur sigma=1.5");
-    assert_steps(recipe, "blur sigma=1.5 sigma-y=1.5 inside=no edge=clamp space=linear");
+    assert_steps(recipe,
+                 "blur sigma=1.5 sigma-y=1.5 inside=no edge=clamp space=linear missing=spread");
     g_assert_nonnull(setlocale(LC_NUMERIC, "C"));
 }
 

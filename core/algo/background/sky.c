@@ -4,7 +4,7 @@
 #include "mesh.h"
 #include "surface.h"
 
-enum { ROUNDS = 8, MOST_SPANS = 4096, SCALE_SAMPLES = 512 };
+enum { STIFF_ROUNDS = 4, ROUNDS = 6, MOST_SPANS = 4096, SCALE_SAMPLES = 512 };
 
 /* In deviations of the cells from the surface: where a cell's weight ends, above it and below, and
  * where its neighbours' does, since a star's wings go on under the noise. */
@@ -67,7 +67,7 @@ static Fit fit_new(const WpMesh *mesh)
         fit.levels[i] = cell.sky;
         fit.usable[i] =
             (float)(!isnan(cell.sky) && !(spread > 0 && cell.spread == 0 && cell.sky == 0));
-        most = fmaxf(most, fabsf(cell.sky));
+        most = wp_at_least(fabsf(cell.sky), most);
     }
     fit.noise =
         fmaxf(spread / sqrtf((float)(mesh->samples * mesh->colors)), 1e-7f * most + FLT_MIN);
@@ -147,7 +147,7 @@ static void refit(Fit *fit, double size, int rounds)
 }
 
 /* It starts flat and then stiff, or it would take a bright star for a hill. */
-static Fit fit_sky(const WpMesh *mesh, double size)
+static Fit fit_stiffly(const WpMesh *mesh)
 {
     Fit fit = fit_new(mesh);
     int count = wp_mesh_count(mesh);
@@ -157,7 +157,17 @@ static Fit fit_sky(const WpMesh *mesh, double size)
     for (int i = 0; i < count; i++)
         fit.fitted[i] = median;
     fit.deviation = measure_deviation(&fit);
-    refit(&fit, WP_MAX_SIDE, ROUNDS / 2);
+    refit(&fit, WP_MAX_SIDE, STIFF_ROUNDS);
+    return fit;
+}
+
+/* Each size goes on from the same start, so the one that is chosen gives the same when it is given.
+ */
+static Fit fit_finely(const Fit *stiff, double size)
+{
+    Fit fit = fit_new(stiff->mesh);
+    memcpy(fit.fitted, stiff->fitted, wp_mesh_count(fit.mesh) * sizeof *fit.fitted);
+    fit.deviation = stiff->deviation;
     refit(&fit, size, ROUNDS);
     return fit;
 }
@@ -167,11 +177,12 @@ double wp_mesh_fit_sky(WpMesh *mesh, double size)
     bool is_auto = isnan(size);
     double side = sqrt((double)mesh->width * mesh->height), least = wp_mesh_least_auto_size(mesh);
     size = is_auto ? fmax(least, floor(FIRST_SHARE * side)) : size;
-    g_auto(Fit) fit = fit_sky(
-        mesh, fmax(size, fmax(side / sqrt(MOST_SPANS), (double)mesh->width / mesh->columns)));
+    g_auto(Fit) stiff = fit_stiffly(mesh);
+    g_auto(Fit) fit = fit_finely(
+        &stiff, fmax(size, fmax(side / sqrt(MOST_SPANS), (double)mesh->width / mesh->columns)));
     while (is_auto && fit.deviation > GOOD_ENOUGH * fit.noise &&
            floor(size / SHRINKING) >= 2 * least) {
-        Fit finer = fit_sky(mesh, floor(size / SHRINKING)), coarser = fit;
+        Fit finer = fit_finely(&stiff, floor(size / SHRINKING)), coarser = fit;
         is_auto = finer.deviation < WORTH_IT * fit.deviation;
         fit = is_auto ? finer : coarser;
         size = is_auto ? floor(size / SHRINKING) : size;

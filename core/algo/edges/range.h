@@ -3,11 +3,11 @@
 
 #include "core/backend/buffer.h"
 
-/* In the view's space. Edges are sought in (brightness + offset) * gain. */
 typedef struct {
-    double offset, gain;
-    double faintest; /* step that is an edge, unless the user says otherwise */
-    double noise;    /* its deviation */
+    double offset, scale; /* edges are sought in (stored value + offset) * scale, if that differs */
+    double gain;          /* what that does to a step in the view's space, which the rest is in */
+    double faintest;      /* step that is an edge, unless the user says otherwise */
+    double noise;         /* its deviation */
 } WpEdgeRange;
 
 /* `high` is the threshold, or NaN where that is to come from the image. */

@@ -30,7 +30,7 @@ typedef enum {
     WP_POINTWISE_KNOWN,          /* image: gives 1 where a lane is bounded, and else 0 */
     WP_POINTWISE_DROP_UNKNOWN,   /* image: gives 0 where a lane is unbounded */
     WP_POINTWISE_RENORMALIZE,    /* sums of the known values, sums of their weights */
-    WP_POINTWISE_STRETCH,        /* image: gives its luminance, moved and scaled */
+    WP_POINTWISE_STRETCH,        /* image: moves its colours, and then scales them */
     WP_POINTWISE_SUBTRACT,       /* image, background */
     WP_POINTWISE_DIVIDE,         /* image, background */
 } WpPointwiseKind;
@@ -225,10 +225,8 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
         return wp_pixel(
             wp_skip_missing(how, in[0].r, in[1].r), wp_skip_missing(how, in[0].g, in[1].g),
             wp_skip_missing(how, in[0].b, in[1].b), wp_skip_missing(how, in[0].a, in[1].a));
-    case WP_POINTWISE_STRETCH: {
-        float y = (wp_luminance(in[0]) + how.offset) * how.gain;
-        return wp_pixel(y, y, y, in[0].a);
-    }
+    case WP_POINTWISE_STRETCH:
+        return wp_offset(wp_scale(wp_offset(in[0], how.offset, 0.0f), how.gain), 0.0f, in[0].a);
     case WP_POINTWISE_SUBTRACT:
         return wp_pixel(in[0].r - (in[1].r - how.color.r), in[0].g - (in[1].g - how.color.g),
                         in[0].b - (in[1].b - how.color.b), in[0].a);
