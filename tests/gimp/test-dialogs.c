@@ -48,8 +48,8 @@ static void test_each_dialog(void)
         {"canny", NULL, "2", "canny sigma=2"},
         {"hough", NULL, "3", "hough max-lines=3"},
         {"stars", NULL, "4", "stars fwhm=4"},
-        {"straighten", "Tab", "2.5", "straighten angle=2.5"},
-        {"background", "Tab", "60", "background size=60"},
+        {"straighten", NULL, "2.5", "straighten angle=2.5"},
+        {"background", "Tab Tab Tab", "60", "background size=60"},
         {"run", NULL, "4", "blur sigma=4 sobel gain=2"},
     };
     gint32 source = new_scene();

@@ -30,7 +30,7 @@ static void show_number(WpField *field, const WpValue *value)
 {
     gtk_adjustment_set_value(
         field->control,
-        round_for(field, value->is_auto ? field->param->slider_min : value->number));
+        round_for(field, value->is_auto ? MAX(0, field->param->slider_min) : value->number));
 }
 
 static char *read_number(WpField *field)

@@ -124,6 +124,14 @@ static bool has_effect(const WpField *field)
     return g_strv_contains((const char *const *)choices, chosen);
 }
 
+/* The focus selects all of an entry, so that is still so until the user starts on it. */
+static bool is_wholly_selected(GtkWidget *entry)
+{
+    int start = 0, end = 0;
+    gtk_editable_get_selection_bounds(GTK_EDITABLE(entry), &start, &end);
+    return end > start && end - start == gtk_entry_get_text_length(GTK_ENTRY(entry));
+}
+
 /* What the user set is on show already, and may be half typed. */
 void wp_form_refresh(GtkWidget *form, const WpOptions *resolved)
 {
@@ -131,12 +139,15 @@ void wp_form_refresh(GtkWidget *form, const WpOptions *resolved)
     for (guint i = 0; i < fields->len; i++) {
         WpField *field = fields->pdata[i];
         const WpValue *value = &field->options->values[field->index];
-        bool is_edited = gtk_widget_is_focus(field->focus) && GTK_IS_ENTRY(field->focus);
+        bool has_cursor = gtk_widget_is_focus(field->focus) && GTK_IS_ENTRY(field->focus);
+        bool is_edited = has_cursor && !(value->is_auto && is_wholly_selected(field->focus));
         field->is_showing = true;
         if (field->param->follows && !value->given && !is_edited)
             field->kind->show(field, value);
         else if (resolved && (!value->given || value->is_auto) && !is_edited)
             field->kind->show(field, &resolved->values[field->index]);
+        if (has_cursor && !is_edited)
+            gtk_editable_select_region(GTK_EDITABLE(field->focus), 0, -1);
         if (resolved && field->kind->illustrate)
             field->kind->illustrate(field, &resolved->values[field->index]);
         if (field->automatic)

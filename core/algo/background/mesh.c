@@ -2,9 +2,11 @@
 
 #include "core/algo/quantile.h"
 #include "core/backend/primitives/spline-up.h"
+#include "core/maths/stars/sky.h"
 
 /* A square image has USUAL_CELLS a side, and up to MOST_CELLS for a small size. */
 enum { USUAL_CELLS = 72, MOST_CELLS = 360, CELLS_A_SIZE = 3, LEAST_CELL = 8, RIM = 2 };
+enum { MEDIAN_SAMPLES = 4096, PARTS = 64 };
 
 static double usual_cell(int width, int height)
 {
@@ -70,15 +72,31 @@ double wp_mesh_lean(const WpMesh *mesh)
     return sum / wp_mesh_count(mesh);
 }
 
+/* Bilinear, at a place in PARTS of a cell. */
+static float interpolate(const WpMesh *mesh, const float *model, WpPoint place)
+{
+    WpSkySpan across = wp_sky_span(place.x, PARTS * mesh->columns, mesh->columns);
+    WpSkySpan down = wp_sky_span(place.y, PARTS * mesh->rows, mesh->rows);
+    float ends[2];
+    for (int i = 0; i < 2; i++) {
+        const float *row = model + (size_t)(i ? down.second : down.first) * mesh->columns;
+        ends[i] = row[across.first] + across.share * (row[across.second] - row[across.first]);
+    }
+    return ends[0] + down.share * (ends[1] - ends[0]);
+}
+
+/* That of the cells themselves would be off by up to a cell's step of a gradient. */
 WpPixel wp_mesh_median(const WpMesh *mesh)
 {
-    int count = wp_mesh_count(mesh);
-    g_autofree float *copy = g_memdup2(mesh->model, sizeof *copy * count * mesh->colors);
-    float medians[3];
-    for (int color = 0; color < 3; color++)
-        medians[color] =
-            color < mesh->colors ? wp_quantile(copy + (size_t)color * count, count, 0.5) : *medians;
-    return wp_pixel(medians[0], medians[1], medians[2], 1);
+    g_autofree float *levels = g_new(float, MEDIAN_SAMPLES);
+    float medians[3] = {0};
+    for (int color = 0; color < mesh->colors; color++) {
+        for (int i = 0; i < MEDIAN_SAMPLES; i++)
+            levels[i] = interpolate(mesh, mesh->model + (size_t)color * wp_mesh_count(mesh),
+                                    wp_strewn(i, PARTS * mesh->columns, PARTS * mesh->rows));
+        medians[color] = wp_quantile(levels, MEDIAN_SAMPLES, 0.5);
+    }
+    return wp_pixel(medians[0], medians[1 % mesh->colors], medians[2 % mesh->colors], 1);
 }
 
 /* A gradient goes on into the rim. */

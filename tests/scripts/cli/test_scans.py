@@ -52,7 +52,7 @@ def test_the_jobs_of_the_manual(warpaint):
 
     assert abs(load("clean.png") - np.asarray(page(0))).mean() < 5
     assert_allclose([float(row["fwhm"]) for row in rows_of("stars.csv")], 3, rtol=0.05)
-    assert_allclose(np.median(fits.getdata("flat.fits"), axis=0), 5000 + 20 * 80, atol=60)
+    assert_allclose(np.median(fits.getdata("flat.fits"), axis=0), 5000 + 20 * 79.5, atol=60)
 
 
 def test_a_file_is_copied_only_where_that_is_its_result(warpaint):

@@ -26,6 +26,9 @@ CASES = [
     ("background", {"size": 80.0}),
 ]
 
+# Layers that `stars` left as they were, wrongly: it missed a star beside a dark bar.
+CORRECTED = {("first-release.xcf", 16), ("unset-numbers.xcf", 22)}
+
 
 def assert_as_by_command(gimp, cases):
     for index, (step, values) in enumerate(cases):
@@ -41,6 +44,9 @@ def assert_keeps_its_pixels(gimp, document, levels):
     assert not any(names[::2]) and all(names[1::2])
     for index in range(0, len(names), 2):
         then, now = (np.fromfile(f"read.{index + below}", np.uint8) for below in (0, 1))
+        if (Path(document).name, index) in CORRECTED:
+            save(then.reshape(32, 40, 3), "then.png")
+            then = by_command(gimp, "then.png", "stars max-stars=1").ravel()
         assert_allclose(now.astype(int), then, atol=levels, err_msg=f"{document} {index}")
     return [name for (name,) in names[1::2]]
 
