@@ -100,9 +100,9 @@ static void apply(WpCall *call)
         found->guides = list_guides(tilt.lines, turn);
 
     call->backend->progress = wp_progress_part(whole, 0.3, 1);
-    if (call->output.pixels && found->has_moved)
+    if (found->has_moved)
         resample(call, turn);
-    else if (call->output.pixels)
+    else
         wp_keep_pixels(call->backend, call->input, call->output);
 }
 

@@ -20,7 +20,8 @@ __global__ void __launch_bounds__(THREADS)
 void measure_stars(Gpu &gpu, const WpTask *task)
 {
     const WpStarSurvey survey = WP_ARGS(WpStarSurvey, task);
-    const int effort = static_cast<int>(VISITS * std::max(survey.width * survey.width, 4.0f));
+    const int effort =
+        static_cast<int>(VISITS * std::clamp(survey.width * survey.width, 4.0f, 400.0f));
     launch(gpu, measure_star, {survey.count, 1, THREADS, effort}, survey);
 }
 

@@ -19,7 +19,7 @@ __device__ __forceinline__ WpView as(WpView view, WpFormat format)
 
 template <bool IS_INSIDE>
 __device__ __forceinline__ WpPixel interpolate(const WpView &src, const WpWarp &how, int left,
-                                               int top, WpPlace phase)
+                                               int top, WpSpot phase)
 {
     WpPixel sum = {};
 #pragma unroll
@@ -53,9 +53,9 @@ __global__ void __launch_bounds__(THREADS)
     const int dx = threadIdx.x % SIDE, rows = min(SIDE, dst.height - corner.y);
     for (int dy = threadIdx.x / SIDE; dy < rows && corner.x + dx < dst.width;
          dy += THREADS / SIDE) {
-        const WpPlace place = wp_warp_place(&local, dx, dy);
-        const WpPlace whole = {floorf(place.x), floorf(place.y)};
-        const WpPlace phase = {place.x - whole.x, place.y - whole.y};
+        const WpSpot place = wp_warp_place(&local, dx, dy);
+        const WpSpot whole = {floorf(place.x), floorf(place.y)};
+        const WpSpot phase = {place.x - whole.x, place.y - whole.y};
         const int left = local.origin.x + static_cast<int>(whole.x) - 1;
         const int top = local.origin.y + static_cast<int>(whole.y) - 1;
         WpPixel p;

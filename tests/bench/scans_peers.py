@@ -22,7 +22,9 @@ def main(path, width, height, depth):
     for function in library.pixReadMemPnm, library.pixConvertTo1, library.pixDeskew:
         function.restype = ctypes.c_void_p
     image = numpy.fromfile(path, "uint8").reshape(2, -1)[0]
-    file = f"P{6 if depth == '32' else 5} {width} {int(height) // 2} 255\n".encode() + image.tobytes()
+    file = (
+        f"P{6 if depth == '32' else 5} {width} {int(height) // 2} 255\n".encode() + image.tobytes()
+    )
     page = ctypes.c_void_p(library.pixReadMemPnm(file, ctypes.c_size_t(len(file))))
     bits = ctypes.c_void_p(library.pixConvertTo1(page, 100))
     angle, confidence = ctypes.c_float(), ctypes.c_float()

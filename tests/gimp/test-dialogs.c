@@ -205,7 +205,7 @@ static void test_recipe_and_its_script(void)
     gint32 pasted = gimp_image_get_layer_by_name(image, "a\\b \"c\" #1");
     g_assert_cmpint(pasted, >=, 0);
     assert_alike(pasted, answer.layer);
-    assert_as_scripted(answer, source, "hough width=5 blur blur flatten");
+    assert_as_scripted(answer, source, "hough width=5 background blur flatten");
     forget_settings("run");
 }
 

@@ -61,6 +61,18 @@ static void test_wings_and_elongation(Device *device)
     g_assert_nonnull(strstr(result->findings->warning, "5 brightest of 16"));
 }
 
+/* Its sums take only a lattice of the pixels. */
+static void test_huge_star(Device *device)
+{
+    g_auto(Field) field = field_new(900, 900, SKY, NOISE, 1);
+    field_add(&field, 450.3, 449.6, 60, 9000);
+    g_autoptr(WpResult) result = find(device, "fwhm=60", field.image);
+    Star star = star_at(result->findings->list, 0);
+    g_assert_cmpfloat_with_epsilon(star.aperture / g_array_index(field.stars, Star, 0).flux, 1,
+                                   0.03);
+    g_assert_cmpfloat_with_epsilon(star.fwhm, 60, 2);
+}
+
 static void test_no_star_to_measure(Device *device)
 {
     g_auto(Field) field = field_new(150, 100, SKY, NOISE, 2);
@@ -116,6 +128,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_slow_test("any-seeing", test_any_seeing);
     add_test_on_each_device("wings-and-elongation", test_wings_and_elongation);
+    add_slow_test("huge-star", test_huge_star);
     add_slow_test("no-star", test_no_star_to_measure);
     add_slow_test("only-stars", test_only_stars_are_found);
     return g_test_run();

@@ -1,4 +1,5 @@
 /* Straightening pages and photographs whose tilt is known. */
+#include "core/backend/primitives/warp.h"
 #include "tests/support/drawings.h"
 
 #define DEGREE (G_PI / 180)
@@ -179,6 +180,26 @@ static void test_uprights(Device *device)
         g_assert_cmpfloat(fabs(remainder(line_at(lines, i).theta, 180)), <, 0.15);
 }
 
+/* So strong that the far side's tiles show several times their area of the source. */
+static void test_strong_perspective(Device *device)
+{
+    g_autoptr(WpImage) ramp = image_filled(300, 300, floats(1), (Color){{0}});
+    for (int i = 0; i < 300 * 300; i++)
+        ((float *)ramp->pixels)[i] = (float)i / 300;
+    WpBackend *backend = backend_of(device);
+    g_auto(WpBuffer) src = wp_buffer_from_host(backend, wp_image_view(ramp));
+    g_auto(WpBuffer) dst = wp_buffer_new_floats(backend, 70, 70);
+    wp_warp(backend, &src.view, &dst.view,
+            (WpWarp){.to_source = {{{3, 0, 5}, {0, 3, 5}, {0, -0.003, 1}}}});
+    float got[70][70];
+    wp_backend_read(backend, &dst.view, got);
+    g_assert_true(wp_backend_finish(backend, NULL));
+    for (int y = 0; y < 70; y++)
+        for (int x = 0; x < 70; x++)
+            g_assert_cmpfloat_with_epsilon(
+                got[y][x], (3 * y + 5 + (3 * x + 5) / 300.0) / (1 - 0.003 * y), 1e-3);
+}
+
 static void test_horizon(Device *device)
 {
     g_autoptr(WpImage) sea = paper_new(2000, 700, 190);
@@ -220,6 +241,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("sideways", test_sideways_page);
     add_slow_test("doubt-and-limits", test_doubt_and_limits);
     add_slow_test("uprights", test_uprights);
+    add_test_on_each_device("strong-perspective", test_strong_perspective);
     add_slow_test("horizon", test_horizon);
     add_test_on_each_device("corners", test_corners);
     return g_test_run();

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from headless import batch, report
 from PIL import Image
-from pictures import load, noise, save, sky, town
+from pictures import load, noise, page, save, sky, town
 
 # Moves the picture one pixel to the left, so the exact result is known at every precision.
 SHIFT = "convolve kernel=1,0,0 edge=wrap space=stored"
@@ -138,3 +138,17 @@ def test_one_report_for_all_files(gimp):
     assert Path("layers.csv").read_text().splitlines()[1].startswith('"b.png: Background",')
     assert json.loads(Path("all.json").read_text()) == report("out")
     assert (report("out")["matched"], report("out")["failed"]) == (3, 1)
+
+
+def test_a_batch_straightens_and_lists_the_angles(gimp):
+    save(page(3), "a.png")
+    save(page(0), "b.png")
+    gimp.run(batch("*.png", "out", "straighten corners=transparent report=out/angles.csv"))
+    rows = list(csv.DictReader(Path("out/angles.csv").read_text().splitlines()))
+    assert [(row["source"], round(float(row["angle"]), 1)) for row in rows] == [
+        ("a.png", 3),
+        ("b.png", 0),
+    ]
+    turned = load("out/a.png", "LA")
+    assert (turned[0, 0, 1], turned[320, 250, 1]) == (0, 255)
+    assert abs(turned[..., 0] - np.asarray(page(0)))[60:-60, 40:-40].mean() < 5

@@ -19,7 +19,13 @@
 
 #define WP_LEAST_WIDTH 0.7f
 #define WP_MOST_ELONGATION 10.0f
-enum { WP_STAR_ROUNDS = 6, WP_MOMENT_ROUNDS = 3, WP_CLIP_ROUNDS = 5, WP_ANNULUS_SIDE = 48 };
+enum {
+    WP_STAR_ROUNDS = 6,
+    WP_MOMENT_ROUNDS = 3,
+    WP_CLIP_ROUNDS = 5,
+    WP_USUAL_REACH = 48,
+    WP_APERTURE_REACH = 128
+};
 
 /* The centre and the most that the width may come to are given. */
 typedef struct {
@@ -43,6 +49,25 @@ typedef struct {
     float dx, dy;
 } WpStarPlace;
 
+/* The pixels that a sum visits: all within `radius`, or a lattice of them if that is very large. */
+typedef struct {
+    int step, reach, side;
+} WpStarSquare;
+
+WP_INLINE WpStarSquare wp_star_square(float radius, int most_reach)
+{
+    int step = 1 + 2 * ((int)radius / most_reach), reach = (int)radius / step;
+    WpStarSquare square = {step, reach, 2 * reach + 1};
+    return square;
+}
+
+WP_INLINE WpPoint wp_star_offset(WpStarSquare square, int index)
+{
+    WpPoint offset = {(index % square.side - square.reach) * square.step,
+                      (index / square.side - square.reach) * square.step};
+    return offset;
+}
+
 /* NaN outside. */
 WP_INLINE float wp_star_read(WpStarPlace star, int u, int v)
 {
@@ -56,13 +81,12 @@ WP_INLINE float wp_star_read(WpStarPlace star, int u, int v)
 WP_INLINE float wp_star_annulus(WpStarPlace star, float width)
 {
     float inner = WP_ANNULUS_START * width + 1.0f, outer = WP_ANNULUS_END * width + 2.0f;
-    int step = 1 + 2 * (int)(outer / WP_ANNULUS_SIDE), reach = (int)outer / step,
-        side = 2 * reach + 1;
+    WpStarSquare area = wp_star_square(outer, WP_USUAL_REACH);
     float mean = 0.0f, limit = INFINITY;
     for (int round = 0; round < WP_CLIP_ROUNDS; round++) {
         float total = 0.0f, sum = 0.0f, sizes = 0.0f, scale = 1.0f / limit;
-        for (int i = wp_squad_rank(); i < side * side / 2; i += WP_SQUAD_SIZE) {
-            int u = (i % side - reach) * step, v = (i / side - reach) * step;
+        for (int i = wp_squad_rank(); i < area.side * area.side / 2; i += WP_SQUAD_SIZE) {
+            int u = wp_star_offset(area, i).x, v = wp_star_offset(area, i).y;
             float square = (float)(u * u + v * v);
             /* Soft limits, or rounding could tip a pixel in or out. */
             float weight =
@@ -106,10 +130,10 @@ WP_INLINE void wp_star_moments(WpStarPlace star, float sky, WpStarShape *shape)
 {
     float sigma = shape->fwhm / (float)WP_FWHM_SIGMAS;
     float variance = wp_at_least(WP_WEIGHT_SHARE * sigma * sigma, WP_LEAST_VARIANCE);
-    int reach = (int)(4.5f * sqrtf(variance)) + 1, side = 2 * reach + 1;
+    WpStarSquare area = wp_star_square(4.5f * sqrtf(variance) + 1.0f, WP_USUAL_REACH);
     float sum = 0.0f, xx = 0.0f, xy = 0.0f, yy = 0.0f;
-    for (int i = wp_squad_rank(); i < side * side; i += WP_SQUAD_SIZE) {
-        int u = i % side - reach, v = i / side - reach;
+    for (int i = wp_squad_rank(); i < area.side * area.side; i += WP_SQUAD_SIZE) {
+        int u = wp_star_offset(area, i).x, v = wp_star_offset(area, i).y;
         float x = (float)u - star.dx, y = (float)v - star.dy;
         float term = (wp_star_read(star, u, v) - sky) * expf((x * x + y * y) * (-0.5f / variance));
         term = isnan(term) ? 0.0f : term;
@@ -140,9 +164,9 @@ WP_INLINE void wp_star_moments(WpStarPlace star, float sky, WpStarShape *shape)
 WP_INLINE void wp_star_aperture(WpStarPlace star, float sky, WpStarShape *shape)
 {
     float radius = WP_APERTURE_RADIUS * shape->fwhm, sum = 0.0f, peak = -INFINITY;
-    int reach = (int)radius + 2, side = 2 * reach + 1;
-    for (int i = wp_squad_rank(); i < side * side; i += WP_SQUAD_SIZE) {
-        int u = i % side - reach, v = i / side - reach;
+    WpStarSquare area = wp_star_square(radius + 2.0f, WP_APERTURE_REACH);
+    for (int i = wp_squad_rank(); i < area.side * area.side; i += WP_SQUAD_SIZE) {
+        int u = wp_star_offset(area, i).x, v = wp_star_offset(area, i).y;
         float x = (float)u - star.dx, y = (float)v - star.dy, distance = sqrtf(x * x + y * y);
         float value = wp_star_read(star, u, v) - sky;
         if (isnan(value))
@@ -150,7 +174,7 @@ WP_INLINE void wp_star_aperture(WpStarPlace star, float sky, WpStarShape *shape)
         sum += value * wp_at_most(wp_at_least(radius + 0.5f - distance, 0.0f), 1.0f);
         peak = distance <= 0.5f * shape->fwhm + 1.0f ? wp_at_least(value, peak) : peak;
     }
-    shape->aperture = wp_squad_total(sum);
+    shape->aperture = wp_squad_total(sum) * (float)(area.step * area.step);
     peak = wp_squad_most(peak);
     shape->peak = peak > -INFINITY ? peak : 0.0f;
 }

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     float x, y;
-} WpPlace;
+} WpSpot;
 
 WP_INLINE WpLocalWarp wp_warp_around(const WpHomography *map, int x, int y)
 {
@@ -43,11 +43,11 @@ WP_INLINE WpLocalWarp wp_warp_around(const WpHomography *map, int x, int y)
 }
 
 /* From the origin. */
-WP_INLINE WpPlace wp_warp_place(const WpLocalWarp *local, float dx, float dy)
+WP_INLINE WpSpot wp_warp_place(const WpLocalWarp *local, float dx, float dy)
 {
     float scale = 1.0f / (local->w[0] * dx + (local->w[1] * dy + 1.0f));
-    WpPlace place = {(local->u[0] * dx + (local->u[1] * dy + local->u[2])) * scale,
-                     (local->v[0] * dx + (local->v[1] * dy + local->v[2])) * scale};
+    WpSpot place = {(local->u[0] * dx + (local->u[1] * dy + local->u[2])) * scale,
+                    (local->v[0] * dx + (local->v[1] * dy + local->v[2])) * scale};
     return place;
 }
 

@@ -21,12 +21,12 @@ typedef struct {
 /* What `part` of a tile needs, from the origin, with a pixel to spare for rounding. */
 static WpRect find_footprint(const WpLocalWarp *local, WpRect part)
 {
-    WpPlace least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
+    WpSpot least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
-        WpPlace place = wp_warp_place(local, (float)(part.x + (corner & 1) * (part.width - 1)),
-                                      (float)(part.y + (corner >> 1) * (part.height - 1)));
-        least = (WpPlace){fminf(least.x, place.x), fminf(least.y, place.y)};
-        most = (WpPlace){fmaxf(most.x, place.x), fmaxf(most.y, place.y)};
+        WpSpot place = wp_warp_place(local, (float)(part.x + (corner & 1) * (part.width - 1)),
+                                     (float)(part.y + (corner >> 1) * (part.height - 1)));
+        least = (WpSpot){fminf(least.x, place.x), fminf(least.y, place.y)};
+        most = (WpSpot){fmaxf(most.x, place.x), fmaxf(most.y, place.y)};
     }
     int left = (int)floorf(least.x) - 2, top = (int)floorf(least.y) - 2;
     return (WpRect){left, top, (int)floorf(most.x) + 4 - left, (int)floorf(most.y) + 4 - top};
@@ -56,7 +56,7 @@ static void find_taps(WpLocalWarp local, WpRect footprint, WpRect part, int y,
                       Scratch *restrict taps)
 {
     for (int i = 0; i < SIDE; i++) {
-        WpPlace place = wp_warp_place(&local, (float)(part.x + i), (float)y);
+        WpSpot place = wp_warp_place(&local, (float)(part.x + i), (float)y);
         /* A cast rounds down only what is positive, and floorf() needs SSE4 to be vectorised. */
         int left = (int)(place.x - (float)footprint.x), top = (int)(place.y - (float)footprint.y);
         taps->first[i] = (top - 1) * footprint.width + left - 1;
