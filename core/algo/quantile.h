@@ -16,9 +16,9 @@ static inline float wp_select_rank(float *values, int count, int rank)
         float pivot = values[rank];
         int low = first, high = last;
         while (low <= high) {
-            while (values[low] < pivot)
+            while (low < last && values[low] < pivot)
                 low++;
-            while (values[high] > pivot)
+            while (high > first && values[high] > pivot)
                 high--;
             if (low <= high) {
                 float value = values[low];

@@ -10,7 +10,8 @@ enum { WIDTH = 640, HEIGHT = 480, PIXELS = WIDTH * HEIGHT };
 /* In deviations of the noise. */
 static double glow(int kind, int at)
 {
-    double u = (double)(at % WIDTH) / WIDTH - 0.5, v = (double)(at / WIDTH - HEIGHT / 2) / WIDTH;
+    int x = at % WIDTH, y = at / WIDTH;
+    double u = (double)x / WIDTH - 0.5, v = (y - HEIGHT / 2.0) / WIDTH;
     return kind == 0   ? 80 * u + 30 * v
            : kind == 1 ? 60 / pow(1 + (u * u + v * v) / 0.5, 2)
                        : 20 * exp(-(pow(u - 0.5, 2) + pow(v - 0.4, 2)) / 0.1);
@@ -37,10 +38,10 @@ static void test_skies(Device *device)
 {
     g_auto(Field) field = field_new(WIDTH, HEIGHT, SKY, NOISE, 1);
     field_scatter(&field, 60, 3, 100, 400);
-    for (int at = 0; at < PIXELS; at++) /* a bright star with wings */
-        *field_at(&field, at % WIDTH, at / WIDTH) +=
-            (float)(2e4 * NOISE *
-                    pow(1 + pow(hypot(at % WIDTH - 250, at / WIDTH - 200) / 4, 2), -2.5));
+    for (int y = 0; y < HEIGHT; y++) /* a bright star with wings */
+        for (int x = 0; x < WIDTH; x++)
+            *field_at(&field, x, y) +=
+                (float)(2e4 * NOISE * pow(1 + pow(hypot(x - 250, y - 200) / 4, 2), -2.5));
     for (int kind = 0; kind < 3; kind++) {
         g_autoptr(WpImage) image = with_glow(field.image, kind);
         g_autoptr(WpResult) result = run_input(device, "background", (WpInput){.image = image});
@@ -114,9 +115,10 @@ static void test_shaded_page(Device *device)
     g_autoptr(WpResult) result =
         run_input(device, "background mode=divide", (WpInput){.image = shaded});
     g_assert_cmpstr(result->findings->method, ==, "paper");
-    for (int at = 0; at < 3 * PIXELS; at++)
-        g_assert_cmpfloat_with_epsilon(result->image->pixels[at],
-                                       clean->pixels[at / 3] * 255.0 / 245, 10);
+    for (int at = 0; at < PIXELS; at++)
+        for (int c = 0; c < 3; c++)
+            g_assert_cmpfloat_with_epsilon(result->image->pixels[3 * at + c],
+                                           clean->pixels[at] * 255.0 / 245, 10);
 }
 
 static void test_flat_and_tiny_images(Device *device)

@@ -123,7 +123,7 @@ void wp_mesh_spread(WpBackend *backend, const WpMesh *mesh, const WpView *dst)
     shape.height = mesh->rows + 2 * RIM;
     int lanes = wp_format_lanes(shape.format);
     ptrdiff_t pitch = (ptrdiff_t)shape.width * lanes;
-    g_autofree float *rimmed = g_malloc(wp_view_bytes(&shape));
+    g_autofree float *rimmed = g_malloc0(wp_view_bytes(&shape));
     for (int row = 0; row < mesh->rows; row++) {
         for (int lane = 0; lane < lanes; lane++) {
             float *out = rimmed + (row + RIM) * pitch + RIM * lanes + lane;

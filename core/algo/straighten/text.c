@@ -10,16 +10,12 @@ enum { ASPECT = 8, STEEP_ASPECT = 2, GRID_LINES = 1200, PIXELS_A_STEP = 2400, LE
 
 /* Parts of the page go alone at first, since columns need not share their lines. A part's peak is
  * wider too, so the steps can be. */
-enum {
-    COARSE_GROUPS = 6,
-    MIDDLE_GROUPS = 3,
-    MIDDLE_SLOPES = 13,
-    FINE_SLOPES = 11,
-    GUIDE_GROUPS = 8
-};
+enum { COARSE_GROUPS = 6, MIDDLE_CUTS = 3, MIDDLE_SLOPES = 13, FINE_SLOPES = 13, GUIDE_GROUPS = 8 };
 #define COARSE_STEP 0.008 /* as tangents */
 #define MIDDLE_STEP 0.002
-#define FINE_SHIFT 0.7 /* in lines, from one side to the other */
+#define FINE_SHIFT 0.7     /* in lines, from one side to the other */
+#define FINE_AGREEMENT 1.8 /* in such shifts */
+#define COHERENT 0.5       /* of the energy that parts in step would give */
 enum { PEAK_REACH = 6 };
 #define LEVEL_SHARE 0.1
 
@@ -114,16 +110,32 @@ static double measure_contrast(float *totals, int count, int peak)
     return height / (rival + LEVEL_SHARE * wp_quantile(totals, count, 0.5) + FLT_MIN);
 }
 
+static float highest_of(const float *totals, int count)
+{
+    float highest = 0;
+    for (int i = 0; i < count; i++)
+        highest = MAX(highest, totals[i]);
+    return highest;
+}
+
 /* The whole width is surest, but it also peaks where one column's lines meet the next one's at
- * another height. So it counts only if it peaks near where the parts do. */
+ * another height. So it counts only if the parts add up in it, or peak there too. Those are cut in
+ * several ways, since any one may straddle two columns. */
 static double refine(const Page *page, int groups, double slope)
 {
-    g_autofree float *parts = sweep(page, groups, slope, MIDDLE_STEP, MIDDLE_SLOPES);
+    float parts[MIDDLE_SLOPES] = {0};
+    int cuts = MIN(groups, MIDDLE_CUTS);
+    for (int count = groups - cuts + 1; count <= groups; count++) {
+        g_autofree float *totals = sweep(page, count, slope, MIDDLE_STEP, MIDDLE_SLOPES);
+        for (int i = 0; i < MIDDLE_SLOPES; i++)
+            parts[i] += totals[i] * (float)count / (float)cuts;
+    }
     slope += find_peak(parts, MIDDLE_SLOPES) * MIDDLE_STEP;
     double step = FINE_SHIFT / (page->aspect * page->grid.strips);
     g_autofree float *whole = sweep(page, 1, slope, step, FINE_SLOPES);
     double peak = find_peak(whole, FINE_SLOPES);
-    return slope + (fabs(peak) < (FINE_SLOPES - 1) / 2.0 ? peak * step : 0);
+    bool adds_up = highest_of(whole, FINE_SLOPES) >= COHERENT * highest_of(parts, MIDDLE_SLOPES);
+    return slope + (adds_up || fabs(peak) <= FINE_AGREEMENT ? peak * step : 0);
 }
 
 static WpLine place_baseline(const WpStrokeGrid *grid, const WpShear *shear, int group, int y,
@@ -218,7 +230,7 @@ static WpTilt measure(WpBackend *backend, WpLevels levels, double range, bool is
         if (wp_confidence(contrast, ENOUGH_CONTRAST) < WP_CERTAIN)
             contrast = search(&page, range, &slope);
     }
-    slope = refine(&page, MIN(count_groups(&page), MIDDLE_GROUPS), slope);
+    slope = refine(&page, count_groups(&page), slope);
 
     list_baselines(&page, slope, tilt.lines);
     tilt.skew = atan(is_sideways ? -slope : slope) * 180 / G_PI;

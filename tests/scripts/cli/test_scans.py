@@ -1,14 +1,15 @@
 """Folders of scans: all pages, one bit, and files that need no turn."""
 
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
 import tifffile
-from headless import manual_blocks
+from headless import PROJECT, Skip, manual_blocks
 from numpy.testing import assert_allclose, assert_array_equal
 from pictures import load, noise, page, save, sky
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cli.command import SHIFT, files, shifted
 from cli.test_fits import need_astropy
@@ -53,6 +54,31 @@ def test_the_jobs_of_the_manual(warpaint):
     assert abs(load("clean.png") - np.asarray(page(0))).mean() < 5
     assert_allclose([float(row["fwhm"]) for row in rows_of("stars.csv")], 3, rtol=0.05)
     assert_allclose(np.median(fits.getdata("flat.fits"), axis=0), 5000 + 20 * 79.5, atol=60)
+
+
+def test_real_scans_at_known_angles(warpaint):
+    folder = Path(os.environ.get("WARPAINT_TEST_DATA", PROJECT / "../shared/data"), "scans")
+    if not folder.exists():
+        raise Skip(f"there is no {folder}")
+    by_leptonica = {
+        "feyn.tif": 0.95,
+        "galfar-1-g4.tif": -1.38,
+        "lucasta.047.jpg": 0.05,
+        "pageseg1.tif": 0.12,
+        "witten.tif": 0.05,
+    }
+    wanted = []
+    for name, skew in by_leptonica.items():
+        scan = Image.open(folder / name).convert("L")
+        for index, angle in enumerate((-15, -7.3, 0, 0.15, 2.2, 15)):
+            turned = scan.rotate(-angle, Image.BILINEAR, fillcolor=15 if index % 2 else 255)
+            save(ImageOps.expand(turned, 100 * (index % 2), 15), f"{len(wanted):02}.tif")
+            wanted.append(skew + angle)
+    warpaint(". --report angles.csv -- straighten")
+    rows = rows_of("angles.csv")
+    errors = abs(np.array([float(row["skew"]) for row in rows]) - wanted)
+    print("# errors in degrees:", *errors.round(2))
+    assert errors.max() <= 0.1 and all(float(row["confidence"]) >= 0.5 for row in rows)
 
 
 def test_a_file_is_copied_only_where_that_is_its_result(warpaint):
