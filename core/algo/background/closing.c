@@ -25,15 +25,17 @@ void wp_mesh_close(const WpMesh *mesh, float *values, double size)
     g_autofree float *padded = g_new(float, count);
     for (size_t i = 0; i < count; i++)
         padded[i] = -FLT_MAX;
-    for (int i = 0; i < wp_mesh_count(mesh); i++)
-        padded[margin + i / mesh->columns * width + i % mesh->columns] =
-            wp_at_least(values[i], -FLT_MAX);
+    for (int row = 0; row < mesh->rows; row++)
+        for (int column = 0; column < mesh->columns; column++)
+            padded[margin + row * width + column] =
+                wp_at_least(values[row * mesh->columns + column], -FLT_MAX);
     for (int pass = 0; pass < 2; pass++) {
         slide(padded, count, 1, window.x);
         slide(padded, count, width, window.y);
         for (size_t i = 0; i < count; i++)
             padded[i] = -padded[i];
     }
-    for (int i = 0; i < wp_mesh_count(mesh); i++)
-        values[i] = padded[i / mesh->columns * width + i % mesh->columns];
+    for (int row = 0; row < mesh->rows; row++)
+        memcpy(values + (size_t)row * mesh->columns, padded + row * width,
+               mesh->columns * sizeof *values);
 }

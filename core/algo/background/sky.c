@@ -15,6 +15,9 @@ enum { STIFF_ROUNDS = 4, ROUNDS = 6, MOST_SPANS = 4096, SCALE_SAMPLES = 512 };
 /* The deviation falls no faster than this, so that the surface can follow a steep part. */
 #define COOLING 0.55f
 
+/* A fit ends once no cell of it moves by this many deviations. */
+#define SETTLED 1.0f
+
 /* An automatic size starts at this share of the image, and shrinks while that pays: while the cells
  * are further from the surface than their noise explains, and come much closer. */
 #define FIRST_SHARE (1 / 3.0)
@@ -103,19 +106,20 @@ static void find_floor(const Fit *fit, double size)
 
 static float excess_of(const Fit *fit, int at)
 {
-    return (fit->levels[at] - wp_at_least(fit->floor[at], fit->fitted[at])) / fit->deviation;
+    return fit->levels[at] - wp_at_least(fit->floor[at], fit->fitted[at]);
 }
 
 static void reweigh(const Fit *fit)
 {
     int columns = fit->mesh->columns, rows = fit->mesh->rows;
+    float above = 1 / (BRIGHT * fit->deviation), below = 1 / (DARK * fit->deviation);
+    for (int i = 0; i < columns * rows; i++)
+        fit->weights[i] =
+            fit->usable[i] *
+            biweight(wp_at_least(excess_of(fit, i) * above,
+                                 wp_at_least(fit->fitted[i] - fit->levels[i], 0) * below));
     for (int i = 0; i < columns * rows; i++) {
-        float lack = (fit->fitted[i] - fit->levels[i]) / fit->deviation;
-        fit->weights[i] = fit->usable[i] * biweight(wp_at_least(excess_of(fit, i) / BRIGHT, 0) +
-                                                    wp_at_least(lack / DARK, 0));
-    }
-    for (int i = 0; i < columns * rows; i++) {
-        float glare = (excess_of(fit, i) - BRIGHT) / (GLARING - BRIGHT);
+        float glare = (excess_of(fit, i) * above - 1) * (BRIGHT / (GLARING - BRIGHT));
         for (int k = 0; glare > 0 && k < 9; k++) {
             int x = i % columns + k % 3 - 1, y = i / columns + k / 3 - 1;
             if (x >= 0 && y >= 0 && x < columns && y < rows)
@@ -135,13 +139,22 @@ static void refit(Fit *fit, double size, int rounds)
     g_clear_pointer(&fit->surface, wp_surface_free);
     fit->surface = wp_surface_new(mesh->columns, mesh->rows, count_spans(mesh->width, size),
                                   count_spans(mesh->height, size));
-    for (int round = 0; round < rounds; round++) {
+    int count = wp_mesh_count(mesh), moved = count;
+    g_autofree float *next = g_new(float, count);
+    for (int round = 0; round < rounds && moved > 0; round++) {
         if (round % 2 == 0)
             find_floor(fit, size);
         reweigh(fit);
         wp_surface_weigh(fit->surface, fit->weights);
-        wp_surface_fit(fit->surface, fit->levels, fit->fitted);
-        fit->deviation = fmaxf(measure_deviation(fit), COOLING * fit->deviation);
+        wp_surface_fit(fit->surface, fit->levels, next);
+        float least = SETTLED * fit->deviation;
+        moved = 0;
+        for (int i = 0; i < count; i++)
+            moved += fabsf(next[i] - fit->fitted[i]) > least;
+        memcpy(fit->fitted, next, count * sizeof *next);
+        float deviation = measure_deviation(fit);
+        moved += deviation < COOLING * fit->deviation;
+        fit->deviation = fmaxf(deviation, COOLING * fit->deviation);
     }
     fit->deviation = measure_deviation(fit);
 }

@@ -15,6 +15,7 @@ typedef struct {
     int cells, knots;
     int stride; /* between its coefficients; the shorter axis has 1, for a narrow band */
     WpSpline *splines;
+    double (*products)[TAPS * TAPS]; /* of each one's weights */
 } Axis;
 
 struct WpSurface {
@@ -26,9 +27,15 @@ struct WpSurface {
 
 static Axis new_axis(int cells, int spans)
 {
-    Axis axis = {cells, spans + TAPS - 1, 1, g_new(WpSpline, cells)};
-    for (int i = 0; i < cells; i++)
-        axis.splines[i] = wp_spline_at((int64_t)(((i + 0.5) * spans / cells + 1) * WP_GRID_ONE));
+    Axis axis = {cells, spans + TAPS - 1, 1, g_new(WpSpline, cells),
+                 g_malloc_n(cells, sizeof *axis.products)};
+    for (int i = 0; i < cells; i++) {
+        WpSpline spline = axis.splines[i] =
+            wp_spline_at((int64_t)(((i + 0.5) * spans / cells + 1) * WP_GRID_ONE));
+        for (int pair = 0; pair < TAPS * TAPS; pair++)
+            axis.products[i][pair] =
+                (double)spline.weight[pair / TAPS] * spline.weight[pair % TAPS];
+    }
     return axis;
 }
 
@@ -49,6 +56,8 @@ void wp_surface_free(WpSurface *surface)
 {
     g_free(surface->x.splines);
     g_free(surface->y.splines);
+    g_free(surface->x.products);
+    g_free(surface->y.products);
     g_free(surface->lower);
     g_free(surface);
 }
@@ -70,18 +79,21 @@ static void add_cells(const WpSurface *surface, int row, double (*across)[TAPS])
 {
     Axis x = surface->x, y = surface->y;
     memset(across, 0, x.knots * sizeof *across);
-    for (int column = 0; column < x.cells; column++) {
-        const WpSpline *spline = &x.splines[column];
-        double weight = surface->weights[row * x.cells + column];
+    for (int column = 0; column < x.cells;) {
+        int first = x.splines[column].first;
+        double sums[TAPS * TAPS] = {0};
+        for (; column < x.cells && x.splines[column].first == first; column++)
+            for (int pair = 0; pair < TAPS * TAPS; pair++)
+                sums[pair] += surface->weights[row * x.cells + column] * x.products[column][pair];
         for (int i = 0; i < TAPS; i++)
             for (int k = i; k < TAPS; k++)
-                across[spline->first + i][k - i] += weight * spline->weight[i] * spline->weight[k];
+                across[first + i][k - i] += sums[i * TAPS + k];
     }
     const WpSpline *down = &y.splines[row];
     for (int pair = 0; pair < TAPS * TAPS; pair++) {
         int first = (down->first + pair / TAPS) * y.stride,
             second = (down->first + pair % TAPS) * y.stride;
-        double weight = (double)down->weight[pair / TAPS] * down->weight[pair % TAPS];
+        double weight = y.products[row][pair];
         for (int knot = 0; knot < x.knots; knot++) {
             for (int apart = 0; apart < MIN(TAPS, x.knots - knot); apart++) {
                 int near = knot * x.stride, far = near + apart * x.stride;
