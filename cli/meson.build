@@ -24,6 +24,7 @@ command = executable(
   dependencies: pictures,
   install: true,
   install_dir: install_dir,
+  install_rpath: '$ORIGIN', # where the archive has wcslib
 )
 install_symlink('warpaint', pointing_to: install_dir / command.name(), install_dir: get_option('bindir'))
 

@@ -79,6 +79,7 @@ new_home
 quietly as_user GIMP3_ROOT="$gimp3" warpaint-*/install
 rm -r warpaint-*/
 check GIMP3_ROOT="$gimp3"
+ldd "$home/.local/lib/warpaint/warpaint-command" | grep -qF "$home/.local/lib/warpaint/libwcs.so"
 quietly as_user "$home/.local/lib/warpaint/uninstall"
 assert_nothing_left "$home"
 echo "The archive installs, runs and uninstalls."

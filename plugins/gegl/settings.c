@@ -147,9 +147,10 @@ static WpRecipe *spell_step(const WpGeglSettings *settings, GObjectClass *class,
         const WpParam *param = &options->params[i];
         GParamSpec *spec = g_object_class_find_property(class, param->name);
         g_auto(GValue) value = spec ? read_property(settings, spec) : (GValue){0};
-        if (!spec || is_unset(settings, class, param, &value))
+        bool is_left = !spec || is_unset(settings, class, param, &value);
+        if (is_left && (!spec || wp_starts_unset(param)))
             continue;
-        g_autofree char *text = spell(param, &value);
+        g_autofree char *text = is_left ? g_strdup("auto") : spell(param, &value);
         g_autofree char *shape = param->is_blur && !*text ? spell_blur(settings, class) : NULL;
         if (!wp_options_change(options, i, shape ? shape : text, error))
             return NULL;

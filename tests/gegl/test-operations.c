@@ -249,6 +249,17 @@ static void test_switch_for_auto(void)
         g_autofree char *report = graph_text(&graph, "report");
         g_assert_cmpint(strstr(report, "\"rho\":") != NULL, ==, is_auto);
     }
+
+    /* A number that is not auto by default has its switch off. */
+    g_autoptr(WpImage) blank = image_filled(60, 40, floats(4), (Color){{0, 0, 0, 1}});
+    g_autoptr(GeglBuffer) dark = buffer_of(blank, 0, 0);
+    g_auto(Graph) stars = step_graph(dark, "stars");
+    for (int is_auto = 0; is_auto < 2; is_auto++) {
+        g_object_unref(render_checked(&stars, device));
+        g_autofree char *report = graph_text(&stars, "report");
+        g_assert_cmpint(strstr(report, "bright enough to measure") != NULL, ==, is_auto);
+        gegl_node_set(stars.last, "fwhm-auto", TRUE, NULL);
+    }
 }
 
 static void test_recipe_and_changed_input(void)

@@ -120,6 +120,8 @@ def test_findings_come_back_to_script_fu(gimp):
     gimp.script("""
         (let* ((image (car (gimp-file-load 1 "sky.png"))) (layers (car (gimp-image-get-layers image)))
                (stars (plug-in-warpaint-stars #:image image #:drawables layers #:report "stars.csv"))
+               (soft (vector (car (plug-in-warpaint-blur #:image image #:drawables layers #:sigma 2 #:space "stored"))))
+               (seeing (plug-in-warpaint-stars #:image image #:drawables soft #:fwhm -1 #:report "auto.json"))
                (fill (plug-in-warpaint-fill #:image image #:drawables layers #:x 0 #:y 0 #:threshold 255
                                             #:color "#102030" #:antialias FALSE)))
           (call-with-output-file "values" (lambda (port) (write (list (caddr fill) (caddr stars)) port)))
@@ -127,6 +129,8 @@ def test_findings_come_back_to_script_fu(gimp):
     pixels, *values = map(float, re.findall(r"[-\d.e+]+", Path("values").read_text()))
     assert_allclose(np.reshape(values, (-1, 4))[:2, :2], [(40, 30), (100, 90)], atol=0.2)
     assert len(values) / 4 == Path("stars.csv").read_text().count("\n") - 1
+    measured = json.loads(Path("auto.json").read_text())["results"][0]["steps"][0]
+    assert_allclose(measured["fwhm"], 2.355 * np.hypot(1.27, 2), rtol=0.1)
     step = json.loads(Path("fill.json").read_text())["results"][0]["steps"][0]
     assert (pixels, step["color"], step["antialias"]) == (128 * 160, "#102030", "no")
 
