@@ -1,9 +1,17 @@
+#include "blur.h"
+
 #include "core/algo/convolve/gaussian.h"
-#include "core/algo/convolve/missing.h"
 #include "core/backend/primitives/pointwise.h"
-#include "core/recipe/op.h"
 
 enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE, MISSING };
+
+void wp_blur_apply(WpCall *call, WpLinearFilter *filter, WpEdge edge, int missing)
+{
+    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    call->found->method = missing == WP_MISSING_SKIP
+                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
+                              : filter(call, &src, &dst);
+}
 
 static const char *smooth(const WpCall *call, const WpView *src, const WpView *dst)
 {
@@ -39,11 +47,8 @@ static const char *filter(const void *data, const WpView *src, const WpView *dst
 
 static void apply(WpCall *call)
 {
-    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
-    WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
-    call->found->method = wp_options_int(call->options, MISSING) == WP_MISSING_SKIP
-                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
-                              : filter(call, &src, &dst);
+    wp_blur_apply(call, filter, (WpEdge)wp_options_int(call->options, EDGE),
+                  wp_options_int(call->options, MISSING));
 }
 
 static WpCost cost(const WpOptions *options, WpView input)

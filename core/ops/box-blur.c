@@ -1,7 +1,6 @@
-#include "core/algo/convolve/missing.h"
+#include "blur.h"
 #include "core/backend/primitives/box-mean.h"
 #include "core/backend/primitives/correlate-separable.h"
-#include "core/recipe/op.h"
 
 enum { RADIUS, RADIUS_Y, EDGE, SPACE, MISSING };
 
@@ -34,11 +33,8 @@ static const char *filter(const void *data, const WpView *src, const WpView *dst
 
 static void apply(WpCall *call)
 {
-    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
-    WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
-    call->found->method = wp_options_int(call->options, MISSING) == WP_MISSING_SKIP
-                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
-                              : filter(call, &src, &dst);
+    wp_blur_apply(call, filter, (WpEdge)wp_options_int(call->options, EDGE),
+                  wp_options_int(call->options, MISSING));
 }
 
 static WpCost cost(const WpOptions *options, WpView input)
