@@ -1,6 +1,7 @@
 #include "core/algo/deconvolve/lucy.h"
 #include "core/algo/deconvolve/star-kernel.h"
 #include "core/algo/denoise/noise.h"
+#include "core/algo/places.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
@@ -81,7 +82,7 @@ static bool measure_kernel(WpCall *call)
         wp_star_kernel(call->backend, call->input, call->precision, call->start_share);
     call->resolved->values[KERNEL].kernel = found.kernel;
     call->found->numbers[STARS] = found.stars;
-    call->found->numbers[FWHM] = round(100 * found.fwhm) / 100;
+    call->found->numbers[FWHM] = wp_to_places(found.fwhm, 2);
     return found.is_above_black && !(call->input.format.has_alpha && blends(call->options));
 }
 

@@ -1,5 +1,6 @@
 #include "core/algo/stars/stars.h"
 #include "core/algo/drawing/overlay.h"
+#include "core/algo/places.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/recipe/op.h"
 
@@ -40,7 +41,7 @@ static void resolve_width(WpCall *call, WpStarSearch search)
     if (isnan(fwhm))
         call->found->warning =
             g_strdup(_("No star is bright enough to measure, so the size is taken as 3"));
-    fwhm = isnan(fwhm) ? USUAL_FWHM : round(100 * fwhm) / 100;
+    fwhm = isnan(fwhm) ? USUAL_FWHM : wp_to_places(fwhm, 2);
     wp_options_resolve(
         call->resolved, FWHM,
         CLAMP(fwhm, call->options->params[FWHM].min, call->options->params[FWHM].max));
@@ -85,7 +86,7 @@ static void apply(WpCall *call)
     WpKernel *given = options->values[KERNEL].kernel;
     double fwhm = given ? wp_stars_width(given) : wp_options_number(options, FWHM);
     g_autoptr(WpKernel) kernel = given ? wp_kernel_ref(given) : wp_stars_gaussian(fwhm);
-    wp_options_resolve(options, MIN_SEPARATION, CLAMP(round(100 * fwhm) / 100, 1, MAX_SEPARATION));
+    wp_options_resolve(options, MIN_SEPARATION, CLAMP(wp_to_places(fwhm, 2), 1, MAX_SEPARATION));
     search.kernel = kernel;
     search.min_separation = wp_options_number(options, MIN_SEPARATION);
     g_autoptr(GArray) stars = g_array_new(FALSE, FALSE, sizeof(WpStar));

@@ -1,3 +1,4 @@
+#include "core/algo/places.h"
 #include "core/algo/straighten/tilt.h"
 #include "core/algo/straighten/turn.h"
 #include "core/backend/primitives/pointwise.h"
@@ -40,11 +41,6 @@ static WpTilt measure(const WpCall *call)
     return tilt;
 }
 
-static double to_hundredths(double number)
-{
-    return round(100 * number) / 100 + 0.0;
-}
-
 static double choose_angle(const WpOptions *options, const WpFindings *found)
 {
     double size = fabs(found->numbers[SKEW]);
@@ -85,7 +81,7 @@ static void apply(WpCall *call)
     call->backend->progress = wp_progress_part(whole, 0, 0.3);
     g_auto(WpTilt) tilt = measure(call);
     found->method = tilt.confidence > 0 ? tilt.method : NULL;
-    found->numbers[SKEW] = tilt.confidence > 0 ? to_hundredths(tilt.skew) : 0;
+    found->numbers[SKEW] = tilt.confidence > 0 ? wp_to_places(tilt.skew, 2) : 0;
     found->numbers[CONFIDENCE] = floor(100 * tilt.confidence) / 100;
     wp_options_resolve(call->resolved, ANGLE, choose_angle(options, found));
 

@@ -1,4 +1,5 @@
 /* From traces to the list that users get. */
+#include "core/algo/places.h"
 #include "lines.h"
 
 /* A line this close to a side of the image, all along, is that side. */
@@ -6,12 +7,6 @@
 
 /* A line that leans less than this over its whole length is upright, and not at 179.99 degrees. */
 #define UPRIGHT_PIXELS 0.25
-
-static double to_places(double value, int decimals)
-{
-    double scale = pow(10, decimals);
-    return round(value * scale) / scale + 0.0; /* which is never -0 */
-}
 
 /* Cuts the steps down to those within the image. */
 static void clip(double offset, double slope, int width, double *first, double *last)
@@ -39,13 +34,13 @@ static WpLine describe(WpTrace trace, const WpLineFinds *finds)
     double v1 = offset + slope * u1, v2 = offset + slope * u2;
 
     double theta = is_flat ? atan2(1, -slope) : atan2(-slope, 1), rho = offset / hypot(1, slope);
-    return (WpLine){to_places(theta < 0 ? -rho : rho, 4),
-                    to_places(theta * 180 / G_PI + (theta < 0 ? 180 : 0), 6),
-                    to_places((double)trace.votes / finds->full_vote, 4),
-                    to_places(is_flat ? u1 : v1, 4),
-                    to_places(is_flat ? v1 : u1, 4),
-                    to_places(is_flat ? u2 : v2, 4),
-                    to_places(is_flat ? v2 : u2, 4)};
+    return (WpLine){wp_to_places(theta < 0 ? -rho : rho, 4),
+                    wp_to_places(theta * 180 / G_PI + (theta < 0 ? 180 : 0), 6),
+                    wp_to_places((double)trace.votes / finds->full_vote, 4),
+                    wp_to_places(is_flat ? u1 : v1, 4),
+                    wp_to_places(is_flat ? v1 : u1, 4),
+                    wp_to_places(is_flat ? u2 : v2, 4),
+                    wp_to_places(is_flat ? v2 : u2, 4)};
 }
 
 static bool runs_along_border(WpLine line, const WpVoteGrid *grid)
