@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/backend/backend.h"
+#include "core/maths/filters/rank.h"
 #include "core/maths/pixel/pixel.h"
 #include "core/maths/squad.h"
 
@@ -45,12 +46,6 @@ WP_INLINE float wp_cell_sample(const WpPixel block[4], int color)
     return 0.25f * sum;
 }
 
-/* The bits of a float as a number that rises with it, and back. */
-WP_INLINE int32_t wp_ordered_bits(int32_t bits)
-{
-    return bits ^ (int32_t)((uint32_t)(bits >> 31) >> 1);
-}
-
 /* A squad shares a cell's samples, and each member passes its own. */
 typedef struct {
     const float *values;
@@ -63,7 +58,7 @@ WP_INLINE void wp_cell_quantiles(WpCellShare share, const int *ranks, float *qua
     int32_t keys[WP_CELL_SAMPLES / WP_SQUAD_SIZE];
     for (int i = 0; i < share.count; i++) {
         memcpy(&keys[i], &share.values[i], sizeof *keys);
-        keys[i] = isnan(share.values[i]) ? INT32_MAX : wp_ordered_bits(keys[i]);
+        keys[i] = isnan(share.values[i]) ? INT32_MAX : wp_flip_negative(keys[i]);
     }
     for (int q = 0; q < WP_CELL_QUANTILES; q++) {
         int32_t key = INT32_MIN;
@@ -73,7 +68,7 @@ WP_INLINE void wp_cell_quantiles(WpCellShare share, const int *ranks, float *qua
                 below += keys[i] < trial;
             key = wp_squad_count(below) <= ranks[q] ? trial : key;
         }
-        key = wp_ordered_bits(key);
+        key = wp_flip_negative(key);
         memcpy(&quantiles[q], &key, sizeof key);
     }
 }
