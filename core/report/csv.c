@@ -39,9 +39,9 @@ static char *to_csv_text(const char *text)
 /* Degrees on the sky need more digits than any pixel's value has. */
 static void append_row(GString *csv, WpTable table, const char *name, int page, const double *row)
 {
-    guint plain = count_cells((WpTable){.op = table.op});
+    guint count = count_cells(table), plain = count_cells((WpTable){.op = table.op});
     g_string_append(csv, name);
-    for (guint i = 0; i < count_cells(table); i++) {
+    for (guint i = 0; i < count; i++) {
         char number[G_ASCII_DTOSTR_BUF_SIZE] = "";
         if (row && !isnan(row[i]))
             g_ascii_formatd(number, sizeof number, i < plain ? "%.9g" : "%.12g", row[i]);

@@ -121,9 +121,13 @@ static WpTilt tilt_of_fan(const GArray *segments, Fan fan, double power, const c
     double members = 0, others = 1;
     for (guint i = 0; fan.length > 0 && i < segments->len; i++) {
         const Segment *segment = &g_array_index(segments, Segment, i);
-        if (belongs(segment, fan))
+        double weight = pow(segment->length, power);
+        if (belongs(segment, fan)) {
             g_array_append_val(tilt.lines, segment->line);
-        *(belongs(segment, fan) ? &members : &others) += pow(segment->length, power);
+            members += weight;
+        } else {
+            others += weight;
+        }
     }
     tilt.skew = atan(fan.slope) * 180 / G_PI;
     tilt.confidence = wp_confidence(members / others, ENOUGH_MAJORITY);
