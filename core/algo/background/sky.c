@@ -51,7 +51,7 @@ static int sample_at(const WpMesh *mesh, int index)
     return cell.y * mesh->columns + cell.x;
 }
 
-/* Where most cells have noise, one without any is a black margin or clipped. */
+/* Where most cells have noise, a black one without any is a margin. */
 static Fit fit_new(const WpMesh *mesh)
 {
     int count = wp_mesh_count(mesh);
@@ -133,10 +133,9 @@ static int count_spans(int length, double size)
     return (int)MAX(1, floor(length / size));
 }
 
-static void refit(Fit *fit, double size, int rounds)
+static void fit_surface(Fit *fit, double size, int rounds)
 {
     const WpMesh *mesh = fit->mesh;
-    g_clear_pointer(&fit->surface, wp_surface_free);
     fit->surface = wp_surface_new(mesh->columns, mesh->rows, count_spans(mesh->width, size),
                                   count_spans(mesh->height, size));
     int count = wp_mesh_count(mesh), moved = count;
@@ -170,7 +169,7 @@ static Fit fit_stiffly(const WpMesh *mesh)
     for (int i = 0; i < count; i++)
         fit.fitted[i] = median;
     fit.deviation = measure_deviation(&fit);
-    refit(&fit, WP_MAX_SIDE, STIFF_ROUNDS);
+    fit_surface(&fit, WP_MAX_SIDE, STIFF_ROUNDS);
     return fit;
 }
 
@@ -181,7 +180,7 @@ static Fit fit_finely(const Fit *stiff, double size)
     Fit fit = fit_new(stiff->mesh);
     memcpy(fit.fitted, stiff->fitted, wp_mesh_count(fit.mesh) * sizeof *fit.fitted);
     fit.deviation = stiff->deviation;
-    refit(&fit, size, ROUNDS);
+    fit_surface(&fit, size, ROUNDS);
     return fit;
 }
 

@@ -49,9 +49,8 @@ typedef struct {
     bool skips_black;   /* for SPLIT and JOIN: it is unknown, and stays */
     WpBlendMode mode;   /* for BLEND, like the next two */
     bool is_perceptual; /* the views are linear, and the sRGB curve applies to the blend */
-    bool
-        keeps_bytes; /* where nothing is laid over; for COPY, which then has no reach, everywhere */
-    WpPixel color;   /* for PAINT; for SUBTRACT, the level that is left */
+    bool keeps_bytes;   /* where nothing is laid over: for COPY, everywhere */
+    WpPixel color;      /* for PAINT; for SUBTRACT, the level that is left */
     /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
      * which then have straight alpha. */
     const WpCurves *curves;

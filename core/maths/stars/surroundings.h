@@ -126,7 +126,7 @@ WP_INLINE void wp_peak_ray(const WpPeakSearch *search, int x, int y, float dx, f
 }
 
 /* Whether the peak lies on a trail, a spike or the rim of a step, and is not much above that.
- * Medians and minima pass over the neighbouring stars. */
+ * It takes a whole ray, or most points of two, so a neighbouring star is not enough. */
 WP_INLINE bool wp_peak_is_on_ridge(const WpPeakSearch *search, int x, int y, float height,
                                    float noise)
 {
