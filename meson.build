@@ -65,7 +65,7 @@ root = include_directories('.')
 # A step NAME is core/ops/NAME.c and tests/ops/test-NAME.c. Keep these in alphabetical order.
 steps = [
   'background', 'blur', 'box-blur', 'canny', 'convolve', 'deconvolve', 'denoise', 'fill', 'flatten',
-  'hough', 'median', 'selective-blur', 'sobel', 'stars', 'straighten', 'unsharp',
+  'hough', 'lens-blur', 'median', 'selective-blur', 'sobel', 'stars', 'straighten', 'unsharp',
 ]
 
 # A primitive NAME is core/backend/primitives/NAME.h, core/backend/cpu/kernels/NAME.c and

@@ -32,6 +32,24 @@ static WpImage *read_kernel(const char *path, G_GNUC_UNUSED void *data, GError *
     return centred;
 }
 
+static WpLayer *read_layer(const char *path, G_GNUC_UNUSED void *data, GError **error)
+{
+    if (!path) {
+        wp_refuse(error, _("there is no selection here"));
+        return NULL;
+    }
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("there is no such file"));
+        return NULL;
+    }
+    g_autoptr(WpImageFile) image_file = wp_image_file_open(path, (WpFileOptions){0}, error);
+    WpLayer *layer =
+        wp_layer_new(image_file ? read_whole(image_file, error) : NULL, (WpPoint){0, 0});
+    if (layer)
+        layer->is_file = true;
+    return layer;
+}
+
 /* The core takes a pattern for sRGB. */
 static WpImage *read_pattern(const char *path, G_GNUC_UNUSED void *data, GError **error)
 {
@@ -64,6 +82,10 @@ static const char *find_fault(const WpRecipe *recipe, const WpArguments *argumen
     const char *report = recipe->job.values[WP_JOB_REPORT].text;
     if (wp_recipe_target(recipe) == WP_TARGET_PATH)
         return _("target=path needs GIMP; --report lists the lines");
+    if (recipe->job.values[WP_JOB_FROM].text)
+        return _("from names a layer, so it needs GIMP");
+    if (recipe->job.values[WP_JOB_INTO].text && !arguments->output)
+        return _("into reads a file and leaves it as it is, so -o must name the result");
     if (wp_recipe_target(recipe) == WP_TARGET_NONE && arguments->output)
         return _("target=none makes no picture, so leave out -o");
     if (report && arguments->report)
@@ -91,7 +113,8 @@ static void settle_target(WpRecipe *recipe, const WpArguments *arguments)
 {
     if (!arguments->output)
         wp_options_change(&recipe->job, WP_JOB_TARGET, "none", NULL);
-    else if (!recipe->job.values[WP_JOB_TARGET].given && !wp_recipe_makes_picture(recipe))
+    else if (!recipe->job.values[WP_JOB_TARGET].given && !recipe->job.values[WP_JOB_INTO].text &&
+             !wp_recipe_makes_picture(recipe))
         wp_options_change(&recipe->job, WP_JOB_TARGET, "replace", NULL);
 }
 
@@ -108,7 +131,7 @@ static bool settle_report(WpRecipe *recipe, const WpArguments *arguments, GError
 WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
 {
     enum { BLACK = 0xff };
-    const WpFrontEnd files = {read_kernel, read_pattern, .foreground = BLACK};
+    const WpFrontEnd files = {read_kernel, read_pattern, read_layer, .foreground = BLACK};
     g_autoptr(WpRecipe) recipe =
         wp_recipe_from_words((const char *const *)arguments->recipe, error);
     if (!recipe)
@@ -126,16 +149,35 @@ WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
     return is_ready ? g_steal_pointer(&recipe) : NULL;
 }
 
+static bool has_colors(const WpLayer *layer)
+{
+    return layer && layer->image->format.colors == 3;
+}
+
+bool wp_request_needs_rgb(const WpRecipe *recipe)
+{
+    bool needs = wp_options_int(&recipe->job, WP_JOB_CONVERT) || has_colors(wp_recipe_into(recipe));
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpStep *step = wp_recipe_step(recipe, i);
+        needs |= step->op->role == WP_ROLE_DRAWS && wp_step_image(step) &&
+                 has_colors(wp_step_image(step)->layer);
+    }
+    return needs;
+}
+
 void wp_request_list_files(const WpRecipe *recipe, GPtrArray *paths)
 {
+    if (wp_recipe_into(recipe))
+        g_ptr_array_add(paths, recipe->job.values[WP_JOB_INTO].text);
     for (guint i = 0; i < recipe->steps->len; i++) {
         const WpOptions *options = &wp_recipe_step(recipe, i)->options;
         for (int at = 0; options->params[at].name; at++) {
             const WpValue *value = &options->values[at];
-            if (value->pattern)
+            if (options->params[at].type == WP_PARAM_PATTERN && value->layer)
                 g_ptr_array_add(paths, value->text);
-            else if (value->kernel && (g_str_has_prefix(value->text, WP_KERNEL_FILE) ||
-                                       g_str_has_prefix(value->text, WP_KERNEL_LAYER)))
+            else if ((value->kernel || value->layer) &&
+                     (g_str_has_prefix(value->text, WP_KERNEL_FILE) ||
+                      g_str_has_prefix(value->text, WP_LAYER_PREFIX)))
                 g_ptr_array_add(paths, strchr(value->text, ':') + 1);
         }
     }

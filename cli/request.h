@@ -17,3 +17,6 @@ static inline bool wp_request_wants_findings(const WpArguments *arguments, const
 {
     return arguments->regions || recipe->job.values[WP_JOB_REPORT].text;
 }
+
+/* Whether a grey source becomes RGB: when asked to, or for the colours of another file. */
+bool wp_request_needs_rgb(const WpRecipe *recipe);

@@ -4,8 +4,8 @@ cairo = dependency('cairo', include_type: 'system')
 support = declare_dependency(
   link_with: static_library(
     'support', 'support/devices.c', 'support/drawings.c', 'support/faults.c', 'support/fields.c',
-    'support/kernels.c', 'support/lucy.c', 'support/mazes.c', 'support/mock.c', 'support/mock-deferring.c',
-    'support/orders.c', 'support/photos.c', 'support/picture.c',
+    'support/kernels.c', 'support/layers.c', 'support/lucy.c', 'support/mazes.c', 'support/mock.c',
+    'support/mock-deferring.c', 'support/orders.c', 'support/photos.c', 'support/picture.c',
     'support/reference.c', 'support/reference-convolve.c', 'support/reference-smooth.c',
     'support/resident.c',
     'support/samples.c', 'support/sweeps.c', 'support/watch.c',
@@ -29,11 +29,12 @@ endif
 
 suites = [
   'contract/contract',
-  'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/denoise-photos', 'ops/fill-line-art',
+  'ops/deconvolve-photos', 'ops/deconvolve-stars', 'ops/denoise-photos', 'ops/fill-flats',
+  'ops/fill-hints', 'ops/fill-line-art',
   'ops/flatten-modes', 'ops/hough-outputs', 'ops/hough-range', 'ops/hough-skew', 'ops/missing',
   'ops/stars-measures',
   'recipe/fuzz', 'recipe/kernel', 'recipe/recipe',
-  'run/engine', 'run/filters', 'run/large', 'run/limits', 'run/long-work',
+  'run/engine', 'run/filters', 'run/large', 'run/layers', 'run/limits', 'run/long-work',
   'run/preview', 'run/profile', 'run/runner',
   'run/stacks', 'run/tiled',
   'ui/settings',
@@ -64,8 +65,8 @@ endforeach
 
 executable(
   'bench',
-  'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lines.c',
-  'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/smoothing.c',
+  'bench/convolve.c', 'bench/cpu.c', 'bench/fill.c', 'bench/filters.c', 'bench/lens.c',
+  'bench/lines.c', 'bench/link.c', 'bench/long-work.c', 'bench/main.c', 'bench/sharpen.c', 'bench/smoothing.c',
   'bench/scans.c', 'bench/stars.c', 'bench/timing.c', 'bench/trial.c',
   dependencies: support,
 )
@@ -101,8 +102,8 @@ if gimp.found()
     'gimp/calls.c', 'gimp/driver.c', 'gimp/first-calls.c', 'gimp/fixtures.c', 'gimp/main.c',
     'gimp/processes.c', 'gimp/repaints.c', 'gimp/soak.c', 'gimp/test-bucket.c', 'gimp/test-canvas.c',
     'gimp/test-convolve.c', 'gimp/test-dialogs.c', 'gimp/test-engine.c', 'gimp/test-errors.c',
-    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-layers.c', 'gimp/test-lines.c',
-    'gimp/test-stars.c', 'gimp/test-traffic.c', 'gimp/test-window.c',
+    'gimp/test-fill.c', 'gimp/test-filters.c', 'gimp/test-into.c', 'gimp/test-layers.c',
+    'gimp/test-lines.c', 'gimp/test-stars.c', 'gimp/test-traffic.c', 'gimp/test-window.c',
     dependencies: [support, gimp_ui],
   )
   foreach suite : ['cpu', 'cuda', 'mock', 'alone', 'window', 'dialogs', 'german'] + (gegl.found() ? ['canvas'] : [])

@@ -1,7 +1,9 @@
-/* The bucket tool: a list of clicks, each with the settings that it was made with. */
+/* The bucket tool: its layers, its colours and its buttons, around a list of clicks. */
 #pragma once
 
-#include "ui/widgets/widgets.h"
+#include "ui/model/recent-colors.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/viewer.h"
 
 typedef struct WpBucket WpBucket;
 
@@ -9,20 +11,30 @@ typedef struct WpBucket WpBucket;
 bool wp_bucket_needs_clicks(const WpRecipe *settings);
 
 /* The options that clicks take the place of. Ends with NULL. */
-extern const char *const wp_bucket_seed_options[];
+extern const char *const wp_bucket_click_options[];
 
-WpBucket *wp_bucket_new(WpNotify changed);
+typedef struct {
+    WpDocument image;
+    WpRenderer *renderer;
+    WpNotify changed;    /* the clicks */
+    WpNotify recolored;  /* the settings' colour */
+    WpNotify rearranged; /* the settings' layers */
+} WpBucketOwner;
+
+WpBucket *wp_bucket_new(WpBucketOwner owner, WpRecentColors recent);
 void wp_bucket_free(WpBucket *bucket);
 
-/* Its buttons, for a panel that edits `settings`, a recipe of one fill. */
-GtkWidget *wp_bucket_controls_new(WpBucket *bucket, const WpRecipe *settings, GString *mnemonics);
+/* Its two parts of a panel that edits `settings`, a recipe of one fill. */
+GtkWidget *wp_bucket_layers_new(WpBucket *bucket, WpRecipe *settings, WpFormContext *context);
+GtkWidget *wp_bucket_controls_new(WpBucket *bucket, WpFormContext *context);
 
-/* For a new source, which lies at `area` in the image. The clicks stay where they are on the
- * canvas, or go where that is outside it. */
-void wp_bucket_start(WpBucket *bucket, WpDocument image, WpRect area);
+/* For a source that lies at `area` in the image. */
+void wp_bucket_follow(WpBucket *bucket, WpRect area);
 
-/* A WpClickFunc, whose data is the bucket. */
-void wp_bucket_click(WpPoint pixel, void *data);
+WpClickFunc wp_bucket_click; /* whose data is the bucket */
+void wp_bucket_take_color(void *data, guint32 color);
+bool wp_bucket_has_clicks(const WpBucket *bucket);
 
-/* What the clicks come to; NULL while there is nothing to fill. */
-WpRecipe *wp_bucket_recipe(WpBucket *bucket);
+/* What the clicks come to; NULL while there is nothing to fill. A preview gets a step for each, so
+ * that it runs only the last. */
+WpRecipe *wp_bucket_recipe(WpBucket *bucket, bool is_preview);

@@ -25,16 +25,12 @@ typedef struct {
     GtkWidget *window, *presets, *steps, *slot, *panel, *status;
     GString *mnemonics;
     gboolean expanded[2];
-    GError *obstacle; /* to OK, which the preview does not meet */
+    GError *obstacle;   /* to OK, which the preview does not meet */
+    const char *notice; /* of the bucket tool's layers */
     gint64 changed_at;
     bool is_quiet; /* widgets come and go, and their signals are no edits */
     bool is_accepted;
 } Dialog;
-
-static void set_option(WpStep *step, const char *name, const char *text)
-{
-    wp_options_change(&step->options, wp_params_find(step->op->params, name), text, NULL);
-}
 
 WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
 {
@@ -45,25 +41,23 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
         wp_refuse(error, _("These settings are not those of %s: %s"), op->name, text);
         return NULL;
     }
-    for (const char *const *name = wp_bucket_seed_options; recipe && op && op->is_bucket && *name;
+    for (const char *const *name = wp_bucket_click_options; recipe && op && op->is_bucket && *name;
          name++)
-        set_option(wp_recipe_step(recipe, 0), *name, NULL);
+        wp_options_put(&wp_recipe_step(recipe, 0)->options, *name, NULL);
     return g_steal_pointer(&recipe);
 }
 
 /* NULL while the bucket tool has no click. */
-static WpRecipe *current_recipe(const Dialog *dialog)
+static WpRecipe *current_recipe(const Dialog *dialog, bool is_preview)
 {
-    return dialog->bucket ? wp_bucket_recipe(dialog->bucket) : wp_recipe_copy(dialog->settings);
+    return dialog->bucket ? wp_bucket_recipe(dialog->bucket, is_preview)
+                          : wp_recipe_copy(dialog->settings);
 }
 
 static bool follow_source(Dialog *dialog, GError **error)
 {
     const WpDialogHost *host = dialog->host;
-    const WpDialogSource *source =
-        host->read(wp_options_int(&dialog->settings->job, WP_JOB_SOURCE), host->data, error);
-    if (source && source != dialog->source && dialog->bucket)
-        wp_bucket_start(dialog->bucket, host->image, source->area);
+    const WpDialogSource *source = host->read(&dialog->settings->job, host->data, error);
     dialog->source = source ? source : dialog->source;
     return source != NULL;
 }
@@ -74,6 +68,17 @@ static void allow_ok(const Dialog *dialog, bool is_allowed)
     gtk_dialog_set_response_sensitive(GTK_DIALOG(dialog->window), RESPONSE_COPY, is_allowed);
 }
 
+static void show_backdrop(Dialog *dialog, WpRecipe *recipe)
+{
+    WpBackdrop backdrop = {0};
+    if (!dialog->obstacle && wp_recipe_target(dialog->settings) == WP_TARGET_LAYER)
+        dialog->host->read_backdrop(dialog->settings, dialog->host->data, &backdrop,
+                                    &dialog->obstacle);
+    wp_renderer_set_backdrop(dialog->renderer, backdrop);
+    if (recipe) /* which need not be read again */
+        recipe->job.values[WP_JOB_INTO].layer = wp_layer_ref(backdrop.paint);
+}
+
 static void on_change(void *data)
 {
     Dialog *dialog = data;
@@ -82,17 +87,58 @@ static void on_change(void *data)
     dialog->changed_at = g_get_monotonic_time();
     g_clear_error(&dialog->obstacle);
     bool has_source = follow_source(dialog, &dialog->obstacle);
-    WpRecipe *recipe = current_recipe(dialog);
+    if (dialog->bucket)
+        wp_bucket_follow(dialog->bucket, dialog->source->area);
+    WpRecipe *recipe = current_recipe(dialog, true);
     bool has_work = recipe != NULL;
+    if (has_source)
+        dialog->host->check(recipe ? recipe : dialog->settings, dialog->host->data,
+                            &dialog->obstacle);
+    if (dialog->bucket)
+        show_backdrop(dialog, recipe);
     wp_viewer_set_source_size(dialog->viewer, dialog->source->area.width,
                               dialog->source->area.height);
     wp_renderer_set_recipe(dialog->renderer, &dialog->source->input, recipe);
-    if (has_source)
-        dialog->host->check(dialog->settings, dialog->host->data, &dialog->obstacle);
     allow_ok(dialog, has_work && !dialog->obstacle);
     wp_status_show_busy(dialog->status);
     wp_preset_bar_unset(dialog->presets);
     wp_panel_refresh(dialog->panel);
+    if (dialog->steps)
+        wp_steps_show(dialog->steps, dialog->settings, dialog->step);
+}
+
+/* After the settings were changed past their fields. */
+static void show_change(void *data)
+{
+    wp_panel_show_all(((Dialog *)data)->panel);
+    on_change(data);
+}
+
+static void arrange(Dialog *dialog)
+{
+    if (follow_source(dialog, NULL))
+        dialog->notice = dialog->host->arrange(dialog->settings, dialog->host->data);
+}
+
+static void on_rearranged(void *dialog)
+{
+    arrange(dialog);
+    show_change(dialog);
+}
+
+/* The value at a click takes the click's place, so that its slider goes on working. */
+static void adopt_pick(const Dialog *dialog, const WpRecipe *ran)
+{
+    WpStep *step = wp_recipe_step(dialog->settings, dialog->step);
+    if (!step->op->picks || wp_options_named(&step->options, "x")->is_auto)
+        return;
+    *wp_options_named(&step->options, step->op->picks) = (WpValue){
+        .number =
+            wp_options_named(&wp_recipe_step(ran, dialog->step)->options, step->op->picks)->number,
+        .given = true};
+    wp_options_put(&step->options, "x", NULL);
+    wp_options_put(&step->options, "y", NULL);
+    wp_panel_show_all(dialog->panel);
     if (dialog->steps)
         wp_steps_show(dialog->steps, dialog->settings, dialog->step);
 }
@@ -104,6 +150,8 @@ static void on_shot(WpShot *shot, void *data)
     wp_viewer_show(dialog->viewer, shot);
     if (!wp_renderer_is_busy(dialog->renderer))
         wp_status_show_done(dialog->status);
+    if (shot->picked)
+        return wp_bucket_take_color(dialog->bucket, shot->picked);
     if ((!shot->is_update && !shot->error) || shot->asked < dialog->changed_at)
         return;
 
@@ -113,23 +161,32 @@ static void on_shot(WpShot *shot, void *data)
     wp_panel_show_step(dialog->panel, shot->result,
                        ran && dialog->bucket ? ran->steps->len - 1 : dialog->step,
                        dialog->source->name);
-    if (problem)
-        wp_status_show_text(dialog->status, problem->message, true);
+    if (ran)
+        adopt_pick(dialog, ran);
+    if (problem || dialog->notice)
+        wp_status_show_text(dialog->status, problem ? problem->message : dialog->notice, true);
     else if (ran)
         wp_status_show_result(dialog->status, shot->result, shot->milliseconds);
     else
-        wp_status_show_text(dialog->status, _("Click in the preview to fill a region."), false);
+        wp_status_show_text(dialog->status,
+                            _("Click or drag in the preview to fill. The right button erases, Ctrl "
+                              "picks a colour, and Shift pans."),
+                            false);
 }
 
-static void show_settings(WpRecipe *recipe, guint selected, void *data);
-
-static void place_seed(WpPoint pixel, void *data)
+static void place_point(void *data, G_GNUC_UNUSED WpClickKind kind, const WpPoint *pixels,
+                        G_GNUC_UNUSED guint count)
 {
     Dialog *dialog = data;
-    WpRecipe *recipe = wp_recipe_copy(dialog->settings);
-    g_autofree char *seed = g_strdup_printf("%d,%d", pixel.x, pixel.y);
-    set_option(wp_recipe_step(recipe, dialog->step), "seeds", seed);
-    show_settings(recipe, dialog->step, dialog);
+    WpStep *step = wp_recipe_step(dialog->settings, dialog->step);
+    if (step->op->picks && !wp_step_image(step))
+        return wp_status_show_text(
+            dialog->status, _("Choose a depth map, and then click to set the focus."), false);
+    if (step->op->is_bucket)
+        wp_options_put(&step->options, "seeds", NULL);
+    *wp_options_named(&step->options, "x") = (WpValue){.number = pixels->x, .given = true};
+    *wp_options_named(&step->options, "y") = (WpValue){.number = pixels->y, .given = true};
+    show_change(dialog);
 }
 
 /* The old panel points into the old settings, so it goes first. */
@@ -143,20 +200,24 @@ static void show_settings(WpRecipe *recipe, guint selected, void *data)
         dialog->settings = recipe;
     }
     dialog->step = selected;
+    if (dialog->bucket)
+        arrange(dialog);
     WpPanelPlan plan = {.recipe = dialog->settings,
                         .step = selected,
                         .is_whole = dialog->host->op != NULL,
                         .bucket = dialog->bucket,
                         .image = dialog->host->image,
+                        .layers = dialog->host->layers,
                         .mnemonics = dialog->mnemonics->str,
                         .expanded = dialog->expanded,
                         .changed = {on_change, dialog}};
     dialog->panel = wp_pack(dialog->slot, wp_panel_new(plan));
-    bool has_seed = wp_recipe_step(dialog->settings, selected)->op->is_bucket;
+    const WpOp *op = wp_recipe_step(dialog->settings, selected)->op;
     if (dialog->bucket)
-        wp_viewer_on_click(dialog->viewer, wp_bucket_click, dialog->bucket);
+        wp_viewer_on_click(dialog->viewer, wp_bucket_click, dialog->bucket, true);
     else
-        wp_viewer_on_click(dialog->viewer, has_seed ? place_seed : NULL, dialog);
+        wp_viewer_on_click(dialog->viewer, op->is_bucket || op->picks ? place_point : NULL, dialog,
+                           false);
     dialog->is_quiet = false;
     on_change(dialog);
 }
@@ -165,6 +226,8 @@ static bool load(const char *text, void *data, GError **error)
 {
     Dialog *dialog = data;
     WpRecipe *recipe = wp_dialog_settings(dialog->host->op, text, error);
+    for (int i = WP_JOB_FROM; recipe && dialog->bucket && i <= WP_JOB_INTO; i++)
+        wp_options_change(&recipe->job, i, dialog->settings->job.values[i].text, NULL);
     if (recipe)
         show_settings(recipe, 0, dialog);
     return recipe != NULL;
@@ -179,21 +242,48 @@ static bool finish_typing(const Dialog *dialog)
     return !dialog->steps || wp_steps_commit(dialog->steps);
 }
 
-static char *spell_settings(void *dialog)
+char *wp_dialog_spell_settings(const WpOp *op, const WpRecipe *settings)
 {
+    g_autoptr(WpRecipe) kept = wp_recipe_copy(settings);
+    for (int i = WP_JOB_FROM; op && op->is_bucket && i <= WP_JOB_INTO; i++)
+        wp_options_change(&kept->job, i, NULL, NULL);
+    return wp_recipe_to_text(kept);
+}
+
+static char *spell_settings(void *data)
+{
+    const Dialog *dialog = data;
     finish_typing(dialog);
-    return wp_recipe_to_text(((Dialog *)dialog)->settings);
+    return wp_dialog_spell_settings(dialog->host->op, dialog->settings);
 }
 
 static void copy_as_script(const Dialog *dialog)
 {
-    g_autoptr(WpRecipe) recipe = current_recipe(dialog);
+    g_autoptr(WpRecipe) recipe = current_recipe(dialog, false);
     g_autofree char *script = wp_recipe_to_script(recipe, GIMP_MAJOR_VERSION);
     GtkClipboard *clipboard = gtk_clipboard_get(GDK_SELECTION_CLIPBOARD);
     gtk_clipboard_set_text(clipboard, script, -1);
     gtk_clipboard_set_can_store(clipboard, NULL, 0);
     g_autofree char *text = g_strdup_printf(_("Copied: %s"), script);
     wp_status_show_text(dialog->status, text, false);
+}
+
+static void on_confirmed(G_GNUC_UNUSED GtkWidget *box, gboolean discards, G_GNUC_UNUSED void *data)
+{
+    if (discards)
+        gtk_main_quit();
+}
+
+static void cancel(const Dialog *dialog)
+{
+    if (!dialog->bucket || !wp_bucket_has_clicks(dialog->bucket))
+        return gtk_main_quit();
+    GtkWidget *box = wp_confirmation_new(dialog->window, _("Discard Fills"),
+                                         _("Throw away the fills that you have made here?"),
+                                         _("_Discard"), on_confirmed, NULL);
+    gtk_dialog_set_default_response(GTK_DIALOG(box), GTK_RESPONSE_CANCEL);
+    gtk_window_set_modal(GTK_WINDOW(box), TRUE);
+    gtk_widget_show(box);
 }
 
 static void on_response(Dialog *dialog, int response)
@@ -204,10 +294,12 @@ static void on_response(Dialog *dialog, int response)
     } else if (response == RESPONSE_COPY) {
         if (finish_typing(dialog))
             copy_as_script(dialog);
-    } else if (response != GTK_RESPONSE_HELP &&
-               (response != GTK_RESPONSE_OK || finish_typing(dialog))) {
-        dialog->is_accepted = response == GTK_RESPONSE_OK;
-        gtk_main_quit();
+    } else if (response == GTK_RESPONSE_OK) {
+        dialog->is_accepted = finish_typing(dialog);
+        if (dialog->is_accepted)
+            gtk_main_quit();
+    } else if (response != GTK_RESPONSE_HELP) {
+        cancel(dialog);
     }
 }
 
@@ -230,7 +322,10 @@ static void build_window(Dialog *dialog)
     g_object_set_data(G_OBJECT(window), "op", (void *)op);
     int order[] = {RESPONSE_COPY, RESPONSE_RESET, GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL};
     wp_dialog_set_other_order(window, order, G_N_ELEMENTS(order));
-    gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
+    if (dialog->bucket) /* one goes on clicking after a number has been typed */
+        gtk_window_set_default(GTK_WINDOW(window), NULL);
+    else
+        gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
     gtk_widget_set_tooltip_text(
         gtk_dialog_get_widget_for_response(GTK_DIALOG(window), RESPONSE_COPY),
         _("Copy the Script-Fu call for these settings"));
@@ -279,12 +374,17 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
 {
     g_autoptr(GString) mnemonics = g_string_new(NULL);
     Dialog dialog = {host, *settings, .mnemonics = mnemonics};
-    dialog.bucket =
-        host->op && host->op->is_bucket ? wp_bucket_new((WpNotify){on_change, &dialog}) : NULL;
     WpRecipe *recipe = NULL;
     if (follow_source(&dialog, error)) {
         g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));
         dialog.renderer = wp_renderer_new(host->devices, host->front_end, on_shot, &dialog);
+        if (host->op && host->op->is_bucket)
+            dialog.bucket = wp_bucket_new((WpBucketOwner){host->image,
+                                                          dialog.renderer,
+                                                          {on_change, &dialog},
+                                                          {show_change, &dialog},
+                                                          {on_rearranged, &dialog}},
+                                          host->recent);
         build_window(&dialog);
         build_content(&dialog, GIMP_COLOR_PROFILE(profile));
         show_settings(NULL, 0, &dialog);
@@ -292,7 +392,7 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
         wp_panel_focus(dialog.panel);
         gtk_main();
 
-        recipe = dialog.is_accepted ? current_recipe(&dialog) : NULL;
+        recipe = dialog.is_accepted ? current_recipe(&dialog, false) : NULL;
         dialog.is_quiet = true;
         gtk_widget_destroy(dialog.window);
         gdk_display_flush(gdk_display_get_default());

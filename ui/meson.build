@@ -1,6 +1,7 @@
 ui_model = static_library(
   'warpaint-ui-model',
-  'model/presets.c', 'model/renderer.c', 'model/script.c',
+  'model/clicks.c', 'model/presets.c', 'model/recent-colors.c', 'model/renderer.c',
+  'model/script.c',
   c_args: '-DG_LOG_DOMAIN="Warpaint"',
   dependencies: core_headers,
 )
@@ -9,6 +10,7 @@ ui_model = static_library(
 dialog_sources = files(
   'bucket.c', 'dialog.c', 'panel.c', 'steps.c', 'texts.c',
   'widgets/fields.c', 'widgets/findings.c', 'widgets/form.c', 'widgets/kernel-field.c',
-  'widgets/kernel-grid.c', 'widgets/kernel-picture.c', 'widgets/preset-bar.c',
-  'widgets/status.c', 'widgets/viewer.c', 'widgets/viewport.c', 'widgets/widgets.c',
+  'widgets/kernel-grid.c', 'widgets/kernel-picture.c', 'widgets/layer-list.c',
+  'widgets/preset-bar.c', 'widgets/status.c', 'widgets/swatches.c', 'widgets/trail.c',
+  'widgets/viewer.c', 'widgets/viewport.c', 'widgets/widgets.c',
 )

@@ -10,8 +10,9 @@ typedef struct {
     bool is_whole;    /* the recipe will never have another step */
     WpBucket *bucket; /* may be NULL */
     WpDocument image;
-    const char *mnemonics; /* that are taken */
-    gboolean *expanded;    /* of the two expanders; it outlives the panel */
+    const char *const *layers; /* their names */
+    const char *mnemonics;     /* that are taken */
+    gboolean *expanded;        /* of the two expanders; it outlives the panel */
     WpNotify changed;
 } WpPanelPlan;
 
@@ -20,6 +21,9 @@ void wp_panel_focus(GtkWidget *widget);
 
 /* After an edit. */
 void wp_panel_refresh(GtkWidget *widget);
+
+/* After the options were changed from elsewhere. */
+void wp_panel_show_all(GtkWidget *widget);
 
 /* `result` may be NULL. */
 void wp_panel_show_step(GtkWidget *widget, const WpResult *result, guint index, const char *source);

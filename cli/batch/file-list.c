@@ -228,6 +228,7 @@ static WpRecipe *recipe_for_skipped(const WpArguments *arguments, const WpRecipe
         return NULL;
     WpRecipe *measuring = wp_recipe_copy(recipe);
     wp_options_change(&measuring->job, WP_JOB_TARGET, "none", NULL);
+    wp_options_change(&measuring->job, WP_JOB_INTO, NULL, NULL);
     return measuring;
 }
 

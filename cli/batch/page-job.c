@@ -1,5 +1,6 @@
 #include "page-job.h"
 
+#include "cli/request.h"
 #include "core/backend/cpu/convert.h"
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/primitives/sample-pixels.h"
@@ -82,7 +83,7 @@ static bool prepare(Task *task, GError **error)
     const WpRecipe *recipe = task->recipe;
     const WpItem *item = task->work->item;
     task->shape = task->image_file->shape;
-    if (wp_options_int(&recipe->job, WP_JOB_CONVERT))
+    if (wp_request_needs_rgb(recipe))
         task->shape.format.colors = 3;
     task->input = (WpInput){&task->shape, .profile = task->image_file->profile};
     if (!wp_recipe_fits(recipe, (WpRect){0, 0, task->shape.width, task->shape.height}, error))

@@ -20,6 +20,26 @@ static inline WpRect wp_rect_intersect(WpRect a, WpRect b)
                                         : (WpRect){0, 0, 0, 0};
 }
 
+/* An empty one adds nothing. */
+static inline WpRect wp_rect_unite(WpRect a, WpRect b)
+{
+    int left = wp_lesser(a.x, b.x), right = wp_greater(a.x + a.width, b.x + b.width);
+    int top = wp_lesser(a.y, b.y), bottom = wp_greater(a.y + a.height, b.y + b.height);
+    return !a.width ? b : !b.width ? a : (WpRect){left, top, right - left, bottom - top};
+}
+
+static inline bool wp_rect_holds(WpRect outer, WpRect inner)
+{
+    WpRect shared = wp_rect_intersect(outer, inner);
+    return shared.width == inner.width && shared.height == inner.height;
+}
+
+static inline WpRect wp_rect_grown(WpRect area, int margin)
+{
+    return (WpRect){area.x - margin, area.y - margin, area.width + 2 * margin,
+                    area.height + 2 * margin};
+}
+
 static inline WpRect wp_rect_moved(WpRect area, int dx, int dy)
 {
     return (WpRect){area.x + dx, area.y + dy, area.width, area.height};

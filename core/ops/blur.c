@@ -5,50 +5,68 @@
 
 enum { SIGMA, SIGMA_Y, INSIDE, EDGE, SPACE, MISSING };
 
-void wp_blur_apply(WpCall *call, WpLinearFilter *filter, WpEdge edge, int missing)
-{
-    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
-    call->found->method = missing == WP_MISSING_SKIP
-                              ? wp_filter_known(call->backend, filter, call, 1, edge, &src, &dst)
-                              : filter(call, &src, &dst);
-}
-
-static const char *smooth(const WpCall *call, const WpView *src, const WpView *dst)
-{
-    return wp_gaussian(call->backend, src, dst, wp_options_number(call->options, SIGMA),
-                       wp_options_number(call->options, SIGMA_Y),
-                       (WpEdge)wp_options_int(call->options, EDGE), NULL);
-}
+typedef struct {
+    const WpCall *call;
+    WpBlur blur;
+} Inside;
 
 /* Each pixel counts as much as it is selected: blur(image * selection) / blur(selection). */
-static const char *smooth_inside(const WpCall *call, const WpView *src, const WpView *dst)
+static const char *filter_inside(const void *data, const WpView *src, const WpView *dst)
 {
+    const Inside *inside = data;
+    const WpCall *call = inside->call;
     WpBackend *backend = call->backend;
     g_auto(WpBuffer) weighed = wp_buffer_new(backend, wp_view_lanes(*src));
     wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_WEIGH},
                  (WpView[]){*src, *call->selection}, 2, &weighed.view);
     g_auto(WpBuffer) sums = wp_buffer_new(backend, weighed.view);
-    const char *method = smooth(call, &weighed.view, &sums.view);
+    const char *method = inside->blur.filter(call, &weighed.view, &sums.view);
     wp_buffer_clear(&weighed);
 
     g_auto(WpBuffer) weights = wp_buffer_new(backend, wp_view_lanes(*call->selection));
-    smooth(call, call->selection, &weights.view);
-    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_UNWEIGH},
+    inside->blur.filter(call, call->selection, &weights.view);
+    wp_pointwise(backend,
+                 (WpPointwise){.kind = WP_POINTWISE_UNWEIGH,
+                               .gain = (float)inside->blur.total,
+                               .offset = (float)inside->blur.least_share},
                  (WpView[]){sums.view, *call->selection, weights.view, *src}, 4, dst);
     return method;
 }
 
-static const char *filter(const void *data, const WpView *src, const WpView *dst)
+static int option(const WpCall *call, const char *name)
+{
+    return (int)wp_options_named(call->options, name)->number;
+}
+
+void wp_blur_run(const WpCall *call, WpBlur blur, const WpView *src, const WpView *dst)
+{
+    bool is_inside = call->selection && option(call, "inside");
+    Inside inside = {call, blur};
+    WpLinearFilter *filter = is_inside ? filter_inside : blur.filter;
+    const void *data = is_inside ? (const void *)&inside : call;
+    call->found->method = option(call, "missing") == WP_MISSING_SKIP
+                              ? wp_filter_known(call->backend, filter, data, blur.total,
+                                                (WpEdge)option(call, "edge"), src, dst)
+                              : filter(data, src, dst);
+}
+
+void wp_blur_apply(WpCall *call, WpLinearFilter *filter)
+{
+    WpView src = wp_view_premultiplied(call->input), dst = wp_view_premultiplied(call->output);
+    wp_blur_run(call, (WpBlur){filter, 1, 1e-30}, &src, &dst);
+}
+
+static const char *smooth(const void *data, const WpView *src, const WpView *dst)
 {
     const WpCall *call = data;
-    bool inside = call->selection && wp_options_int(call->options, INSIDE);
-    return inside ? smooth_inside(call, src, dst) : smooth(call, src, dst);
+    return wp_gaussian(call->backend, src, dst, wp_options_number(call->options, SIGMA),
+                       wp_options_number(call->options, SIGMA_Y),
+                       (WpEdge)wp_options_int(call->options, EDGE), NULL);
 }
 
 static void apply(WpCall *call)
 {
-    wp_blur_apply(call, filter, (WpEdge)wp_options_int(call->options, EDGE),
-                  wp_options_int(call->options, MISSING));
+    wp_blur_apply(call, smooth);
 }
 
 static WpCost cost(const WpOptions *options, WpView input)
@@ -82,8 +100,7 @@ static const WpParam params[] = {
                  .max = 1500,
                  .slider_max = 100,
                  .unit = "px"},
-    [INSIDE] = WP_SWITCH("inside", N_("Stay inside the selection"),
-                         N_("Take only selected pixels, so that nothing bleeds in"), "no"),
+    [INSIDE] = WP_INSIDE_PARAM,
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
     [MISSING] = WP_MISSING_PARAM,

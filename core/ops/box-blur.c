@@ -2,7 +2,7 @@
 #include "core/backend/primitives/box-mean.h"
 #include "core/backend/primitives/correlate-separable.h"
 
-enum { RADIUS, RADIUS_Y, EDGE, SPACE, MISSING };
+enum { RADIUS, RADIUS_Y, EDGE, SPACE, MISSING, INSIDE };
 
 /* Up to here, adding the taps one by one beats keeping partial sums. */
 enum { MAX_DIRECT_RADIUS = 12, MAX_DIRECT_TAPS = 2 * MAX_DIRECT_RADIUS + 1 };
@@ -33,8 +33,7 @@ static const char *filter(const void *data, const WpView *src, const WpView *dst
 
 static void apply(WpCall *call)
 {
-    wp_blur_apply(call, filter, (WpEdge)wp_options_int(call->options, EDGE),
-                  wp_options_int(call->options, MISSING));
+    wp_blur_apply(call, filter);
 }
 
 static WpCost cost(const WpOptions *options, WpView input)
@@ -70,6 +69,7 @@ static const WpParam params[] = {
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
     [MISSING] = WP_MISSING_PARAM,
+    [INSIDE] = WP_INSIDE_PARAM,
     {0},
 };
 

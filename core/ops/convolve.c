@@ -1,13 +1,15 @@
+#include "blur.h"
 #include "core/algo/convolve/convolution.h"
-#include "core/algo/convolve/missing.h"
 #include "core/backend/primitives/pointwise.h"
-#include "core/recipe/op.h"
 
-enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE, MISSING };
+enum { KERNEL, NORMALIZE, OFFSET, CORRELATE, ALPHA, METHOD, EDGE, SPACE, MISSING, INSIDE };
 
 /* A sum under this share of the weights' magnitude is meant to be 0. */
 #define LEAST_SUM 0.01
 #define ROUNDING 1e-7
+
+/* With a smaller share of the weights in the selection, an FFT gives only its rounding. */
+#define LEAST_SELECTED 1e-5
 
 static WpConvolution describe(const WpCall *call)
 {
@@ -35,12 +37,10 @@ static const char *filter(const void *data, const WpView *src, const WpView *dst
     return wp_method_choices[wp_convolve(call->backend, src, dst, describe(call))].word;
 }
 
-static const char *sum_up(const WpCall *call, const WpView *src, const WpView *dst)
+static void sum_up(const WpCall *call, const WpView *src, const WpView *dst)
 {
     WpConvolution how = describe(call);
-    return skips(call->options) ? wp_filter_known(call->backend, filter, call,
-                                                  how.kernel->sum * how.scale, how.edge, src, dst)
-                                : filter(call, src, dst);
+    wp_blur_run(call, (WpBlur){filter, how.kernel->sum * how.scale, LEAST_SELECTED}, src, dst);
 }
 
 static void apply(WpCall *call)
@@ -59,12 +59,12 @@ static void apply(WpCall *call)
     WpView src = blends ? wp_view_premultiplied(call->input) : call->input;
     if (offset == 0 && (!has_alpha || (blends && magnitude <= 1 + ROUNDING))) {
         WpView dst = wp_view_premultiplied(call->output);
-        call->found->method = sum_up(call, &src, &dst);
+        sum_up(call, &src, &dst);
         return;
     }
 
     g_auto(WpBuffer) sums = wp_buffer_new(backend, wp_view_lanes(src));
-    call->found->method = sum_up(call, &src, &sums.view);
+    sum_up(call, &src, &sums.view);
     WpPointwise finish = {.kind = blends ? WP_POINTWISE_UNBLEND : WP_POINTWISE_OFFSET,
                           .offset = offset};
     wp_pointwise(backend, finish, (WpView[]){sums.view, call->input}, blends ? 1 : 2,
@@ -108,6 +108,10 @@ static bool check(const WpOptions *options, GError **error)
     else if (skips(options) && !(fabs(kernel->sum) > LEAST_SUM * kernel->magnitude))
         wp_refuse(error, _("missing=skip divides by the weight that is left, so it needs a kernel "
                            "whose sum is not close to 0"));
+    else if (wp_options_int(options, INSIDE) &&
+             !(fabs(kernel->sum) > LEAST_SUM * kernel->magnitude))
+        wp_refuse(error, _("inside=yes divides by the weight that is selected, so it needs a "
+                           "kernel whose sum is not close to 0"));
     else
         return true;
     return false;
@@ -148,6 +152,7 @@ static const WpParam params[] = {
     [EDGE] = WP_EDGE_PARAM,
     [SPACE] = WP_SPACE_PARAM("linear"),
     [MISSING] = WP_MISSING_PARAM,
+    [INSIDE] = WP_INSIDE_PARAM,
     {0},
 };
 

@@ -2,8 +2,10 @@
 
 #include "core/algo/convolve/gaussian.h"
 #include "core/algo/drawing/overlay.h"
-#include "core/backend/primitives/pointwise.h"
+#include "core/algo/fill/flats.h"
+#include "core/algo/fill/strokes.h"
 #include "core/backend/primitives/region-coverage.h"
+#include "fill-paint.h"
 
 enum {
     X,
@@ -20,8 +22,16 @@ enum {
     GROW,
     FEATHER,
     CLOSE_GAPS,
-    REGIONS
+    REGIONS,
+    HINTS,
+    CLEAR,
+    MIN_REGION,
+    INK,
+    ERASE,
+    MATCH,
 };
+enum { COVER, KEEP };
+enum { OWN, FIRST };
 enum { SEEDED, ALL };
 enum { PIXELS_FOUND, REGIONS_FOUND };
 
@@ -30,10 +40,10 @@ enum { PIXELS_FOUND, REGIONS_FOUND };
 
 bool wp_fill_is_seeded(const WpOptions *options)
 {
-    return wp_options_int(options, REGIONS) == SEEDED;
+    return wp_options_int(options, REGIONS) == SEEDED && !options->values[HINTS].text;
 }
 
-/* A procedure has to pass some x and y, so with regions=all, -1 stands for auto. */
+/* A procedure has to pass some x and y, so without seeds, -1 stands for auto. */
 static bool has_point(const WpOptions *options)
 {
     bool waived = !wp_fill_is_seeded(options) && wp_options_int(options, X) == -1 &&
@@ -57,8 +67,9 @@ static WpFlood describe(const WpOptions *options, WpPoint origin)
                                         wp_options_int(options, ANTIALIAS),
                                         wp_options_int(options, TRANSPARENT)),
                      {wp_options_int(options, DIAGONAL), wp_options_int(options, CLOSE_GAPS),
-                      wp_options_int(options, GROW)},
-                     seeds};
+                      wp_options_int(options, GROW), wp_options_int(options, MIN_REGION)},
+                     seeds,
+                     wp_options_int(options, MATCH) == FIRST};
 }
 
 static double feather_sigma(const WpOptions *options)
@@ -70,6 +81,8 @@ bool wp_fill_has_bounds(const WpRecipe *recipe)
 {
     const WpStep *step = wp_recipe_step(recipe, 0);
     return recipe->steps->len == 1 && step->op->is_bucket && wp_fill_is_seeded(&step->options) &&
+           wp_options_int(&step->options, MATCH) == OWN &&
+           wp_options_int(&step->options, MIN_REGION) <= 1 && !wp_recipe_into(recipe) &&
            recipe->job.values[WP_JOB_DEVICE].is_auto &&
            wp_recipe_target(recipe) != WP_TARGET_REPLACE;
 }
@@ -79,119 +92,129 @@ WpImage *wp_fill_read_bounds(const WpRecipe *recipe, WpTileSource source, WpRect
 {
     const WpOptions *options = &wp_recipe_step(recipe, 0)->options;
     g_auto(WpFlood) flood = describe(options, (WpPoint){0, 0});
-    int margin = flood.rule.grow + wp_gaussian_reach(feather_sigma(options));
+    int margin = flood.rule.grow + (flood.rule.gap > 0) + wp_gaussian_reach(feather_sigma(options));
     return wp_bounds_read(flood, margin, source, area, error);
 }
 
-static void feather(const WpCall *call, WpBuffer *image)
+static WpPaint describe_paint(const WpCall *call, WpPoint seed)
 {
-    double sigma = feather_sigma(call->options);
-    if (sigma == 0)
-        return;
-    WpBuffer soft = wp_buffer_new(call->backend, wp_view_floats(image->view));
-    wp_gaussian(call->backend, (WpView[]){wp_view_premultiplied(image->view)},
-                (WpView[]){wp_view_premultiplied(soft.view)}, sigma, sigma, WP_EDGE_CLAMP, NULL);
-    wp_buffer_replace(image, soft);
+    const WpOptions *options = call->options;
+    const WpLayer *pattern = options->values[PATTERN].layer;
+    WpPaint paint = {call,
+                     (guint32)wp_options_number(options, COLOR),
+                     pattern ? pattern->image : NULL,
+                     (float)(wp_options_number(options, OPACITY) / 100),
+                     feather_sigma(options),
+                     wp_options_int(options, ERASE),
+                     wp_options_int(options, INK) == KEEP,
+                     {1, 1, 1, 1}};
+    WpPixel paper =
+        paint.keeps_ink ? wp_similarity_read(call->backend, call->input, seed) : (WpPixel){0};
+    if (paper.a > 0) /* so that its grain does not show */
+        paint.paper =
+            wp_offset(paper, (float)(-wp_options_number(options, THRESHOLD) / UINT8_MAX), 1);
+    return paint;
 }
 
-static float opacity(const WpCall *call)
+/* As a pixel of the strokes. */
+static guint32 clear_color(const WpCall *call)
 {
-    return (float)(wp_options_number(call->options, OPACITY) / 100);
+    guint32 bits = (guint32)wp_options_number(call->options, CLEAR);
+    WpPixel color = wp_pixel_of_color(bits);
+    wp_profile_from_srgb(call->profile,
+                         (WpFormat){WP_U8, WP_PERCEPTUAL, call->output.format.colors, true}, &color,
+                         1);
+    return (guint32)wp_quantize(color.r, UINT8_MAX) | wp_quantize(color.g, UINT8_MAX) << 8 |
+           wp_quantize(color.b, UINT8_MAX) << 16 | bits << 24;
 }
 
-static bool makes_selection(const WpCall *call)
+static void paint_all(const WpPaint *paint, WpBuffer *colors, const WpBuffer *filled)
 {
-    return !call->output.format.has_alpha;
+    const WpCall *call = paint->call;
+    if (!wp_paint_is_colorless(paint))
+        return wp_paint_colors(paint, colors);
+    g_auto(WpBuffer) coverage = wp_paint_new_coverage(paint);
+    wp_region_coverage(call->backend, &call->input, (WpSimilarity){0}, wp_words(filled), false,
+                       &coverage.view);
+    wp_paint_coverage(paint, &coverage, (WpRect){0, 0, call->input.width, call->input.height});
 }
 
-/* A selection in one of the two formats of a coverage is written in place. */
-static WpBuffer new_coverage(const WpCall *call)
+/* These two return the count of the pixels. */
+static double fill_all(WpCall *call, WpPage page, WpFlood flood)
 {
-    WpView shape = call->output;
-    shape.format =
-        (WpFormat){shape.format.component == WP_U8 ? WP_U8 : WP_FLOAT, WP_LINEAR, 1, false};
-    shape.space = WP_LINEAR;
-    bool in_place =
-        wp_format_equals(shape.format, call->output.format) && !feather_sigma(call->options);
-    return in_place ? wp_buffer_borrow(shape) : wp_buffer_new(call->backend, shape);
-}
-
-static void paint(const WpCall *call, WpBuffer *coverage)
-{
-    WpBackend *backend = call->backend;
-    const WpImage *pattern = call->options->values[PATTERN].pattern;
-    feather(call, coverage);
-    if (coverage->view.pixels == call->output.pixels)
-        return;
-    if (makes_selection(call))
-        wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &coverage->view, 1,
-                     (WpView[]){wp_view_in(call->output, WP_LINEAR)});
-    else if (pattern)
-        wp_overlay_pattern(backend, call->output, coverage->view, pattern, call->profile,
-                           call->origin, opacity(call));
-    else
-        wp_overlay_paint(backend, call->output, coverage->view,
-                         (guint32)wp_options_number(call->options, COLOR), call->profile,
-                         opacity(call));
-}
-
-static WpBuffer fill_all(WpCall *call, WpCanvas canvas, WpSimilaritySource source, WpFlood flood)
-{
+    WpPoint seed = flood.seeds->len ? g_array_index(flood.seeds, WpPoint, 0)
+                                    : wp_similarity_find_paper(call->backend, call->input);
+    if (!wp_backend_ok(call->backend))
+        return 0;
     if (flood.seeds->len == 0) {
-        WpPoint paper = wp_similarity_find_paper(call->backend, call->input);
-        if (!wp_backend_ok(call->backend))
-            return (WpBuffer){0};
-        g_array_append_val(flood.seeds, paper);
-        call->resolved->values[X] = (WpValue){.number = paper.x + call->origin.x};
-        call->resolved->values[Y] = (WpValue){.number = paper.y + call->origin.y};
+        call->resolved->values[X] = (WpValue){.number = seed.x + call->origin.x};
+        call->resolved->values[Y] = (WpValue){.number = seed.y + call->origin.y};
     }
-    g_auto(WpBuffer) colors = {0};
-    WpBuffer filled = wp_flood_all(canvas, source, flood, call->output.format.colors == 1, &colors,
-                                   &call->found->numbers[REGIONS_FOUND]);
-    if (!call->output.pixels)
-        return filled;
-    if (makes_selection(call)) {
-        g_auto(WpBuffer) coverage = new_coverage(call);
-        wp_region_coverage(call->backend, &call->input, (WpSimilarity){0}, wp_words(&filled), false,
-                           &coverage.view);
-        paint(call, &coverage);
-    } else {
-        feather(call, &colors);
-        wp_pointwise(call->backend,
-                     (WpPointwise){.kind = WP_POINTWISE_FADE, .opacity = opacity(call)},
-                     &colors.view, 1, (WpView[]){wp_view_in(call->output, WP_PERCEPTUAL)});
-    }
-    return filled;
+    flood.match.seed = wp_view_at(&call->input, seed.x, seed.y);
+    g_auto(WpBuffer) open = wp_similarity_find(page.canvas, page.source, flood.match,
+                                               wp_similarity_original(page.source, seed));
+    g_auto(WpBuffer) ends =
+        call->layer.width ? (WpBuffer){0} : wp_regions_find_ends(page.canvas, &open, flood.rule);
+    WpDrawing drawing = {page.canvas, call->input,
+                         wp_similarity_read(call->backend, call->input, seed), &open, &ends};
+    WpPaint paint = describe_paint(call, seed);
+    g_auto(WpBuffer) colors = wp_paint_new_colors(&paint);
+    g_auto(WpBuffer) filled =
+        call->layer.width
+            ? wp_flats_from_strokes(drawing, flood.rule, call->layer, clear_color(call), &colors)
+            : wp_flats_by_number(drawing, flood.rule, call->output.format.colors == 1, &colors,
+                                 &call->found->numbers[REGIONS_FOUND]);
+    if (call->output.pixels)
+        paint_all(&paint, &colors, &filled);
+    return wp_flood_count(page.canvas, &filled, call->selection);
 }
 
-static WpBuffer fill_seeded(const WpCall *call, WpCanvas canvas, WpSimilaritySource source,
-                            WpFlood flood)
+static double fill_seeded(const WpCall *call, WpPage page, WpFlood flood)
 {
-    if (!call->output.pixels)
-        return wp_flood_from_seeds(canvas, source, flood, NULL);
-    g_auto(WpBuffer) coverage = new_coverage(call);
-    WpBuffer filled = wp_flood_from_seeds(canvas, source, flood, &coverage.view);
-    paint(call, &coverage);
-    return filled;
+    WpPaint paint = describe_paint(call, g_array_index(flood.seeds, WpPoint, 0));
+    g_auto(WpBuffer) coverage = call->output.pixels ? wp_paint_new_coverage(&paint) : (WpBuffer){0};
+    page.coverage = coverage.view;
+    WpRect bounds;
+    g_auto(WpBuffer) filled = wp_flood_from_seeds(page, flood, &bounds);
+    if (call->output.pixels)
+        wp_paint_coverage(&paint, &coverage, bounds);
+    return wp_flood_count(page.canvas, &filled, call->selection);
 }
 
 static void apply(WpCall *call)
 {
     if (!wp_backend_ok(call->backend))
         return;
-    WpCanvas canvas = {call->backend, wp_mask_shape(call->input.width, call->input.height)};
-    WpSimilaritySource source = {call->input, call->original, call->components};
+    if (wp_options_int(call->options, ERASE) && call->output.pixels &&
+        !call->output.format.has_alpha) {
+        wp_refuse(&call->backend->error,
+                  _("erase=yes takes paint away, so it cannot make a selection"));
+        return;
+    }
+    WpPage page = {{call->backend, wp_mask_shape(call->input.width, call->input.height)},
+                   {call->input, call->original, call->components},
+                   .paint = call->has_paint ? call->output : (WpView){0}};
     g_auto(WpFlood) flood = describe(call->options, call->origin);
-    g_auto(WpBuffer) filled = wp_fill_is_seeded(call->options)
-                                  ? fill_seeded(call, canvas, source, flood)
-                                  : fill_all(call, canvas, source, flood);
-    call->found->numbers[PIXELS_FOUND] = wp_flood_count(canvas, &filled, call->selection);
+    call->found->numbers[PIXELS_FOUND] = wp_fill_is_seeded(call->options)
+                                             ? fill_seeded(call, page, flood)
+                                             : fill_all(call, page, flood);
+}
+
+static bool has_watershed(const WpOptions *options)
+{
+    return options->values[HINTS].text || wp_options_int(options, MIN_REGION) > 1;
+}
+
+static bool numbers_pixels(const WpOptions *options)
+{
+    return !wp_fill_is_seeded(options) || wp_options_int(options, CLOSE_GAPS) ||
+           has_watershed(options);
 }
 
 static WpCost cost(const WpOptions *options, G_GNUC_UNUSED WpView input)
 {
-    bool labels = !wp_fill_is_seeded(options) || wp_options_int(options, CLOSE_GAPS);
-    return (WpCost){labels ? 14 : 8, 2, 0};
+    return has_watershed(options) ? (WpCost){100, 12, 0}
+                                  : (WpCost){numbers_pixels(options) ? 14 : 8, 2, 0};
 }
 
 static bool check(const WpOptions *options, GError **error)
@@ -203,7 +226,7 @@ static bool check(const WpOptions *options, GError **error)
     else if (wp_fill_is_seeded(options) && values[X].is_auto && !values[SEEDS].text)
         cause = _("fill needs a seed: x and y, or seeds=X,Y;X,Y");
     else if (!wp_fill_is_seeded(options) && values[PATTERN].text)
-        cause = _("regions=all gives each region a colour, so it takes no pattern");
+        cause = _("regions=all and hints give each region a colour, so they take no pattern");
     return !cause || wp_refuse(error, "%s", cause);
 }
 
@@ -217,8 +240,7 @@ static bool fits(const WpOptions *options, WpRect area, GError **error)
         return wp_refuse(error, _("the seed (%d, %d) lies outside the drawable, which is %d×%d"),
                          seed.x, seed.y, area.width, area.height);
     }
-    bool numbers_pixels = !wp_fill_is_seeded(options) || flood.rule.gap;
-    double most = WP_MAX_MASK_PIXELS / (numbers_pixels ? 2 : 1);
+    double most = WP_MAX_MASK_PIXELS / (numbers_pixels(options) ? 2 : 1);
     if ((double)(area.width + WP_WORD_BITS) * area.height <= most)
         return true;
     return wp_refuse(error, _("with these options, fill takes at most %.0f megapixels"),
@@ -246,16 +268,21 @@ static const WpChoice regions[] = {
     {0},
 };
 
-#define COORDINATE(word, title, text)                                                              \
-    {                                                                                              \
-        .name = (word), .label = (title), .help = (text), .type = WP_PARAM_INT,                    \
-        .fallback = "auto", .min = -WP_MAX_COORDINATE, .max = WP_MAX_COORDINATE,                   \
-        .slider_max = 10000, .unit = "px", .allows_auto = true, .is_coordinate = true              \
-    }
+static const WpChoice inks[] = {
+    [COVER] = {"cover", N_("Paint over them")},
+    [KEEP] = {"keep", N_("Let them show through")},
+    {0},
+};
+
+static const WpChoice matches[] = {
+    [OWN] = {"own", N_("What is like itself")},
+    [FIRST] = {"first", N_("What is like the first")},
+    {0},
+};
 
 static const WpParam params[] = {
-    [X] = COORDINATE("x", N_("X"), N_("The seed's column in the drawable")),
-    [Y] = COORDINATE("y", N_("Y"), N_("The seed's row in the drawable")),
+    [X] = WP_COORDINATE_PARAM("x", N_("X"), N_("The seed's column in the drawable"), NULL),
+    [Y] = WP_COORDINATE_PARAM("y", N_("Y"), N_("The seed's row in the drawable"), NULL),
     [SEEDS] = {.name = "seeds",
                .label = N_("Seeds"),
                .help = N_("Several seeds, in place of x and y"),
@@ -312,7 +339,7 @@ static const WpParam params[] = {
                  .unit = "px"},
     [CLOSE_GAPS] = {.name = "close-gaps",
                     .label = N_("Close gaps"),
-                    .help = N_("Do not leak through gaps up to this wide"),
+                    .help = N_("Do not leak past the end of a line, through a gap up to this wide"),
                     .type = WP_PARAM_INT,
                     .fallback = "0",
                     .max = 250,
@@ -321,6 +348,33 @@ static const WpParam params[] = {
     [REGIONS] = WP_CHOICE("regions", N_("Regions"),
                           N_("Fill at the seeds, or every region that is like the seed"), "seeded",
                           regions),
+    [HINTS] = {.name = "hints",
+               .label = N_("Colour hints"),
+               .help = N_("A layer of strokes; every region takes the colour of those in it"),
+               .type = WP_PARAM_IMAGE,
+               .refine = wp_strokes_refine},
+    [CLEAR] = {.name = "clear",
+               .label = N_("Hint for empty"),
+               .help = N_("The colour of the strokes whose regions are left empty"),
+               .type = WP_PARAM_COLOR,
+               .fallback = "#00000000",
+               .needs = "hints"},
+    [MIN_REGION] =
+        {.name = "min-region",
+         .label = N_("Least region"),
+         .help = N_("A region of fewer pixels, such as a cell of hatching, joins its neighbour"),
+         .type = WP_PARAM_INT,
+         .fallback = "0",
+         .max = 1000000000,
+         .slider_max = 2000},
+    [INK] = WP_CHOICE("ink", N_("Dark lines"),
+                      N_("Whether lines on opaque paper show through the paint"), "cover", inks),
+    [ERASE] = WP_SWITCH(
+        "erase", N_("Erase"),
+        N_("Take away the paint of earlier fills, and of the layer that is painted into"), "no"),
+    [MATCH] = WP_CHOICE("match", N_("Each seed fills"),
+                        N_("With first, a seed of another colour, as on a line, fills nothing"),
+                        "own", matches),
     {0},
 };
 
@@ -331,7 +385,7 @@ const WpOp wp_op_fill = {
     .params = params,
     .menu_label = N_("Bucket _Fill…"),
     .featured = (const char *const[]){"threshold", "color", "pattern", "close-gaps", "grow",
-                                      "regions", NULL},
+                                      "regions", "hints", NULL},
     .arguments = (const char *const[]){"x", "y", "threshold", NULL},
     .role = WP_ROLE_DRAWS,
     .selects = true,
@@ -339,8 +393,12 @@ const WpOp wp_op_fill = {
     .needs_original = true,
     .numbers = {[PIXELS_FOUND] = "pixels", [REGIONS_FOUND] = "regions"},
     .number_labels = {[PIXELS_FOUND] = N_("Pixels"), [REGIONS_FOUND] = N_("Regions")},
-    .examples = (const char *const[]){"x=5 y=5 threshold=60", "seeds=1,1;9,9 grow=2 feather=1",
-                                      "regions=all close-gaps=3 grow=1", NULL},
+    .examples =
+        (const char *const[]){"x=5 y=5 threshold=60", "seeds=1,1;9,9 grow=2 feather=1",
+                              "regions=all close-gaps=3 grow=1",
+                              "regions=all min-region=40 ink=keep",
+                              "hints=layer:strokes clear=#ff0000",
+                              "x=5 y=5 fill seeds=9,9;3,3 match=first grow=2 erase=yes", NULL},
     .cost = cost,
     .check = check,
     .fits = fits,

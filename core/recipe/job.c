@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "core/backend/cpu/convert.h"
+
 static const WpChoice sources[] = {
     [WP_SOURCE_DRAWABLE] = {"drawable", N_("Active layer")},
     [WP_SOURCE_MERGED] = {"merged", N_("Everything visible")},
@@ -23,6 +25,15 @@ static const WpChoice places[] = {
     [WP_PLACE_BELOW] = {"below", N_("Below the source")},
     {0},
 };
+
+/* What is erased, and what lies beyond its border, is transparent. */
+static bool add_alpha(WpLayer *layer, GError **error)
+{
+    WpFormat format = layer->image->format;
+    format.has_alpha = true;
+    return layer->image->format.has_alpha ||
+           wp_layer_set_image(layer, wp_image_convert(layer->image, format, NULL, error));
+}
 
 const WpParam wp_job_params[] = {
     [WP_JOB_DEVICE] = {.name = "device",
@@ -76,5 +87,15 @@ const WpParam wp_job_params[] = {
                        .help = N_(
                            "A file for the report: JSON, or the list alone where it ends in .csv"),
                        .type = WP_PARAM_TEXT},
+    [WP_JOB_FROM] = {.name = "from",
+                     .label = N_("Source layer"),
+                     .help = N_("The name of the layer to work from, in place of the source"),
+                     .type = WP_PARAM_TEXT},
+    [WP_JOB_INTO] = {.name = "into",
+                     .label = N_("Into layer"),
+                     .help = N_(
+                         "The name of a layer to lay the result on; it is made if there is none"),
+                     .type = WP_PARAM_TEXT,
+                     .refine = add_alpha},
     {0},
 };

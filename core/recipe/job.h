@@ -14,6 +14,8 @@ enum {
     WP_JOB_HIDE_SOURCE,
     WP_JOB_CONVERT,
     WP_JOB_REPORT,
+    WP_JOB_FROM,
+    WP_JOB_INTO,
 };
 
 typedef enum { WP_SOURCE_DRAWABLE, WP_SOURCE_MERGED, WP_SOURCE_LAYERS } WpSourceChoice;

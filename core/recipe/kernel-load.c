@@ -42,11 +42,11 @@ static WpKernel *from_image(const WpImage *image, GError **error)
 
 static WpKernel *load_layer(const char *name, const WpFrontEnd *front_end, GError **error)
 {
-    if (!front_end || !front_end->find_layer) {
+    if (!front_end || !front_end->find_kernel) {
         wp_refuse(error, _("there are no layers here"));
         return NULL;
     }
-    g_autoptr(WpImage) image = front_end->find_layer(name, front_end->data, error);
+    g_autoptr(WpImage) image = front_end->find_kernel(name, front_end->data, error);
     return image ? from_image(image, error) : NULL;
 }
 
@@ -54,8 +54,8 @@ WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError *
 {
     if (g_str_has_prefix(text, WP_KERNEL_FILE))
         return load_file(text + strlen(WP_KERNEL_FILE), error);
-    if (g_str_has_prefix(text, WP_KERNEL_LAYER))
-        return load_layer(text + strlen(WP_KERNEL_LAYER), front_end, error);
+    if (g_str_has_prefix(text, WP_LAYER_PREFIX))
+        return load_layer(text + strlen(WP_LAYER_PREFIX), front_end, error);
     bool is_named = g_ascii_isalpha(*text) || strpbrk(text, ":\\") || *text == '/';
     return is_named ? wp_kernel_from_shape(text, error) : wp_kernel_read_inline(text, error);
 }

@@ -5,7 +5,7 @@
 #include "core/algo/kernel/kernel.h"
 
 #define WP_KERNEL_FILE "file:"
-#define WP_KERNEL_LAYER "layer:"
+#define WP_LAYER_PREFIX "layer:"
 #define WP_KERNEL_STARS "stars"
 
 /* From the value of a `kernel` option. `front_end` may be NULL. */

@@ -33,7 +33,9 @@ typedef struct {
     /* For a drawing step it is the sheet, or plain grey for a selection, and has no pixels where
      * only the report is wanted. */
     WpView output;
-    WpView above;            /* for WP_ROLE_FLATTENS: what it lays over the input */
+    WpView above;   /* for WP_ROLE_FLATTENS: what it lays over the input */
+    WpView layer;   /* what its image option names, lined up with the input; or empty */
+    bool has_paint; /* for a bucket: the output holds the sheet so far, and it paints on that */
     const WpView *selection; /* NULL where everything is selected */
     int frames;              /* in each view; 1 unless the operation takes stacks */
     double start_share;      /* these frames' share of the user's whole call */
@@ -41,10 +43,11 @@ typedef struct {
     WpComponent precision;        /* of the pixels that the recipe began with */
     double ceiling;               /* where the recipe's result is clipped; 0 for nowhere */
     WpPoint origin;               /* of the input, in the coordinates that options use */
+    WpPoint offset;               /* of those coordinates, on the canvas */
     const WpImage *original;      /* the input in host memory, until a step has changed it */
     WpComponentsFunc *components; /* may be NULL */
     const WpProfile *profile;     /* for a drawing step's colours; may be NULL */
-    const WpCurves *curves;       /* for WP_ROLE_FLATTENS, as a WpPointwise takes them */
+    const WpCurves *curves;       /* for laying over, as a WpPointwise takes them */
 
     WpOptions *resolved; /* a copy of `options`, in which the operation settles any `auto` */
     WpFindings *found;
@@ -83,6 +86,7 @@ typedef struct {
     bool selects;       /* its result can be a selection */
     bool traces;        /* its list can be paths: each row ends with x1, y1, x2 and y2 */
     bool is_bucket;     /* its dialog adds a step for each click */
+    const char *picks;  /* the option that x and y stand in for, and that a click sets; or NULL */
     bool is_subtle;     /* its dialog opens at 100%, since a smaller picture hides what it does */
     bool is_global;     /* a part of the image tells nothing of its result, so it has no sketch */
     bool keeps_bilevel; /* black and white is what a user wants back from it */
@@ -172,6 +176,16 @@ WpValue *wp_space_option(const WpOptions *options);
     WP_CHOICE("missing", N_("Missing pixels"),                                                     \
               N_("Whether NaN spoils its surroundings, or is left out of each sum"), "spread",     \
               wp_missing_choices)
+#define WP_INSIDE_PARAM                                                                            \
+    WP_SWITCH("inside", N_("Keep unselected colours from bleeding in"),                            \
+              N_("Take only selected pixels, so that what is left sharp gets no halo"), "no")
+#define WP_COORDINATE_PARAM(word, title, text, needed)                                             \
+    {                                                                                              \
+        .name = (word), .label = (title), .help = (text), .type = WP_PARAM_INT,                    \
+        .fallback = "auto", .min = -WP_MAX_COORDINATE, .max = WP_MAX_COORDINATE,                   \
+        .slider_max = 10000, .unit = "px", .allows_auto = true, .is_coordinate = true,             \
+        .needs = (needed)                                                                          \
+    }
 #define WP_SPACE_PARAM(default_word)                                                               \
     WP_CHOICE("space", N_("Work in"),                                                              \
               N_("The values to filter; masks and channels default to stored"), default_word,      \

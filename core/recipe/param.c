@@ -90,10 +90,18 @@ GArray *wp_points_parse(const char *text)
     return g_steal_pointer(&points);
 }
 
+static bool names_image(const WpParam *param, const char *text)
+{
+    return (g_str_has_prefix(text, WP_LAYER_PREFIX) && text[strlen(WP_LAYER_PREFIX)]) ||
+           (param->allows_selection && g_str_equal(text, WP_IMAGE_SELECTION));
+}
+
 static bool parse_text(const WpParam *param, const char *text, WpValue *value)
 {
     g_autoptr(GArray) points = param->type == WP_PARAM_POINTS ? wp_points_parse(text) : NULL;
     if (param->type == WP_PARAM_POINTS && !points)
+        return false;
+    if (param->type == WP_PARAM_IMAGE && *text && !names_image(param, text))
         return false;
     value->text = *text ? g_ref_string_new(text) : NULL;
     return true;
@@ -143,17 +151,11 @@ void wp_options_init(WpOptions *options, const WpParam *params)
     update_followers(options);
 }
 
-static void clear_pattern(void *pattern)
-{
-    free(((WpImage *)pattern)->pixels);
-}
-
 static void clear_value(WpValue *value)
 {
     g_clear_pointer(&value->text, g_ref_string_release);
     wp_kernel_unref(value->kernel);
-    if (value->pattern)
-        g_atomic_rc_box_release_full(value->pattern, clear_pattern);
+    wp_layer_unref(value->layer);
 }
 
 void wp_options_clear(WpOptions *options)
@@ -171,8 +173,7 @@ void wp_options_copy(const WpOptions *from, WpOptions *to)
         if (to->values[i].text)
             g_ref_string_acquire(to->values[i].text);
         wp_kernel_ref(to->values[i].kernel);
-        if (to->values[i].pattern)
-            g_atomic_rc_box_acquire(to->values[i].pattern);
+        wp_layer_ref(to->values[i].layer);
     }
 }
 
@@ -180,6 +181,14 @@ int wp_params_find(const WpParam *params, const char *name)
 {
     for (int i = 0; params[i].name; i++)
         if (g_str_equal(params[i].name, name))
+            return i;
+    return -1;
+}
+
+int wp_params_find_image(const WpParam *params)
+{
+    for (int i = 0; params[i].name; i++)
+        if (params[i].type == WP_PARAM_IMAGE)
             return i;
     return -1;
 }
@@ -268,6 +277,9 @@ char *wp_param_describe_values(const WpParam *param)
     } else if (param->type == WP_PARAM_KERNEL) {
         g_autofree char *forms = wp_kernel_describe_forms();
         g_string_append_printf(text, "%s%s", param->is_blur ? WP_KERNEL_STARS ", " : "", forms);
+    } else if (param->type == WP_PARAM_IMAGE) {
+        g_string_append(text,
+                        param->allows_selection ? _("layer:NAME or selection") : _("layer:NAME"));
     } else if (param->type == WP_PARAM_POINTS) {
         g_string_append(text, _("pairs of whole numbers, as in 10,20;30,40"));
     } else if (param->type == WP_PARAM_TEXT || param->type == WP_PARAM_PATTERN) {

@@ -15,6 +15,7 @@ typedef enum {
     WP_PARAM_KERNEL,  /* text, until wp_options_load() has run */
     WP_PARAM_PATTERN, /* the same */
     WP_PARAM_POINTS,  /* text: X,Y;X,Y */
+    WP_PARAM_IMAGE,   /* text, layer:NAME, until it is loaded. An op has one at the most */
 } WpParamType;
 
 typedef struct {
@@ -34,9 +35,14 @@ typedef struct {
     double slider_min, slider_max;
     const char *unit;
     bool allows_auto;
-    bool is_blur;            /* a kernel that is to be undone; WP_KERNEL_STARS then loads nothing */
-    bool is_coordinate;      /* the x or the y of a point, in this order */
-    const char *needs;       /* "key=a, b": the choices without which it has no effect */
+    bool is_blur;          /* a kernel that is to be undone; WP_KERNEL_STARS then loads nothing */
+    bool is_coordinate;    /* the x or the y of a point, in this order */
+    bool allows_selection; /* an image may be WP_IMAGE_SELECTION */
+    bool must_cover;       /* an image; or else it is transparent beyond its border */
+    /* May be NULL. It brings an image that has just been loaded into the form that is needed. */
+    bool (*refine)(WpLayer *layer, GError **error);
+    const char
+        *needs; /* "key=a, b": the choices without which it has no effect; or an image's key */
     const WpChoice *choices; /* ends with an entry that has no word */
 } WpParam;
 
@@ -47,6 +53,8 @@ typedef struct {
     {word, title, text, WP_PARAM_BOOL, .fallback = (default_word)}
 /* clang-format on */
 
+#define WP_IMAGE_SELECTION "selection"
+
 /* The number of a WP_PARAM_DEVICE is a GPU's index, or this. */
 enum { WP_DEVICE_CPU = -1 };
 
@@ -54,7 +62,7 @@ typedef struct {
     double number;    /* also a boolean, or the index of a choice */
     GRefString *text; /* of the types that are text, or NULL. A kernel's can be megabytes */
     WpKernel *kernel;
-    WpImage *pattern; /* in a GAtomicRcBox */
+    WpLayer *layer; /* an image, or a pattern */
     bool is_auto;
     bool given;
 } WpValue;
@@ -79,14 +87,36 @@ bool wp_options_set(WpOptions *options, int index, const char *text, GError **er
 /* The same for a value that may be given already. NULL brings back the default. */
 bool wp_options_change(WpOptions *options, int index, const char *text, GError **error);
 
-/* Fetches the kernels, patterns and colours that the options name. `front_end` may be NULL. */
+/* Fetches the kernels, images, patterns and colours that the options name. `front_end` may be NULL.
+ */
 bool wp_options_load(WpOptions *options, const WpFrontEnd *front_end, GError **error);
+
+/* The same for a layer that is named without a prefix, and need not exist. */
+bool wp_options_load_if_there(WpOptions *options, int index, const WpFrontEnd *front_end,
+                              GError **error);
+
+/* Spares loading what `from` has loaded for the same words. Both have the same table. */
+void wp_options_share_layers(const WpOptions *from, WpOptions *to);
+
+/* The index of the table's WP_PARAM_IMAGE, or -1. */
+int wp_params_find_image(const WpParam *params);
 
 /* Turns `auto` into the value that it came to, for the report. */
 static inline void wp_options_resolve(WpOptions *options, int index, double number)
 {
     if (options->values[index].is_auto)
         options->values[index] = (WpValue){.number = number};
+}
+
+/* These two are for a name that the table has, and a value that it allows. */
+static inline WpValue *wp_options_named(const WpOptions *options, const char *name)
+{
+    return &options->values[wp_params_find(options->params, name)];
+}
+
+static inline void wp_options_put(WpOptions *options, const char *name, const char *text)
+{
+    wp_options_change(options, wp_params_find(options->params, name), text, NULL);
 }
 
 static inline double wp_options_number(const WpOptions *options, int index)
@@ -97,6 +127,14 @@ static inline double wp_options_number(const WpOptions *options, int index)
 static inline int wp_options_int(const WpOptions *options, int index)
 {
     return (int)options->values[index].number;
+}
+
+/* Of the layer that an image's or a kernel's value names; or NULL. */
+static inline const char *wp_value_layer_name(const WpValue *value)
+{
+    return value->text && g_str_has_prefix(value->text, WP_LAYER_PREFIX)
+               ? value->text + strlen(WP_LAYER_PREFIX)
+               : NULL;
 }
 
 /* The value as a recipe spells it, before quoting. */

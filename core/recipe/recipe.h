@@ -34,6 +34,9 @@ bool wp_recipe_set_kernel(WpRecipe *recipe, int width, int count, const double *
 /* Fetches what the options name, and checks them against each other. `front_end` may be NULL. */
 bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **error);
 
+/* Lets it do without loading the images that `loaded` has. */
+void wp_recipe_share_layers(WpRecipe *recipe, const WpRecipe *loaded);
+
 /* With its defaults. Steps that were there may move in memory. */
 WpStep *wp_recipe_add_step(WpRecipe *recipe, const WpOp *op);
 
@@ -58,6 +61,22 @@ static inline WpTarget wp_recipe_target(const WpRecipe *recipe)
 {
     return (WpTarget)wp_options_int(&recipe->job, WP_JOB_TARGET);
 }
+
+/* The layer that the result is laid on, once it is loaded; or NULL. */
+static inline WpLayer *wp_recipe_into(const WpRecipe *recipe)
+{
+    return recipe->job.values[WP_JOB_INTO].layer;
+}
+
+/* The value of its WP_PARAM_IMAGE, or NULL where it names none. */
+static inline const WpValue *wp_step_image(const WpStep *step)
+{
+    int index = wp_params_find_image(step->op->params);
+    return index >= 0 && step->options.values[index].text ? &step->options.values[index] : NULL;
+}
+
+/* Whether a step takes the selection as an image, so that it does not mask the result too. */
+bool wp_recipe_takes_selection(const WpRecipe *recipe);
 
 /* Whether the result is a sheet rather than a filtered image. */
 bool wp_recipe_draws(const WpRecipe *recipe);

@@ -43,6 +43,9 @@ static const char *find_fault_of_target(const WpRecipe *recipe)
     const WpStep *last = wp_recipe_last_step(recipe);
     if (step_makes_picture(last) && target != WP_TARGET_LAYER && target != WP_TARGET_NONE)
         return _("show=accumulator makes an image of its own, so its target is layer or none");
+    if (recipe->job.values[WP_JOB_INTO].text &&
+        (target != WP_TARGET_LAYER || step_makes_picture(last)))
+        return _("into takes a result that would be a new layer, so it needs target=layer");
     if (target == WP_TARGET_PATH && !last->op->traces)
         return _("target=path needs hough as the last step");
     return target == WP_TARGET_SELECTION ? find_fault_of_selection(recipe) : NULL;
@@ -65,7 +68,28 @@ bool wp_recipe_prepare(WpRecipe *recipe, const WpFrontEnd *front_end, GError **e
             (step->op->check && !step->op->check(&step->options, error)))
             return false;
     }
-    return true;
+    return wp_options_load_if_there(&recipe->job, WP_JOB_INTO, front_end, error);
+}
+
+void wp_recipe_share_layers(WpRecipe *recipe, const WpRecipe *loaded)
+{
+    wp_options_share_layers(&loaded->job, &recipe->job);
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        WpStep *step = wp_recipe_step(recipe, i);
+        for (guint k = 0; k < loaded->steps->len; k++)
+            if (wp_recipe_step(loaded, k)->op == step->op)
+                wp_options_share_layers(&wp_recipe_step(loaded, k)->options, &step->options);
+    }
+}
+
+bool wp_recipe_takes_selection(const WpRecipe *recipe)
+{
+    for (guint i = 0; i < recipe->steps->len; i++) {
+        const WpValue *image = wp_step_image(wp_recipe_step(recipe, i));
+        if (image && g_str_equal(image->text, WP_IMAGE_SELECTION))
+            return true;
+    }
+    return false;
 }
 
 bool wp_recipe_fits(const WpRecipe *recipe, WpRect area, GError **error)

@@ -24,7 +24,7 @@ WpPlan *wp_crop_plan(WpCrop *crop, const WpRecipe *recipe, WpInput input, GError
     WpRect selected = whole->input.selection ? wp_image_bounds(input.selection) : (WpRect){0};
     WpRect area = wp_area_that_matters(whole, selected);
     double share = (double)area.width * area.height / input.image->width / input.image->height;
-    if (selected.width == 0 || share >= MAX_CROPPED_SHARE)
+    if (selected.width == 0 || whole->has_under || share >= MAX_CROPPED_SHARE)
         return g_steal_pointer(&whole);
     wp_rows_fetch(&input.source, wp_image_rows(input.image, 0, input.image->height));
     *crop = (WpCrop){area, wp_image_crop(input.image, area, error), NULL, whole->pair_bytes};

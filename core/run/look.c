@@ -8,8 +8,8 @@ static int64_t to_fixed(double pixels)
     return llround(ldexp(pixels, WP_VIEWPORT_BITS));
 }
 
-WpImage *wp_look(WpBackend *backend, WpView *layers, int count, WpViewport viewport, bool fills,
-                 GError **error)
+WpImage *wp_look(WpBackend *backend, WpView *layers, int count, WpViewport viewport,
+                 WpLookKind kind, GError **error)
 {
     g_autoptr(WpImage) image =
         wp_image_new(viewport.width, viewport.height, WP_SCREEN_FORMAT, error);
@@ -18,10 +18,10 @@ WpImage *wp_look(WpBackend *backend, WpView *layers, int count, WpViewport viewp
     for (int i = 0; i < count; i++)
         layers[i].space = WP_LINEAR;
     WpViewportGrid where = {to_fixed(viewport.x), to_fixed(viewport.y), to_fixed(1 / viewport.zoom),
-                            to_fixed(1 / viewport.zoom)};
-    if (fills)
+                            to_fixed(1 / viewport.zoom), kind == WP_LOOK_BACKDROP};
+    if (kind == WP_LOOK_STRETCHED)
         where = (WpViewportGrid){0, 0, to_fixed((double)layers->width / viewport.width),
-                                 to_fixed((double)layers->height / viewport.height)};
+                                 to_fixed((double)layers->height / viewport.height), false};
 
     backend->memory_limit = 0;
     WpBuffer shown = wp_buffer_new(backend, wp_image_view(image));

@@ -13,6 +13,11 @@ typedef struct {
     int width, height;
 } WpViewport;
 
-/* The layers go from the bottom up. With `fills`, they are stretched to the window. */
-WpImage *wp_look(WpBackend *backend, WpView *layers, int count, WpViewport viewport, bool fills,
-                 GError **error);
+typedef enum {
+    WP_LOOK_STACKED,   /* the layers go from the bottom up */
+    WP_LOOK_STRETCHED, /* and fill the window */
+    WP_LOOK_BACKDROP,  /* they are a WpBackdrop's three views, and the paint */
+} WpLookKind;
+
+WpImage *wp_look(WpBackend *backend, WpView *layers, int count, WpViewport viewport,
+                 WpLookKind kind, GError **error);

@@ -3,6 +3,7 @@
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/primitives/pointwise.h"
 #include "core/backend/staging/bands.h"
+#include "step-layer.h"
 #include "transfer.h"
 
 /* Every buffer holds the whole stack. */
@@ -15,6 +16,7 @@ typedef struct {
     WpBuffer image;  /* what a drawing step looks at */
     WpBuffer sheet;  /* what has been drawn since */
     WpBuffer base;   /* the source, or what the last flatten made if that is needed */
+    WpBuffer under;  /* what the result is laid on, in its format */
     WpBuffer curves; /* has no pixels unless the image has curves of its own */
     WpRowSync sync;  /* has no input unless it is in use */
 } Run;
@@ -22,7 +24,7 @@ typedef struct {
 static void run_clear(Run *run)
 {
     WpBuffer *buffers[] = {&run->source, &run->selection, &run->output, &run->image,
-                           &run->sheet,  &run->base,      &run->curves};
+                           &run->sheet,  &run->base,      &run->under,  &run->curves};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         wp_buffer_clear(buffers[i]);
     if (run->sync.input)
@@ -50,8 +52,8 @@ static WpBuffer place(const Run *run, const WpImage *image)
 static void start_row_sync(Run *run)
 {
     const WpInput *input = &run->plan->input;
-    bool mends =
-        run->plan->selects || wp_recipe_last_step(run->plan->recipe)->op->role == WP_ROLE_FLATTENS;
+    bool mends = run->plan->selects || run->plan->has_under ||
+                 wp_recipe_last_step(run->plan->recipe)->op->role == WP_ROLE_FLATTENS;
     run->sync = (WpRowSync){&input->source, &input->sink, input->image,
                             mends ? NULL : run->stack.frames->output,
                             .stored = g_new0(atomic_int, input->image->height)};
@@ -101,6 +103,19 @@ void wp_pipeline_step(const WpFrame *frame, guint index, WpCall call)
     }
     call.input.space = call.output.space = planned->space;
     planned->step->op->apply(&call);
+    if (!call.found->warning)
+        call.found->warning = wp_step_layer_warning(planned->step, &frame->plan->input);
+}
+
+static WpLayerCache *layer_cache(const Run *run)
+{
+    return run->stack.on_device ? run->stack.on_device->layers : NULL;
+}
+
+static WpPointwise blending(const Run *run, WpPointwiseKind kind)
+{
+    return (WpPointwise){
+        .kind = kind, .curves = run->plan->input.blends_as_srgb ? NULL : run->curves.view.pixels};
 }
 
 static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, const WpBuffer *dst)
@@ -111,6 +126,8 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
     bool is_original = op->needs_original && !run->plan->gains_alpha &&
                        src->view.pixels == run->source.view.pixels;
     WpProgress whole = run->backend->progress;
+    g_auto(WpBuffer) layer = wp_step_layer_get(run->backend, layer_cache(run),
+                                               run->plan->steps[index].step, &run->plan->input);
     for (int i = 0; i < calls; i++) {
         run->backend->progress = wp_progress_turn(whole, i, calls);
         const WpInput *input = &frames[i].plan->input;
@@ -121,16 +138,20 @@ static void apply_to_frames(const Run *run, guint index, const WpBuffer *src, co
                      .input = wp_view_frame(src->view, calls, i),
                      .above = wp_view_frame(run->sheet.view, calls, i),
                      .output = wp_view_frame(dst->view, calls, i),
+                     .layer = layer.view,
+                     .has_paint = run->plan->steps[index].route == WP_ROUTE_SHEET,
                      .selection = input->selection ? &selection : NULL,
                      .frames = run->stack.count / calls,
                      .start_share = run->stack.start_share / calls,
                      .precision = input->image->format.component,
                      .ceiling = run->plan->result.format.component <= WP_U32 ? 1 : input->ceiling,
                      .origin = input->origin,
+                     .offset = input->offset,
                      .original = is_original ? input->image : NULL,
                      .components = input->components,
                      .profile = input->paints_as_srgb ? NULL : run->plan->profile,
-                     .curves = run->curves.view.pixels});
+                     .curves = op->role == WP_ROLE_DRAWS ? blending(run, WP_POINTWISE_OVER).curves
+                                                         : run->curves.view.pixels});
     }
     for (int i = calls; i < run->stack.count; i++) {
         wp_options_copy(&wp_recipe_step(frames->result->recipe, index)->options,
@@ -172,12 +193,6 @@ static void apply_step(const Run *run, guint index, const WpBuffer *src, const W
     copy_through_curves(run, &output, dst);
 }
 
-static WpPointwise blending(const Run *run, WpPointwiseKind kind)
-{
-    return (WpPointwise){
-        .kind = kind, .curves = run->plan->input.blends_as_srgb ? NULL : run->curves.view.pixels};
-}
-
 /* Layers mix light, as in GIMP. */
 static void mix(const Run *run, WpPointwiseKind kind, WpView first, WpView second, WpView dst)
 {
@@ -198,6 +213,8 @@ static void run_step(Run *run, guint index)
 {
     const WpStepPlan *planned = &run->plan->steps[index];
     WpRole role = planned->step->op->role;
+    if (planned->route == WP_ROUTE_SHEET)
+        return apply_step(run, index, &run->image, &run->sheet);
     if (planned->adopts_sheet) {
         wp_buffer_replace(&run->image, run->sheet);
         run->sheet = (WpBuffer){0};
@@ -251,6 +268,36 @@ static void finish_filter(const Run *run)
                  (WpView[]){wp_view_in(run->output.view, space)});
 }
 
+static void start_under(Run *run)
+{
+    const WpPlan *plan = run->plan;
+    run->under = plan->input.has_earlier ? wp_buffer_borrow(run->stack.on_device->earlier)
+                                         : wp_layer_cache_get(layer_cache(run), run->backend,
+                                                              wp_recipe_into(plan->recipe),
+                                                              wp_input_area(&plan->input));
+    if (!wp_format_equals(run->under.view.format, run->output.view.format)) {
+        WpBuffer converted = wp_buffer_new(run->backend, run->output.view);
+        wp_copy_pixels(run->backend, run->under.view, converted.view);
+        wp_buffer_replace(&run->under, converted);
+    }
+    if (!plan->paints_under)
+        return;
+    wp_keep_pixels(run->backend, run->under.view, run->output.view);
+    run->sheet = wp_buffer_borrow(run->output.view);
+}
+
+static void finish_under(const Run *run)
+{
+    WpView output = wp_view_in(run->output.view, WP_LINEAR);
+    WpView under = wp_view_in(run->under.view, WP_LINEAR);
+    if (!run->plan->paints_under)
+        mix(run, WP_POINTWISE_MERGE, run->sheet.view.width ? run->sheet.view : run->image.view,
+            under, output);
+    if (run->plan->selects)
+        wp_pointwise(run->backend, blending(run, WP_POINTWISE_SELECT),
+                     (WpView[]){output, run->selection.view, under}, 3, &output);
+}
+
 static void add_alpha(Run *run)
 {
     WpView shape = run->source.view;
@@ -264,17 +311,20 @@ static void compute(Run *run)
 {
     const WpPlan *plan = run->plan;
     WpProgress whole = run->backend->progress;
-    if (plan->gains_alpha) {
-        run->backend->progress = wp_progress_part(whole, 0, 0);
+    run->backend->progress = wp_progress_part(whole, 0, 0);
+    if (plan->gains_alpha)
         add_alpha(run);
-    }
+    if (plan->has_under)
+        start_under(run);
     run->image = run->base = wp_buffer_borrow(run->source.view);
     for (guint i = 0; i < plan->count; i++) {
         run->backend->progress = wp_progress_turn(whole, i, plan->count);
         run_step(run, i);
     }
     run->backend->progress = wp_progress_part(whole, 1, 1);
-    if (plan->makes_pixels && (plan->draws || plan->makes_selection))
+    if (plan->has_under)
+        finish_under(run);
+    else if (plan->makes_pixels && (plan->draws || plan->makes_selection))
         finish_sheet(run);
     else if (plan->makes_pixels && plan->selects)
         finish_filter(run);
@@ -285,7 +335,8 @@ static bool run_in_bands(const Run *run)
 {
     const WpPlan *plan = run->plan;
     if (run->backend->uses_host_memory || run->stack.count > 1 || !plan->makes_pixels ||
-        !wp_plan_is_local(plan) || plan->input.sink.uniform_tiles || !wp_backend_ok(run->backend))
+        !wp_plan_is_local(plan) || plan->has_layers || plan->input.sink.uniform_tiles ||
+        !wp_backend_ok(run->backend))
         return false;
     g_autoptr(WpBackend) bands = wp_bands_new(run->backend, run->source.view.height);
     g_auto(Run) noted = {bands,

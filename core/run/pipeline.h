@@ -1,6 +1,7 @@
 /* Takes a stack of like images through a recipe's steps on one back end. */
 #pragma once
 
+#include "layer-cache.h"
 #include "plan.h"
 #include "result.h"
 
@@ -14,6 +15,8 @@ typedef struct {
 /* Pixels that are on the back end already, and a result that stays there. */
 typedef struct {
     WpView source, selection, output;
+    WpView earlier;       /* where the input has that; in the format of the output */
+    WpLayerCache *layers; /* or NULL */
 } WpOnDevice;
 
 typedef struct {

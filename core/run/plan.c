@@ -15,7 +15,8 @@ static bool merges(const WpRecipe *recipe)
 
 static bool is_sheet(const WpRecipe *recipe)
 {
-    return makes_selection(recipe) || (wp_recipe_draws(recipe) && !merges(recipe));
+    return makes_selection(recipe) || wp_recipe_into(recipe) ||
+           (wp_recipe_draws(recipe) && !merges(recipe));
 }
 
 /* What the drawing steps draw on. */
@@ -57,10 +58,13 @@ static WpRoute choose_route(const WpPlan *plan, const WpStepPlan *step)
         later++;
     if (!plan->makes_pixels)
         return later == end ? WP_ROUTE_NOWHERE : WP_ROUTE_FLOATS;
+    if (step->has_sheet && step->step->op->is_bucket && !plan->makes_selection)
+        return WP_ROUTE_SHEET;
     bool is_unfinished =
         step->step->op->role == WP_ROLE_DRAWS ? step->has_sheet : plan->makes_selection;
-    return step + 1 < end || plan->selects || plan->merges || is_unfinished ? WP_ROUTE_FLOATS
-                                                                            : WP_ROUTE_RESULT;
+    return step + 1 < end || plan->selects || plan->merges || plan->has_under || is_unfinished
+               ? WP_ROUTE_FLOATS
+               : WP_ROUTE_RESULT;
 }
 
 /* Follows the image and the sheet through the steps. */
@@ -68,7 +72,7 @@ static void route_steps(WpPlan *plan)
 {
     WpFormat image = plan->input.image->format;
     image.has_alpha |= plan->gains_alpha;
-    WpFormat base = image, sheet = {0};
+    WpFormat base = image, sheet = plan->paints_under ? plan->result.format : (WpFormat){0};
     WpStepPlan *flattened = NULL;
     bool is_filtered = false;
     for (WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
@@ -110,11 +114,15 @@ static void count_bytes(WpPlan *plan)
     double floats =
         pixels * (wp_format_channels(input->image->format) + plan->gains_alpha) * sizeof(float);
     double before = 0, base = 0, extra = 0;
+    double layers = plan->has_under ? (double)wp_image_bytes(&plan->result) : 0;
     for (const WpStepPlan *step = plan->steps; step < plan->steps + plan->count; step++) {
         WpRole role = step->step->op->role;
         double after = role == WP_ROLE_FILTERS && step + 1 < plan->steps + plan->count ? floats : 0;
         plan->working_bytes =
             MAX(plan->working_bytes, base + before + pixels * step->cost.scratch_bytes + after);
+        const WpValue *image = wp_step_image(step->step);
+        if (image && image->layer)
+            layers += pixels * (double)wp_format_bytes(image->layer->image->format);
         before = MAX(before, after);
         base = step->keeps_base ? floats : base;
         extra = MAX(extra,
@@ -122,15 +130,18 @@ static void count_bytes(WpPlan *plan)
     }
     plan->likely_bytes = plan->working_bytes + extra + (plan->curves ? 2 * floats : 0) +
                          (plan->gains_alpha ? floats : 0);
-    plan->pair_bytes = (double)(wp_image_bytes(input->image) +
-                                (input->selection ? wp_image_bytes(input->selection) : 0) +
-                                (plan->makes_pixels ? wp_image_bytes(&plan->result) : 0));
+    plan->pair_bytes = layers + (double)(wp_image_bytes(input->image) +
+                                         (input->selection ? wp_image_bytes(input->selection) : 0) +
+                                         (plan->makes_pixels ? wp_image_bytes(&plan->result) : 0));
 }
 
 WpPlan *wp_plan_new(const WpRecipe *recipe, WpInput input)
 {
-    if (makes_selection(recipe))
+    bool has_under = wp_recipe_into(recipe) || input.has_earlier;
+    if (makes_selection(recipe) || wp_recipe_takes_selection(recipe))
         input.selection = NULL;
+    if (has_under) /* the locks are the source's */
+        input.locked = 0;
     const WpImage *image = input.image;
     bool draws = wp_recipe_draws(recipe), has_colors = !input.is_mask || is_sheet(recipe);
     bool is_curved = image->format.space == WP_PERCEPTUAL && !input.is_mask;
@@ -146,6 +157,9 @@ WpPlan *wp_plan_new(const WpRecipe *recipe, WpInput input)
                  .is_sheet = is_sheet(recipe),
                  .selects = !input.caller_selects && (input.selection || (input.locked && !draws)),
                  .merges = merges(recipe),
+                 .has_under = has_under,
+                 .paints_under = has_under,
+                 .has_layers = has_under,
                  .gains_alpha = !image->format.has_alpha && wp_recipe_adds_alpha(recipe),
                  .result = {NULL, image->width, image->height, result_format(recipe, &input)},
                  .count = recipe->steps->len};
@@ -155,6 +169,8 @@ WpPlan *wp_plan_new(const WpRecipe *recipe, WpInput input)
                                 MIN(plan->reach.y + step.reach.y, WP_MAX_SIDE),
                                 plan->reach.wraps || step.reach.wraps};
         plan->needs_original |= step.step->op->needs_original;
+        plan->paints_under &= step.step->op->is_bucket;
+        plan->has_layers |= wp_step_image(step.step) != NULL;
     }
     route_steps(plan);
     count_bytes(plan);

@@ -8,6 +8,7 @@ typedef enum {
     WP_ROUTE_NOWHERE, /* only its findings are wanted */
     WP_ROUTE_FLOATS,  /* for what follows */
     WP_ROUTE_RESULT,
+    WP_ROUTE_SHEET, /* it paints on what has been drawn before */
 } WpRoute;
 
 typedef struct {
@@ -31,11 +32,14 @@ typedef struct {
 
     bool makes_pixels; /* a result of the input's size */
     bool makes_selection;
-    bool draws;       /* the steps end with a sheet */
-    bool is_sheet;    /* the result holds only what was drawn or found */
-    bool selects;     /* the selection and the locks apply after the last step */
-    bool merges;      /* and then the sheet is laid over the source */
-    bool gains_alpha; /* the source does, before the first step */
+    bool draws;        /* the steps end with a sheet */
+    bool is_sheet;     /* the result holds only what was drawn or found */
+    bool selects;      /* the selection and the locks apply after the last step */
+    bool merges;       /* and then the sheet is laid over the source */
+    bool has_under;    /* the result is laid on a layer, or on earlier paint */
+    bool paints_under; /* and that is the sheet from the start, since all steps are buckets */
+    bool has_layers;   /* it has that, or a step has an image */
+    bool gains_alpha;  /* the source does, before the first step */
     bool needs_original;
     WpImage result; /* its shape */
     WpReach reach;

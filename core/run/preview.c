@@ -2,7 +2,7 @@
 
 #include "attempt.h"
 #include "core/algo/drawing/overlay.h"
-#include "core/backend/primitives/pointwise.h"
+#include "core/backend/cpu/convert.h"
 #include "core/backend/primitives/render-viewport.h"
 #include "core/backend/staging/trip.h"
 #include "sketch.h"
@@ -17,8 +17,10 @@ struct WpPreview {
     WpBackend *backend;
     int device; /* as the option has it */
     WpBuffer source, selection;
+    WpLayerCache *layers;
+    WpBackdrop backdrop;
     WpBuffer result;
-    bool is_sheet, is_below, is_picture;
+    bool is_sheet, is_below, is_picture, is_paint;
 
     /* Each click of a bucket tool adds a step. The sheet of all but the last is kept. */
     WpBuffer earlier;
@@ -32,10 +34,30 @@ typedef struct {
     WpResult *result;
 } Update;
 
+static void share(WpLayer **own, WpLayer *other)
+{
+    wp_layer_ref(other);
+    wp_layer_unref(*own);
+    *own = other;
+}
+
+void wp_backdrop_set(WpBackdrop *backdrop, WpBackdrop from)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(from.views); i++)
+        share(&backdrop->views[i], from.views[i]);
+    share(&backdrop->paint, from.paint);
+}
+
+void wp_preview_set_backdrop(WpPreview *preview, WpBackdrop backdrop)
+{
+    wp_backdrop_set(&preview->backdrop, backdrop);
+}
+
 WpPreview *wp_preview_new(WpDevices *devices, WpInput input)
 {
     WpPreview *preview = g_new0(WpPreview, 1);
     preview->attempt.devices = devices;
+    preview->layers = wp_layer_cache_new();
     preview->input = input;
     preview->input.caller_selects = false;
     return preview;
@@ -52,6 +74,7 @@ static void forget_results(WpPreview *preview)
 static void leave_backend(WpPreview *preview)
 {
     forget_results(preview);
+    wp_layer_cache_sweep(preview->layers, true);
     wp_buffer_replace(&preview->source, (WpBuffer){0});
     wp_buffer_replace(&preview->selection, (WpBuffer){0});
     if (!preview->backend)
@@ -89,6 +112,8 @@ void wp_preview_free(WpPreview *preview)
     if (!preview)
         return;
     leave_backend(preview);
+    wp_layer_cache_free(preview->layers);
+    wp_backdrop_set(&preview->backdrop, (WpBackdrop){0});
     g_clear_error(&preview->attempt.cause);
     g_free(preview);
 }
@@ -114,7 +139,9 @@ static bool run_into(const Update *update, const WpRecipe *recipe, guint first_s
                      WpBuffer *output, GError **error)
 {
     WpPreview *preview = update->preview;
-    g_autofree WpPlan *plan = wp_plan_new(recipe, preview->input);
+    WpInput input = preview->input;
+    input.has_earlier = first_step > 0;
+    g_autofree WpPlan *plan = wp_plan_new(recipe, input);
     WpView shape = wp_image_view(&plan->result), old = output->view;
     /* Fresh host memory is slow to touch. */
     if (!plan->makes_pixels || !output->owner || old.width != shape.width ||
@@ -123,7 +150,8 @@ static bool run_into(const Update *update, const WpRecipe *recipe, guint first_s
         if (plan->makes_pixels)
             *output = wp_buffer_new(preview->backend, shape);
     }
-    WpOnDevice on_device = {preview->source.view, preview->selection.view, output->view};
+    WpOnDevice on_device = {preview->source.view, preview->selection.view, output->view,
+                            preview->earlier.view, preview->layers};
     return wp_pipeline_run(
         preview->backend,
         (WpStack){&(WpFrame){plan, update->result, NULL, first_step}, 1, 1, &on_device},
@@ -142,28 +170,31 @@ static bool only_paints(const WpRecipe *recipe)
 {
     bool paints = wp_recipe_target(recipe) == WP_TARGET_LAYER;
     for (guint i = 0; i < recipe->steps->len; i++)
-        paints &= wp_recipe_step(recipe, i)->op->role == WP_ROLE_DRAWS &&
-                  !wp_recipe_step(recipe, i)->op->list;
+        paints &= wp_recipe_step(recipe, i)->op->is_bucket;
     return paints;
+}
+
+static char *key_of(const WpRecipe *recipe)
+{
+    g_autofree char *steps = wp_recipe_steps_to_text(recipe);
+    return g_strconcat(steps, " ", recipe->job.values[WP_JOB_INTO].text, NULL);
 }
 
 static bool update_earlier(const Update *update, const WpRecipe *steps, GError **error)
 {
     WpPreview *preview = update->preview;
-    g_autofree char *key = wp_recipe_steps_to_text(steps);
+    g_autofree char *key = key_of(steps);
     if (g_strcmp0(key, preview->earlier_key) == 0)
         return true;
-    g_free(preview->earlier_key);
-    preview->earlier_key = g_strdup(key);
-    if (g_strcmp0(key, preview->whole_key) != 0)
-        return run_into(update, steps, 0, &preview->earlier, error);
-    if (preview->earlier.owner) {
-        WpView sheets[] = {wp_view_in(preview->result.view, WP_LINEAR),
-                           wp_view_in(preview->earlier.view, WP_LINEAR)};
-        wp_pointwise(preview->backend, (WpPointwise){.kind = WP_POINTWISE_OVER}, sheets, 2, sheets);
+    g_clear_pointer(&preview->earlier_key, g_free);
+    if (g_strcmp0(key, preview->whole_key) == 0) {
+        WpBuffer spare = preview->earlier;
+        preview->earlier = preview->result;
+        preview->result = spare;
+    } else if (!run_into(update, steps, 0, &preview->earlier, error)) {
+        return false;
     }
-    wp_buffer_replace(&preview->earlier, preview->result);
-    preview->result = (WpBuffer){0};
+    preview->earlier_key = g_steal_pointer(&key);
     return true;
 }
 
@@ -172,8 +203,7 @@ static bool run_steps(const Update *update, GError **error)
 {
     WpPreview *preview = update->preview;
     const WpRecipe *recipe = update->plan->recipe;
-    char *key =
-        only_paints(recipe) && !preview->input.selection ? wp_recipe_steps_to_text(recipe) : NULL;
+    g_autofree char *key = only_paints(recipe) && !preview->input.selection ? key_of(recipe) : NULL;
     guint kept = key ? recipe->steps->len - 1 : 0;
     g_autoptr(WpRecipe) earlier = copy_steps(recipe, 0, kept),
                         latest = copy_steps(recipe, kept, recipe->steps->len - kept);
@@ -184,7 +214,7 @@ static bool run_steps(const Update *update, GError **error)
     bool done = (!kept || update_earlier(update, earlier, error)) &&
                 run_into(update, latest, kept, &preview->result, error);
     g_free(preview->whole_key);
-    preview->whole_key = key;
+    preview->whole_key = done ? g_steal_pointer(&key) : NULL;
     return done;
 }
 
@@ -195,6 +225,7 @@ static void present(WpPreview *preview, const WpPlan *plan, const WpResult *resu
     WpTarget target = wp_recipe_target(plan->recipe);
     preview->is_picture = result->image != NULL;
     preview->is_sheet = plan->is_sheet && plan->makes_pixels;
+    preview->is_paint = preview->is_sheet && !plan->makes_selection;
     preview->is_below = target == WP_TARGET_LAYER &&
                         wp_options_int(&plan->recipe->job, WP_JOB_PLACE) == WP_PLACE_BELOW;
     if (result->image) {
@@ -218,6 +249,7 @@ static bool update_on(void *data, WpBackend *backend, GError **error)
         return false;
     if (!update->plan)
         return true;
+    wp_layer_cache_sweep(preview->layers, false);
     update->result = wp_result_new(update->plan->recipe);
     if (run_steps(update, error)) {
         present(preview, update->plan, update->result);
@@ -279,33 +311,80 @@ WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GError *
     return update.result;
 }
 
-/* From the bottom up. Returns their number. */
-static int list_layers(const WpPreview *preview, bool at_result, WpView *layers)
+static WpView view_of(WpPreview *preview, WpLayer *layer, WpBuffer *held)
 {
-    int count = 0;
+    *held = wp_layer_cache_get(preview->layers, preview->backend, layer,
+                               wp_input_area(&preview->input));
+    return held->view;
+}
+
+/* The result, or else the backdrop's paint; or it is empty. */
+static WpView top_view(WpPreview *preview, bool at_result, WpBuffer *held)
+{
+    if (at_result && preview->result.owner)
+        return preview->result.view;
+    return preview->backdrop.paint ? view_of(preview, preview->backdrop.paint, held) : (WpView){0};
+}
+
+static WpImage *look_among(WpPreview *preview, WpView paint, WpViewport viewport, GError **error)
+{
+    WpBuffer held[WP_VIEWPORT_MAX_LAYERS] = {0};
+    WpView layers[WP_VIEWPORT_MAX_LAYERS] = {[3] = paint};
+    for (int i = 0; i < (paint.width ? 3 : 1); i++)
+        layers[i] = view_of(preview, preview->backdrop.views[i], &held[i]);
+    WpImage *image = wp_look(preview->backend, layers, paint.width ? 4 : 1, viewport,
+                             paint.width ? WP_LOOK_BACKDROP : WP_LOOK_STACKED, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(held); i++)
+        wp_buffer_clear(&held[i]);
+    return image;
+}
+
+static WpImage *look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
+{
+    g_auto(WpBuffer) held = {0};
+    WpView top = top_view(preview, at_result, &held), source = preview->source.view;
     bool has_result = at_result && preview->result.owner;
-    if (!has_result || (preview->is_sheet && !preview->is_below))
-        layers[count++] = preview->source.view;
-    if (has_result && preview->earlier.owner)
-        layers[count++] = preview->earlier.view;
-    if (has_result)
-        layers[count++] = preview->result.view;
-    if (has_result && preview->is_sheet && preview->is_below)
-        layers[count++] = preview->source.view;
-    return count;
+    if (preview->backdrop.views[0] && (!has_result || preview->is_paint))
+        return look_among(preview, top, viewport, error);
+    if (!top.width)
+        return wp_look(preview->backend, &source, 1, viewport, WP_LOOK_STACKED, error);
+    if (has_result && !preview->is_sheet)
+        return wp_look(preview->backend, &top, 1, viewport,
+                       preview->is_picture ? WP_LOOK_STRETCHED : WP_LOOK_STACKED, error);
+    WpView layers[] = {preview->is_below ? top : source, preview->is_below ? source : top};
+    return wp_look(preview->backend, layers, 2, viewport, WP_LOOK_STACKED, error);
 }
 
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error)
 {
     if (!preview->backend && !move_to(preview, wp_devices_cpu(preview->attempt.devices), error))
         return NULL;
-    WpView layers[WP_VIEWPORT_MAX_LAYERS];
-    int count = list_layers(preview, at_result, layers);
-    bool fills = at_result && preview->result.owner && preview->is_picture;
-    WpImage *image = wp_look(preview->backend, layers, count, viewport, fills, error);
+    WpImage *image = look(preview, viewport, at_result, error);
     if (!image)
         recover(preview);
     return image;
+}
+
+guint32 wp_preview_pick(WpPreview *preview, WpPoint pixel)
+{
+    WpViewport there = {pixel.x, pixel.y, 1, 1, 1};
+    g_autoptr(WpImage) shown = wp_preview_look(preview, there, true, NULL);
+    g_auto(WpBuffer) held = {0};
+    WpView top = shown ? top_view(preview, true, &held) : (WpView){0};
+    g_autoptr(WpImage) paint =
+        top.width ? wp_look(preview->backend, &top, 1, there, WP_LOOK_STACKED, NULL) : NULL;
+    const WpImage *picked = paint && paint->pixels[3] ? paint : shown;
+    if (!picked)
+        return 0;
+    WpPixel color = wp_image_pixel(picked, (WpPoint){0, 0}, WP_PERCEPTUAL);
+    const WpInput *input = &preview->input;
+    if (!input->paints_as_srgb && !wp_profile_is_srgb(input->profile) &&
+        wp_profile_colors(input->profile) == 3) {
+        color = wp_change_colors(color, WP_PERCEPTUAL, input->image->format.space);
+        wp_profile_to_srgb(input->profile, &color, 1);
+    }
+    return (guint32)wp_quantize(color.r, UINT8_MAX) << 24 | wp_quantize(color.g, UINT8_MAX) << 16 |
+           wp_quantize(color.b, UINT8_MAX) << 8 | wp_quantize(color.a, UINT8_MAX);
 }
 
 WpImage *wp_preview_sketch(WpPreview *preview, const WpRecipe *recipe, WpViewport viewport)

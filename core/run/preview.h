@@ -7,6 +7,16 @@
 
 typedef struct WpPreview WpPreview;
 
+/* The other layers, for a sheet that is to be seen among them. Any may be NULL. */
+typedef struct {
+    /* The image without the sheet, and with opaque black and white in its place; all or none. */
+    WpLayer *views[3];
+    WpLayer *paint; /* that the sheet has before the recipe */
+} WpBackdrop;
+
+/* Gives `backdrop` a share of what `from` has, in place of its own. */
+void wp_backdrop_set(WpBackdrop *backdrop, WpBackdrop from);
+
 /* `devices` and the input's images are borrowed. */
 WpPreview *wp_preview_new(WpDevices *devices, WpInput input);
 void wp_preview_free(WpPreview *preview);
@@ -14,6 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpPreview, wp_preview_free)
 
 /* For all that follows, and freeing too. */
 void wp_preview_watch(WpPreview *preview, WpMonitor monitor);
+
+void wp_preview_set_backdrop(WpPreview *preview, WpBackdrop backdrop);
 
 /* Gives back the GPU memory that only an update needs. */
 void wp_preview_trim(WpPreview *preview);
@@ -27,6 +39,10 @@ WpResult *wp_preview_update(WpPreview *preview, const WpRecipe *recipe, GError *
 
 /* As 8-bit sRGB with alpha. A picture fills the window, wherever that looks. */
 WpImage *wp_preview_look(WpPreview *preview, WpViewport viewport, bool at_result, GError **error);
+
+/* The paint at a pixel, or where there is none what shows; as 0xRRGGBBAA in sRGB. 0 after an error.
+ */
+guint32 wp_preview_pick(WpPreview *preview, WpPoint pixel);
 
 /* What an update would show there, roughly and far sooner; or NULL. It follows a start, and changes
  * nothing that looks show. */

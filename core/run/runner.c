@@ -50,7 +50,8 @@ static int count_alike(WpStack rest, int most)
     const WpInput *first = &rest.frames->plan->input;
     most = MIN(MIN(most, rest.count), WP_MAX_SIDE / first->image->height);
     int count = 1;
-    while (count < most && are_alike(first, &rest.frames[count].plan->input))
+    while (count < most && !rest.frames->plan->has_layers &&
+           are_alike(first, &rest.frames[count].plan->input))
         count++;
     return count;
 }

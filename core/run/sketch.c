@@ -17,7 +17,7 @@ static WpRect area_to_run(const WpRecipe *recipe, WpInput input, WpViewport view
                     (int)ceil(viewport.width / viewport.zoom) + 1,
                     (int)ceil(viewport.height / viewport.zoom) + 1};
     g_autofree WpPlan *plan = wp_plan_new(recipe, input);
-    bool filters = plan->makes_pixels && !plan->makes_selection;
+    bool filters = plan->makes_pixels && !plan->is_sheet;
     for (guint i = 0; i < plan->count; i++)
         filters &=
             plan->steps[i].step->op->role != WP_ROLE_DRAWS && !plan->steps[i].step->op->is_global;
@@ -41,18 +41,19 @@ WpImage *wp_sketch(WpBackend *backend, const WpRecipe *recipe, WpInput input, Wp
         return NULL;
     input.image = image;
     input.selection = selection;
+    input.origin = (WpPoint){input.origin.x + area.x, input.origin.y + area.y};
     g_autofree WpPlan *plan = wp_plan_new(recipe, input);
     g_autoptr(WpResult) result = wp_result_new(recipe);
     g_auto(WpBuffer) source = wp_trip_from_host(backend, wp_image_view(image));
     g_auto(WpBuffer) selected =
         selection ? wp_trip_from_host(backend, wp_image_view(selection)) : (WpBuffer){0};
     g_auto(WpBuffer) output = wp_buffer_new(backend, wp_image_view(&plan->result));
-    WpOnDevice views = {source.view, selected.view, output.view};
+    WpOnDevice views = {source.view, selected.view, .output = output.view};
     WpMonitor silent = {.cancellable = backend->monitor.cancellable};
     if (!wp_pipeline_run(backend, (WpStack){&(WpFrame){plan, .result = result}, 1, 1, &views},
                          &silent, error))
         return NULL;
     viewport.x -= area.x;
     viewport.y -= area.y;
-    return wp_look(backend, &views.output, 1, viewport, false, error);
+    return wp_look(backend, &views.output, 1, viewport, WP_LOOK_STACKED, error);
 }

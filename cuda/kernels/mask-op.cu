@@ -1,4 +1,4 @@
-// Mask ops, with a thread for each word.
+// Mask ops, with a thread for each word. Where they go by pixels, a warp takes its words in turn.
 #include "core/backend/primitives/mask-op.h"
 #include "core/maths/masks/mask-op.h"
 #include "cuda/runtime/gpu.cuh"
@@ -41,13 +41,36 @@ __device__ __forceinline__ void add_up(unsigned count, uint64_t *total)
 }
 
 template <WpMaskOpKind KIND>
+__device__ __forceinline__ uint32_t visit_pixels(const WpMaskOp &op, WpPoint step, bool has_word)
+{
+    const int lane = threadIdx.x % WP_WORD_BITS;
+    const uint32_t own = has_word ? wp_mask_op_visits(&op, step.x, step.y) : 0;
+    uint32_t answers = 0;
+    for (uint32_t rest = __ballot_sync(~0U, own); rest; rest &= rest - 1) {
+        const int owner = wp_lowest_bit(rest);
+        const int x = __shfl_sync(~0U, step.x, owner) * WP_WORD_BITS + lane,
+                  y = __shfl_sync(~0U, step.y, owner);
+        const bool is_visited = __shfl_sync(~0U, own, owner) >> lane & 1;
+        const uint32_t word = __ballot_sync(~0U, is_visited && wp_mask_op_pixel(KIND, &op, x, y));
+        answers = lane == owner ? word : answers;
+    }
+    if (has_word && op.out)
+        op.out[wp_mask_index(op.shape, step.x, step.y)] = answers;
+    return answers;
+}
+
+template <WpMaskOpKind KIND>
 __global__ void __launch_bounds__(THREADS) visit_words(Tiles tiles, WpMaskOp op, WpPoint extent)
 {
     if (op.unless_zero && *op.unless_zero == 0)
         return;
     WpPoint step;
-    const uint32_t bits =
-        find_step(tiles, extent, step) ? wp_mask_op_step(KIND, &op, step.x, step.y) : 0;
+    const bool has_word = find_step(tiles, extent, step);
+    uint32_t bits = 0;
+    if constexpr (WP_MASK_BY_PIXELS(KIND))
+        bits = visit_pixels<KIND>(op, step, has_word);
+    else if (has_word)
+        bits = wp_mask_op_step(KIND, &op, step.x, step.y);
     if (op.total)
         add_up(__popc(bits), op.total);
 }
@@ -55,9 +78,8 @@ __global__ void __launch_bounds__(THREADS) visit_words(Tiles tiles, WpMaskOp op,
 // Of a pixel. A deeper rim has more pixels, and larger sets in which they contend.
 int effort_of(const WpMaskOp &op)
 {
-    if (op.kind == WP_MASK_LOOK_DOWN || op.kind == WP_MASK_LOOK_ACROSS)
-        return 1 + op.radius / 2;
-    return op.kind == WP_MASK_COLOR ? 2 : 1 + std::min(op.radius / 8, 7);
+    const bool looks = op.kind == WP_MASK_LOOK_DOWN || op.kind == WP_MASK_LOOK_ACROSS;
+    return op.kind == WP_MASK_FIND_ENDS ? 2 : 1 + std::min(op.radius / 16, looks ? 7 : 1);
 }
 
 template <int KIND>

@@ -14,6 +14,17 @@ struct Layers {
     int count;
 };
 
+__device__ __forceinline__ WpPixel show(const Layers &layers, bool is_backdrop, size_t at)
+{
+    if (is_backdrop)
+        return wp_viewport_among(read_pixel(layers.view[0], at), read_pixel(layers.view[1], at),
+                                 read_pixel(layers.view[2], at), read_pixel(layers.view[3], at));
+    WpPixel shown = {};
+    for (int k = 0; k < layers.count; k++)
+        shown = wp_viewport_over(read_pixel(layers.view[k], at), shown);
+    return shown;
+}
+
 __global__ void __launch_bounds__(THREADS)
     render_pixels(Tiles tiles, const __grid_constant__ Layers layers, WpViewportGrid where,
                   WpView dst)
@@ -27,13 +38,10 @@ __global__ void __launch_bounds__(THREADS)
     WpPixel sum = {};
     for (int y = down.first; y < down.end; y++) {
         WpPixel row = {};
-        for (int x = across.first; x < across.end; x++) {
-            WpPixel shown = {};
-            for (int k = 0; k < layers.count; k++)
-                shown = wp_viewport_over(
-                    read_pixel(layers.view[k], static_cast<size_t>(y) * width + x), shown);
-            row = wp_add_share(row, shown, wp_footprint_weight(across, x));
-        }
+        for (int x = across.first; x < across.end; x++)
+            row = wp_add_share(row,
+                               show(layers, where.is_backdrop, static_cast<size_t>(y) * width + x),
+                               wp_footprint_weight(across, x));
         sum = wp_add_share(sum, row, wp_footprint_weight(down, y));
     }
     write_pixel(dst, static_cast<size_t>(tiles.row()) * dst.width + column,

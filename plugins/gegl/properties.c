@@ -9,8 +9,9 @@
 
 #define USUAL_RECIPE "blur sigma=1.5 sobel"
 
-/* An operation sees no selection and no patterns, and cannot open a new image. */
-static const char *const left_out[] = {"inside", "pattern", "show=accumulator", NULL};
+/* An operation sees no selection, patterns or other layers, and cannot open a new image. */
+static const char *const left_out[] = {"inside", "pattern",          "depth", "hints",
+                                       "erase",  "show=accumulator", NULL};
 
 static const WpChoice devices[] = {
     [WP_GEGL_DEVICE_AUTO] = {"auto", N_("Automatic")},

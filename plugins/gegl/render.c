@@ -28,6 +28,8 @@ bool wp_gegl_check(const WpRecipe *recipe, GeglRectangle whole, GError **error)
         cause = _("The input has no end; put gegl:crop before this operation");
     else if (wp_recipe_target(recipe) == WP_TARGET_PATH)
         cause = _("target=path needs a Warpaint dialog, since an operation gives only pixels");
+    else if (recipe->job.values[WP_JOB_FROM].text || recipe->job.values[WP_JOB_INTO].text)
+        cause = _("from and into need a Warpaint dialog, since an operation sees no layers");
     else if (wp_recipe_makes_picture(recipe))
         cause = _("show=accumulator needs a Warpaint dialog, since it makes a new image");
     if (cause)

@@ -32,8 +32,9 @@ static bool stage_group(Call *call, WpSource *sources, int count, WpProgress sha
             call->first_number = result->findings->numbers[0];
         if (result->is_recovery && !call->fault)
             call->fault = g_strdup(result->notice);
-        wp_report_add(call->report, wp_report_describe(call->report, output->source->name,
-                                                       gimp_item_get_id(output->layer), result));
+        wp_report_add(call->report,
+                      wp_report_describe(call->report, output->source->name,
+                                         gimp_item_get_id(wp_output_layer(output)), result));
     }
     return results != NULL;
 }
@@ -118,7 +119,7 @@ bool wp_call(WpDevices *devices, WpSubject subject, WpRecipe *recipe, bool is_wa
         wp_outputs_show(outputs);
     if (is_watched && fault)
         g_message(_("%s. The CPU has done the job instead."), fault);
-    *answer = (WpAnswer){g_array_index(outputs, WpOutput, 0).layer, call.first_number,
+    *answer = (WpAnswer){wp_output_layer(&g_array_index(outputs, WpOutput, 0)), call.first_number,
                          g_steal_pointer(&list), wp_report_to_json(report)};
     return true;
 }

@@ -19,7 +19,7 @@ static WpRect whole_of(const WpSource *source)
 static bool is_selecting(const WpSource *source, const WpRecipe *recipe)
 {
     return source->drawable != gimp_image_get_selection(source->image) &&
-           wp_recipe_target(recipe) != WP_TARGET_SELECTION &&
+           wp_recipe_target(recipe) != WP_TARGET_SELECTION && !wp_recipe_takes_selection(recipe) &&
            !gimp_selection_is_empty(source->image);
 }
 
@@ -179,10 +179,12 @@ WpInput wp_source_to_input(const WpSource *source, const WpOptions *job)
     return (WpInput){.image = source->pixels,
                      .selection = source->selection,
                      .locked = source->kind == WP_KIND_LAYER ? locked_channels(source) : 0,
-                     .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER,
+                     .caller_selects = wp_options_int(job, WP_JOB_TARGET) != WP_TARGET_LAYER ||
+                                       job->values[WP_JOB_INTO].layer,
                      .is_mask = source->kind == WP_KIND_MASK || source->kind == WP_KIND_CHANNEL,
                      .sheet = wp_layer_format(source->image),
                      .origin = source->origin,
+                     .offset = {source->area.x, source->area.y},
                      .components = wp_gimp_components,
                      .profile = source->profile,
                      .blends_as_srgb = WP_BLENDS_AS_SRGB,

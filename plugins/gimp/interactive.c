@@ -1,46 +1,91 @@
 #include "interactive.h"
 
+#include "backdrop.h"
 #include "core/report/report.h"
 #include "fetch.h"
+#include "flatting.h"
 #include "installed.h"
+#include "layers.h"
 #include "resources.h"
 #include "ui/bucket.h"
 #include "ui/dialog.h"
 #include "ui/model/presets.h"
 #include "ui/texts.h"
 
-/* The drawable, and what is visible. Each is read when it is first wanted. */
+typedef struct {
+    GArray *found; /* of which the first stands for them all */
+    WpDialogSource shown;
+} Reading;
+
+/* Each source is read when it is first wanted. */
 typedef struct {
     WpSubject subject;
-    GArray *sources[2];
-    WpDialogSource read[2];
+    GHashTable *readings; /* by the words that choose them */
+    const WpSource *current;
+    WpBackdrop backdrop;
+    char *backdrop_key;
 } Sources;
+
+static void free_reading(void *data)
+{
+    g_array_unref(((Reading *)data)->found);
+    g_free(data);
+}
 
 static void sources_clear(Sources *sources)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sources->sources); i++)
-        g_clear_pointer(&sources->sources[i], g_array_unref);
+    g_hash_table_unref(sources->readings);
+    wp_backdrop_set(&sources->backdrop, (WpBackdrop){0});
+    g_free(sources->backdrop_key);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sources, sources_clear)
 
-/* Among several, the first drawable stands for them all. */
-static const WpDialogSource *read_source(WpSourceChoice choice, void *data, GError **error)
+static const WpDialogSource *read_source(const WpOptions *job, void *data, GError **error)
 {
     Sources *sources = data;
-    bool is_merged = choice == WP_SOURCE_MERGED;
-    if (sources->sources[is_merged])
-        return &sources->read[is_merged];
-
-    g_autoptr(WpRecipe) reading =
+    bool is_merged = wp_options_int(job, WP_JOB_SOURCE) == WP_SOURCE_MERGED;
+    g_autoptr(WpRecipe) recipe =
         wp_recipe_parse(is_merged ? "blur target=none source=merged" : "blur target=none", NULL);
-    g_autoptr(GArray) found = wp_sources_find(sources->subject, reading, error);
-    WpSource *source = found ? &g_array_index(found, WpSource, 0) : NULL;
-    if (!source || !wp_source_read_whole(source, reading, error))
-        return NULL;
-    sources->read[is_merged] =
-        (WpDialogSource){wp_source_to_input(source, &reading->job), source->name, source->area};
-    sources->sources[is_merged] = g_steal_pointer(&found);
-    return &sources->read[is_merged];
+    wp_options_change(&recipe->job, WP_JOB_FROM, job->values[WP_JOB_FROM].text, NULL);
+    g_autofree char *key = wp_recipe_to_text(recipe);
+    Reading *reading = g_hash_table_lookup(sources->readings, key);
+    if (!reading) {
+        g_autoptr(GArray) found = wp_sources_find(sources->subject, recipe, error);
+        WpSource *source = found ? &g_array_index(found, WpSource, 0) : NULL;
+        if (!source || !wp_source_read_whole(source, recipe, error))
+            return NULL;
+        reading = g_new(Reading, 1);
+        *reading =
+            (Reading){g_steal_pointer(&found),
+                      {wp_source_to_input(source, &recipe->job), source->name, source->area}};
+        g_hash_table_insert(sources->readings, g_steal_pointer(&key), reading);
+    }
+    sources->current = &g_array_index(reading->found, WpSource, 0);
+    return &reading->shown;
+}
+
+static const char *arrange(WpRecipe *settings, void *sources)
+{
+    return wp_flatting_arrange(((Sources *)sources)->current, settings);
+}
+
+static bool read_backdrop(const WpRecipe *settings, void *data, WpBackdrop *borrowed,
+                          GError **error)
+{
+    Sources *sources = data;
+    const char *into = settings->job.values[WP_JOB_INTO].text;
+    g_autofree char *key =
+        g_strdup_printf("%p %d %s", (const void *)sources->current,
+                        wp_options_int(&settings->job, WP_JOB_PLACE), into ? into : "");
+    if (g_strcmp0(key, sources->backdrop_key) != 0) {
+        g_clear_pointer(&sources->backdrop_key, g_free);
+        wp_backdrop_set(&sources->backdrop, (WpBackdrop){0});
+        if (!wp_backdrop_read(sources->current, settings, &sources->backdrop, error))
+            return false;
+        sources->backdrop_key = g_steal_pointer(&key);
+    }
+    *borrowed = sources->backdrop;
+    return true;
 }
 
 static bool check(const WpRecipe *recipe, void *data, GError **error)
@@ -74,6 +119,27 @@ static WpRecipe *read_last(const WpOp *op, GError **error)
     return NULL;
 }
 
+static GStrv list_layer_names(WpDocument image)
+{
+    g_autoptr(GArray) layers = wp_layers_list(image);
+    GStrv names = g_new0(char *, layers->len + 1);
+    for (guint i = 0; i < layers->len; i++)
+        names[i] = gimp_item_get_name(g_array_index(layers, WpItem, i));
+    return names;
+}
+
+/* The last values may be of another image. */
+static void drop_missing_images(WpRecipe *settings, WpDocument image, const char *const *layers)
+{
+    for (guint i = 0; i < settings->steps->len; i++) {
+        WpStep *step = wp_recipe_step(settings, i);
+        const WpValue *value = wp_step_image(step);
+        const char *name = value ? wp_value_layer_name(value) : NULL;
+        if (value && (name ? !g_strv_contains(layers, name) : gimp_selection_is_empty(image)))
+            wp_options_change(&step->options, wp_params_find_image(step->op->params), NULL, NULL);
+    }
+}
+
 WpRecipe *wp_ask_user(WpDevices *devices, const WpOp *op, WpSubject subject, const WpRecipe *given,
                       GError **error)
 {
@@ -86,12 +152,24 @@ WpRecipe *wp_ask_user(WpDevices *devices, const WpOp *op, WpSubject subject, con
         settings = wp_dialog_settings(op, NULL, NULL);
     }
 
+    g_auto(GStrv) names = list_layer_names(subject.image);
+    const char *const *layers = (const char *const *)names;
+    if (!given)
+        drop_missing_images(settings, subject.image, layers);
+    if (!given && op && op->is_bucket)
+        wp_flatting_resume(subject, settings);
+
     start_ui(op ? op->name : "run");
-    g_auto(Sources) sources = {.subject = subject};
-    WpDialogHost host = {op,   subject.image, devices, wp_gimp_front_end(&subject.image),
-                         path, read_source,   check,   &sources};
+    g_auto(Sources) sources = {
+        subject, .readings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_reading)};
+    WpDialogHost host = {op,          subject.image,
+                         devices,     wp_gimp_front_end(&subject.image),
+                         path,        layers,
+                         read_source, check,
+                         &sources,    wp_flatting_colors(subject.image),
+                         arrange,     read_backdrop};
     WpRecipe *recipe = wp_dialog_run(&host, &settings, error);
-    g_autofree char *last = wp_recipe_to_text(settings);
+    g_autofree char *last = wp_dialog_spell_settings(op, settings);
     if (recipe && !fault && !wp_presets_set(path, NULL, last, &fault))
         gimp_message(fault->message);
     return recipe;

@@ -8,7 +8,8 @@
 
 static char *name_layer(const WpSource *source, const WpRecipe *recipe)
 {
-    const char *chosen = recipe->job.values[WP_JOB_NAME].text;
+    const char *into = recipe->job.values[WP_JOB_INTO].text;
+    const char *chosen = into ? into : recipe->job.values[WP_JOB_NAME].text;
     if (chosen)
         return g_strdup(chosen);
     GString *name = g_string_new(source->name);
@@ -19,7 +20,7 @@ static char *name_layer(const WpSource *source, const WpRecipe *recipe)
     return g_string_free(name, FALSE);
 }
 
-static WpItem new_empty_layer(WpDocument image, const char *name, WpRect size, bool alpha)
+WpItem wp_layer_new_empty(WpDocument image, const char *name, WpRect size, bool alpha)
 {
     static const GimpImageType types[][2] = {
         [GIMP_RGB] = {GIMP_RGB_IMAGE, GIMP_RGBA_IMAGE},
@@ -50,12 +51,12 @@ static WpItem copy_layer(WpItem original, const char *name)
     return layer;
 }
 
-WpItem wp_layer_new(const WpSource *source, const WpRecipe *recipe, WpFormat format)
+WpItem wp_layer_new_for(const WpSource *source, const WpRecipe *recipe, WpFormat format)
 {
     g_autofree char *name = name_layer(source, recipe);
     WpItem layer = source->is_copied
                        ? copy_layer(source->layer, name)
-                       : new_empty_layer(source->image, name, source->area, format.has_alpha);
+                       : wp_layer_new_empty(source->image, name, source->area, format.has_alpha);
     wp_extension_watch_orphan(layer);
     if (source->is_copied && wp_recipe_adds_alpha(recipe))
         gimp_layer_add_alpha(layer);
@@ -105,13 +106,34 @@ WpItem wp_layer_new_picture(const WpSource *source, const WpResult *result)
     WpDocument image = gimp_image_new_with_precision(size.width, size.height, GIMP_GRAY,
                                                      GIMP_PRECISION_U16_NON_LINEAR);
     g_autofree char *name = name_layer(source, result->recipe);
-    WpItem layer = new_empty_layer(image, name, size, false);
+    WpItem layer = wp_layer_new_empty(image, name, size, false);
     wp_write_drawable(layer, result->image);
     wp_layer_keep_recipe(layer, result->recipe);
     gimp_image_undo_disable(image);
     gimp_image_insert_layer(image, layer, WP_NONE, 0);
     gimp_image_undo_enable(image);
     return layer;
+}
+
+bool wp_layer_insert(WpItem layer, WpDocument image, WpItem beside, bool below)
+{
+    if (beside != WP_NONE)
+        return gimp_image_insert_layer(image, layer, (WpItem)gimp_item_get_parent(beside),
+                                       gimp_image_get_item_position(image, beside) + below);
+    g_autoptr(GArray) outermost = wp_pdb_layers(image, WP_NONE);
+    return gimp_image_insert_layer(image, layer, WP_NONE, below ? (int)outermost->len : 0);
+}
+
+GArray *wp_layers_list(WpDocument image)
+{
+    GArray *layers = wp_pdb_layers(image, WP_NONE);
+    for (guint i = 0; i < layers->len; i++) {
+        WpItem layer = g_array_index(layers, WpItem, i);
+        g_autoptr(GArray) members = gimp_item_is_group(layer) ? wp_pdb_layers(image, layer) : NULL;
+        if (members)
+            g_array_insert_vals(layers, i + 1, members->data, members->len);
+    }
+    return layers;
 }
 
 void wp_layer_keep_recipe(WpItem layer, const WpRecipe *recipe)
@@ -121,6 +143,14 @@ void wp_layer_keep_recipe(WpItem layer, const WpRecipe *recipe)
                                                (guint32)strlen(text) + 1, text);
     gimp_item_attach_parasite(layer, parasite);
     gimp_parasite_free(parasite);
+}
+
+bool wp_item_is_locked(WpItem item)
+{
+    for (; item != WP_NONE; item = gimp_item_get_parent(item))
+        if (gimp_item_get_lock_content(item))
+            return true;
+    return false;
 }
 
 bool wp_layer_covers_what_is_below(WpItem layer)

@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "extension.h"
+#include "into.h"
 #include "layers.h"
 #include "paths.h"
 #include "pdb.h"
@@ -26,8 +27,26 @@ WpRowStream *wp_output_new_stream(const WpSource *source, const WpRecipe *recipe
         return wp_row_stream_new(NULL, 0);
     WpImage *result =
         wp_image_new(plan->result.width, plan->result.height, plan->result.format, error);
-    bool skips_tiles = plan->is_sheet && !wp_source_needs_rgb(source, recipe);
+    bool skips_tiles = plan->is_sheet && !plan->has_under && !wp_source_needs_rgb(source, recipe);
     return result ? wp_row_stream_new(result, skips_tiles ? wp_tiles_side() : 0) : NULL;
+}
+
+static bool send_into(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,
+                      WpProgress progress, GError **error)
+{
+    const WpImage *result = stream->sink.image;
+    if (!wp_row_stream_await_result(stream, result->height))
+        return true;
+    output->into = wp_into_find(output->source->image, recipe);
+    if (output->into == WP_NONE) /* it has been renamed or deleted meanwhile */
+        return wp_refuse(error, "into=%s: %s", recipe->job.values[WP_JOB_INTO].text,
+                         _("the image has no such layer"));
+    g_autoptr(WpLayer) pixels = wp_into_compose(recipe, result, output->source->area, error);
+    if (pixels && wp_into_fits(output->into, pixels))
+        wp_into_write(output->into, pixels, progress);
+    else
+        output->waiting = wp_layer_ref(pixels);
+    return pixels != NULL;
 }
 
 bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *stream,
@@ -37,6 +56,8 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
     WpTarget target = wp_recipe_target(recipe);
     if (!stream->sink.image)
         return true;
+    if (wp_recipe_into(recipe))
+        return send_into(output, recipe, stream, progress, error);
     WpWriting writing = shadow_of(source, stream->sink.image);
     writing.stream = stream;
     writing.shadow = target == WP_TARGET_REPLACE;
@@ -46,7 +67,8 @@ bool wp_output_send(WpOutput *output, const WpRecipe *recipe, WpRowStream *strea
         writing.origin.y += source->area.y;
         writing.area = source->area;
     } else if (target == WP_TARGET_LAYER) {
-        writing.drawable = output->layer = wp_layer_new(source, recipe, stream->sink.image->format);
+        writing.drawable = output->layer =
+            wp_layer_new_for(source, recipe, stream->sink.image->format);
     }
     if (wp_source_gets_clone(source, recipe) && !wp_layer_make_clone(output->layer, source, error))
         return false;
@@ -72,7 +94,7 @@ void wp_output_complete(WpOutput *output, const WpResult *result, WpRowStream *s
     output->is_picture = wp_recipe_makes_picture(recipe);
     if (output->is_picture) {
         output->layer = wp_layer_new_picture(output->source, result);
-    } else if (target == WP_TARGET_LAYER) {
+    } else if (target == WP_TARGET_LAYER && !wp_recipe_into(recipe)) {
         wp_layer_keep_recipe(output->layer, recipe);
         output->hides_source = should_hide(output, recipe, shows_through);
     } else if (target == WP_TARGET_PATH) {
@@ -101,14 +123,8 @@ static bool insert_layer(const WpOutput *output, bool below)
 {
     const WpSource *source = output->source;
     g_autoptr(GArray) outermost = wp_pdb_layers(source->image, WP_NONE);
-    WpItem parent = WP_NONE;
-    int position = below ? (int)outermost->len : 0;
-    if (source->layer != WP_NONE) {
-        parent = gimp_item_get_parent(source->layer);
-        position = gimp_image_get_item_position(source->image, source->layer) + below;
-    }
     gimp_layer_set_offsets(output->layer, source->area.x, source->area.y);
-    if (!gimp_image_insert_layer(source->image, output->layer, parent, position))
+    if (!wp_layer_insert(output->layer, source->image, source->layer, below))
         return false;
 
     if (output->hides_source && source->kind == WP_KIND_LAYER)
@@ -119,29 +135,51 @@ static bool insert_layer(const WpOutput *output, bool below)
     return true;
 }
 
-/* GIMP applies the selection and the locks as it merges. */
-static bool replace_pixels(const WpOutput *output)
+/* GIMP selects only from a channel that is part of the image, and inserting one makes it active. */
+static bool select_channel(WpDocument image, WpItem channel, const GArray *active)
 {
-    const WpSource *source = output->source;
-    return gimp_drawable_merge_shadow(source->drawable, TRUE) &&
-           gimp_drawable_update(source->drawable, 0, 0, source->area.width, source->area.height);
+    gimp_context_push();
+    gimp_context_set_feather(FALSE);
+    bool done = gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, channel);
+    gimp_context_pop();
+    gimp_image_remove_channel(image, channel);
+    wp_pdb_activate(image, active);
+    return done;
 }
 
-/* GIMP selects only from a channel that is part of the image, and inserting one makes it active. */
 static bool replace_selection(WpOutput *output)
 {
     WpDocument image = output->source->image;
     g_autoptr(GArray) active = wp_pdb_active_drawables(image);
-    if (!gimp_image_insert_channel(image, output->channel, WP_NONE, 0))
+    WpItem channel = output->channel;
+    if (!gimp_image_insert_channel(image, channel, WP_NONE, 0))
         return false;
-    gimp_context_push();
-    gimp_context_set_feather(FALSE);
-    bool done = gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, output->channel);
-    gimp_context_pop();
-    gimp_image_remove_channel(image, output->channel);
     output->channel = WP_NONE;
-    wp_pdb_activate(image, active);
-    return done;
+    return select_channel(image, channel, active);
+}
+
+/* GIMP applies the selection and the locks as it merges, so a selection that was a depth map is put
+ * aside meanwhile. */
+static bool merge_shadow(WpItem drawable, const WpRecipe *recipe)
+{
+    WpDocument image = gimp_item_get_image(drawable);
+    bool puts_aside = wp_recipe_takes_selection(recipe);
+    g_autoptr(GArray) active = puts_aside ? wp_pdb_active_drawables(image) : NULL;
+    WpItem saved = puts_aside ? (WpItem)gimp_selection_save(image) : WP_NONE;
+    bool done = (!puts_aside || gimp_selection_none(image)) &&
+                gimp_drawable_merge_shadow(drawable, TRUE) &&
+                gimp_drawable_update(drawable, 0, 0, gimp_drawable_get_width(drawable),
+                                     gimp_drawable_get_height(drawable));
+    return (!puts_aside || select_channel(image, saved, active)) && done;
+}
+
+static bool commit_into(WpOutput *output, const WpRecipe *recipe)
+{
+    if (output->waiting && !wp_into_reshape(output->into, output->waiting))
+        return false;
+    if (output->waiting)
+        wp_into_write(output->into, output->waiting, WP_NO_PROGRESS);
+    return merge_shadow(output->into, recipe);
 }
 
 /* The strongest ends up on top. */
@@ -158,6 +196,7 @@ static bool insert_paths(WpOutput *output)
 void wp_output_clear(void *data)
 {
     WpOutput *output = data;
+    g_clear_pointer(&output->waiting, wp_layer_unref);
     g_clear_pointer(&output->unsent, wp_image_free);
     g_clear_pointer(&output->paths, g_array_unref);
 }
@@ -199,11 +238,12 @@ bool wp_outputs_commit(GArray *outputs, const WpRecipe *recipe, GError **error)
     gimp_image_undo_group_start(first->image);
     bool done = true;
     for (guint i = 0; done && target == WP_TARGET_LAYER && i < outputs->len; i++)
-        done = insert_layer(&g_array_index(outputs, WpOutput, i), below);
+        done = wp_recipe_into(recipe) ? commit_into(&g_array_index(outputs, WpOutput, i), recipe)
+                                      : insert_layer(&g_array_index(outputs, WpOutput, i), below);
     done = done && (!wp_source_needs_rgb(first, recipe) || convert_and_send(outputs));
     for (guint i = 0; done && target != WP_TARGET_LAYER && i < outputs->len; i++) {
         WpOutput *output = &g_array_index(outputs, WpOutput, i);
-        done = target == WP_TARGET_REPLACE     ? replace_pixels(output)
+        done = target == WP_TARGET_REPLACE     ? merge_shadow(output->source->drawable, recipe)
                : target == WP_TARGET_SELECTION ? replace_selection(output)
                                                : insert_paths(output);
     }

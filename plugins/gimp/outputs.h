@@ -13,12 +13,20 @@ typedef struct {
     GArray *paths;   /* loose ones, or NULL */
     bool is_picture; /* the layer is the only one of a new image */
     bool hides_source;
-    WpImage *unsent; /* pixels for an indexed layer, which wait for its conversion */
+    WpItem into;      /* the layer that takes the result, in place of a new one; or WP_NONE */
+    WpLayer *waiting; /* its pixels, where it has to grow first */
+    WpImage *unsent;  /* pixels for an indexed layer, which wait for its conversion */
 } WpOutput;
 
 static inline WpOutput wp_output_for(const WpSource *source)
 {
-    return (WpOutput){.source = source, .layer = WP_NONE, .channel = WP_NONE};
+    return (WpOutput){.source = source, .layer = WP_NONE, .channel = WP_NONE, .into = WP_NONE};
+}
+
+/* What the call gives back. */
+static inline WpItem wp_output_layer(const WpOutput *output)
+{
+    return output->into != WP_NONE ? output->into : output->layer;
 }
 
 /* With room for the result. Of a sheet it asks which tiles need not move. */

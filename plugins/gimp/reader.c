@@ -117,6 +117,13 @@ WpImage *wp_reader_read_bounds(WpReader *reader, const WpRecipe *recipe, WpRect 
         part, error);
 }
 
+WpRect wp_drawable_area(WpItem drawable)
+{
+    WpRect area = {0, 0, gimp_drawable_get_width(drawable), gimp_drawable_get_height(drawable)};
+    gimp_drawable_get_offsets(drawable, &area.x, &area.y);
+    return area;
+}
+
 WpImage *wp_read_drawable(WpItem drawable, GError **error)
 {
     g_autoptr(WpReader) reader = wp_reader_new(drawable, false, error);

@@ -23,6 +23,9 @@ void wp_reader_fill(WpReader *reader, WpImage *image, WpPoint origin, WpRowStrea
 WpImage *wp_reader_read_bounds(WpReader *reader, const WpRecipe *recipe, WpRect *part,
                                GError **error);
 
+/* On the canvas. */
+WpRect wp_drawable_area(WpItem drawable);
+
 WpImage *wp_read_drawable(WpItem drawable, GError **error);
 
 /* Both are on the canvas, and nothing outside that is selected. */

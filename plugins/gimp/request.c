@@ -1,6 +1,7 @@
 #include "request.h"
 
 #include "extension.h"
+#include "flatting.h"
 #include "installed.h"
 #include "interactive.h"
 
@@ -47,6 +48,9 @@ bool wp_serve(WpRequest request, WpAnswer *answer, GError **error)
     bool is_done = recipe && wp_call(devices, request.subject, recipe, is_watched(request.mode),
                                      answer, error);
     wp_extension_sign_off();
+    if (is_done && is_watched(request.mode) && request.op && request.op->is_bucket)
+        WP_FROM_MODULE(WP_DIALOGS_MODULE, wp_flatting_remember)
+    (request.subject, recipe, answer->layer);
     if (is_done && answer->list)
         keep_returned_values(answer->list, wp_recipe_listing_op(recipe));
     return is_done;

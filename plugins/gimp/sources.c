@@ -1,5 +1,7 @@
 #include "sources.h"
 
+#include "into.h"
+#include "layers.h"
 #include "pdb.h"
 
 static WpSource describe_drawable(WpItem drawable)
@@ -9,9 +11,7 @@ static WpSource describe_drawable(WpItem drawable)
                        .drawable = drawable,
                        .layer = WP_NONE,
                        .name = gimp_item_get_name(drawable),
-                       .area.width = gimp_drawable_get_width(drawable),
-                       .area.height = gimp_drawable_get_height(drawable)};
-    gimp_drawable_get_offsets(drawable, &source.area.x, &source.area.y);
+                       .area = wp_drawable_area(drawable)};
     if (gimp_item_is_layer(drawable)) {
         source.kind = WP_KIND_LAYER;
         source.layer = drawable;
@@ -71,19 +71,10 @@ static bool check_subject(WpSubject subject, GError **error)
     return true;
 }
 
-/* A lock on a group holds for its members, and one on a layer for its mask. */
-static bool is_locked(const WpSource *source)
-{
-    for (WpItem item = source->layer != WP_NONE ? source->layer : source->drawable; item != WP_NONE;
-         item = gimp_item_get_parent(item))
-        if (gimp_item_get_lock_content(item))
-            return true;
-    return false;
-}
-
 static bool adds_layer(const WpRecipe *recipe)
 {
-    return wp_recipe_target(recipe) == WP_TARGET_LAYER && !wp_recipe_makes_picture(recipe);
+    return wp_recipe_target(recipe) == WP_TARGET_LAYER && !wp_recipe_makes_picture(recipe) &&
+           !wp_recipe_into(recipe);
 }
 
 bool wp_source_needs_rgb(const WpSource *source, const WpRecipe *recipe)
@@ -114,7 +105,8 @@ static const char *find_obstacle(const WpSource *source, const WpRecipe *recipe)
         return _("source=merged has no pixels of its own to replace; use target=layer");
     if (target == WP_TARGET_REPLACE && is_layer && gimp_item_is_group(source->layer))
         return _("a group has no pixels of its own to replace; use target=layer");
-    if (target == WP_TARGET_REPLACE && is_locked(source))
+    if (target == WP_TARGET_REPLACE &&
+        wp_item_is_locked(source->layer != WP_NONE ? source->layer : source->drawable))
         return _("its pixels are locked; unlock them, or use target=layer");
     if (target == WP_TARGET_REPLACE && wp_recipe_adds_alpha(recipe) &&
         !gimp_drawable_has_alpha(source->drawable))
@@ -147,7 +139,14 @@ GArray *wp_sources_find(WpSubject subject, const WpRecipe *recipe, GError **erro
 
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(WpSource));
     g_array_set_clear_func(sources, clear_source);
-    WpSourceChoice choice = wp_options_int(&recipe->job, WP_JOB_SOURCE);
+    const char *name = recipe->job.values[WP_JOB_FROM].text;
+    WpItem named = name ? gimp_image_get_layer_by_name(subject.image, name) : WP_NONE;
+    if (name && named == WP_NONE) {
+        wp_refuse(error, "from=%s: %s", name, _("the image has no such layer"));
+        return NULL;
+    }
+    subject = name ? (WpSubject){subject.image, &named, 1} : subject;
+    WpSourceChoice choice = name ? WP_SOURCE_DRAWABLE : wp_options_int(&recipe->job, WP_JOB_SOURCE);
     if (choice == WP_SOURCE_LAYERS)
         add_visible_layers(sources, subject.image, WP_NONE);
     if (choice == WP_SOURCE_MERGED)
@@ -173,5 +172,6 @@ GArray *wp_sources_find(WpSubject subject, const WpRecipe *recipe, GError **erro
             return NULL;
         }
     }
-    return g_steal_pointer(&sources);
+    return wp_into_check(subject.image, recipe, sources->len, error) ? g_steal_pointer(&sources)
+                                                                     : NULL;
 }

@@ -1,7 +1,6 @@
 #include "writer.h"
 
-#include "core/backend/cpu/cpu.h"
-#include "core/backend/primitives/pointwise.h"
+#include "core/backend/cpu/convert.h"
 #include "core/base/rect.h"
 #include "pdb.h"
 
@@ -62,12 +61,8 @@ static WpPixel to_perceptual(const guint8 *pixel, WpFormat format)
 {
     double aligned[MAX_PIXEL_BYTES / sizeof(double)]; /* which a record's pixels are not */
     memcpy(aligned, pixel, wp_format_bytes(format));
-    WpPixel rgb = {0};
-    g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
-    wp_pointwise(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY},
-                 &(WpView){aligned, 1, 1, format, WP_PERCEPTUAL, false}, 1,
-                 &(WpView){&rgb, 1, 1, {WP_FLOAT, WP_PERCEPTUAL, 3, true}, WP_PERCEPTUAL, false});
-    return rgb;
+    return wp_image_pixel(&(WpImage){(guint8 *)aligned, 1, 1, format}, (WpPoint){0, 0},
+                          WP_PERCEPTUAL);
 }
 
 /* GIMP paints a whole drawable in the time of a few tiles. Its rounding and colour management may

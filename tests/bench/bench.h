@@ -66,6 +66,7 @@ void print_filter_tables(const Machine *machine);
 void print_convolve_tables(const Machine *machine);
 void print_cpu_table(const Machine *machine);
 void print_fill_tables(const Machine *machine);
+void print_lens_table(const Machine *machine);
 void print_line_tables(const Machine *machine);
 void print_link_table(const Machine *machine);
 void print_long_work_table(const Machine *machine);

@@ -9,8 +9,7 @@ static double time_checked(WpBackend *backend, const WpImage *image, const char 
 {
     if (!backend)
         return 0;
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
-    wp_recipe_prepare(recipe, NULL, NULL);
+    g_autoptr(WpRecipe) recipe = prepare_steps(steps, NULL);
     g_auto(WpBuffer) src = wp_buffer_from_host(backend, wp_image_view(image));
     g_autofree WpPlan *plan = wp_plan_new(recipe, (WpInput){.image = image});
     g_auto(WpBuffer) dst = wp_buffer_new(backend, wp_image_view(&plan->result));
@@ -69,6 +68,20 @@ static WpImage *make_drawing(WpFormat format)
     return image;
 }
 
+/* One in each circle, and one beside it. Long strokes spill over the circles' lines. */
+static WpImage *make_strokes(int length)
+{
+    WpImage *image = image_filled(WIDTH, HEIGHT, srgb8(4), (Color){{0}});
+    for (int y = 0; y < HEIGHT; y += 200) {
+        for (int x = 0; x < WIDTH; x += 200) {
+            image_fill_box(image, x + 90, y + 95, length, 10,
+                           (Color){{x % 1400 / 1400.0, y % 1000 / 1000.0, 0.5, 1}});
+            image_fill_box(image, x + 4, y + 4, 10, 10, (Color){{1, 1, 1, 1}});
+        }
+    }
+    return image;
+}
+
 static void print_options_table(const Machine *machine)
 {
     static const char *const options[] = {"",
@@ -76,8 +89,13 @@ static void print_options_table(const Machine *machine)
                                           "grow=3",
                                           "close-gaps=8",
                                           "close-gaps=250",
-                                          "regions=all close-gaps=8 grow=3"};
+                                          "regions=all close-gaps=8 grow=3",
+                                          "regions=all min-region=500",
+                                          "hints=layer:dabs",
+                                          "hints=layer:spills"};
     g_autoptr(WpImage) drawing = make_drawing(format_of(WP_U8, WP_PERCEPTUAL, 4));
+    put_layer("dabs", make_strokes(20), 0, 0);
+    put_layer("spills", make_strokes(105), 0, 0);
     printf("\nPainting a layer for %dx%d line art in 8-bit RGBA. Times in ms.\n\n"
            "| Options                         |  Kernels |  CPU all |\n"
            "|---------------------------------|---------:|---------:|\n",

@@ -75,6 +75,25 @@ static void print_row(const Row *row, GeglBuffer *source, const char *precision,
     printf("\n");
 }
 
+/* An operation takes no depth map, so bench has our side of this. */
+static void print_lens_peer(GeglBuffer *source)
+{
+    g_autoptr(WpImage) map = depth_map_new(WIDTH, HEIGHT);
+    g_autoptr(GeglBuffer) depth = buffer_of(map, 0, 0);
+    double times[SLOW_SAMPLES];
+    for (int i = 0; i < SLOW_SAMPLES; i++) {
+        g_auto(Graph) graph = graph_new(source, "gegl:lens-blur radius=30");
+        gegl_node_connect_to(gegl_node_new_child(graph.graph, "operation", "gegl:buffer-source",
+                                                 "buffer", depth, NULL),
+                             "output", graph.last, "aux");
+        gint64 start = g_get_monotonic_time();
+        g_autoptr(GeglBuffer) result = graph_render(&graph);
+        times[i] = ms_since(start);
+    }
+    g_print("\nGEGL's lens blur of radius 30, with a depth map, takes %.0f ms.\n",
+            median(times, SLOW_SAMPLES));
+}
+
 static void print_loading(void)
 {
     g_autofree char *path = built_path("plugins/gegl/libwarpaint-gegl.so");
@@ -83,7 +102,8 @@ static void print_loading(void)
     printf("Opening the module takes %.1f ms.\n", ms_since(start));
 }
 
-int main(void)
+/* With an argument, it times only the lens blur. */
+int main(int argc, G_GNUC_UNUSED char **argv)
 {
     print_loading();
     start_gegl("cuda");
@@ -95,12 +115,13 @@ int main(void)
            "|\n|---|---|--:|--:|--:|--:|--:|\n");
     g_autoptr(WpImage) noise = image_noise(WIDTH, HEIGHT, srgb8(3), 1);
     g_autoptr(GeglBuffer) bytes = buffer_of(noise, 0, 0);
-    for (int is_float = 0; is_float < 2; is_float++) {
+    for (int is_float = 0; is_float < 2 && argc == 1; is_float++) {
         g_autoptr(WpImage) image = image_of(bytes, is_float ? floats(4) : srgb8(4));
         g_autoptr(GeglBuffer) source = buffer_of(image, 0, 0);
         for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
             print_row(&rows[i], source, is_float ? "Float" : "8-bit", !missing);
     }
+    print_lens_peer(bytes);
     g_clear_object(&bytes);
     stop_gegl();
     return EXIT_SUCCESS;

@@ -52,6 +52,7 @@ int main(int argc, char **argv)
     print_convolve_tables(&machine);
     print_sharpen_tables(&machine);
     print_smoothing_tables(&machine);
+    print_lens_table(&machine);
     print_scans_table(&machine);
     print_stars_table(&machine);
     print_fill_tables(&machine);

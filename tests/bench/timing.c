@@ -1,6 +1,7 @@
 #include <glib/gstdio.h>
 
 #include "bench.h"
+#include "core/run/step-layer.h"
 
 enum { MAX_BATCH = 20 };
 #define BATCH_MS 5.0
@@ -52,10 +53,14 @@ bool run_kernels(const void *data, int repeats)
     const Job *job = data;
     WpImage shape = {NULL, job->src.width, job->src.height, job->src.format};
     g_autofree WpPlan *plan = wp_plan_new(job->recipe, (WpInput){.image = &shape});
+    g_auto(WpBuffer) layer = wp_step_layer_get(job->backend, NULL, plan->steps->step, &plan->input);
+    if (layer.owner)
+        wp_backend_finish(job->backend, NULL);
     WpFrame frame = frame_of(job, plan);
     WpCall call = {.backend = job->backend,
                    .input = job->src,
                    .output = job->dst,
+                   .layer = layer.view,
                    .frames = job->frames,
                    .start_share = 1,
                    .original = job->image,

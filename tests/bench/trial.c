@@ -54,8 +54,7 @@ static double run_watched(Job job, double *ms)
 Figures trial_measure(Trial *trial, const char *steps)
 {
     const Machine *machine = trial->machine;
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
-    g_assert_true(wp_recipe_prepare(recipe, NULL, NULL));
+    g_autoptr(WpRecipe) recipe = prepare_steps(steps, NULL);
     Job job = {machine->all_threads, recipe, trial->image, trial->wanted, trial->src.view,
                trial->dst.view,      1};
     Figures figures = {0};

@@ -23,6 +23,20 @@ static WpImage *new_scene(int width, int height)
     return scene;
 }
 
+/* A depth map of slopes and steps, and three strokes. */
+static void put_example_layers(int side)
+{
+    WpImage *steps = image_filled(side, side, srgb8(1), (Color){{0}});
+    for (int i = 0; i < side * side; i++)
+        steps->pixels[i] = (guint8)((i % side / 37 + i / side / 29) % 3 * 100 + i % side % 50);
+    put_layer("steps", steps, 0, 0);
+    WpImage *strokes = image_filled(side / 2, side, srgb8(4), (Color){{0}});
+    for (int i = 0; i < 3; i++)
+        image_fill_box(strokes, 9 + i * side / 6, 5 + i * side / 4, 9, 12,
+                       (Color){{i == 0, i == 1, i == 2, 1}});
+    put_layer("strokes", strokes, 3, -2);
+}
+
 static char *spell(const WpOp *op, const char *options, const char *edge)
 {
     return g_strconcat(op->role == WP_ROLE_FLATTENS ? "blur sigma=1 " : "", op->name, " ", options,
@@ -32,9 +46,8 @@ static char *spell(const WpOp *op, const char *options, const char *edge)
 static bool has_reach(const WpOp *op, const char *options)
 {
     g_autofree char *steps = spell(op, options, NULL);
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, NULL);
-    return op->reach && wp_recipe_prepare(recipe, NULL, NULL) &&
-           op->reach(&wp_recipe_last_step(recipe)->options).x < WP_MAX_SIDE;
+    g_autoptr(WpRecipe) recipe = prepare_steps(steps, NULL);
+    return op->reach && op->reach(&wp_recipe_last_step(recipe)->options).x < WP_MAX_SIDE;
 }
 
 /* A filter with a reach gets noise, in colour and in grey by turns. */
@@ -44,6 +57,7 @@ void check_examples(Device *device, ExampleCheck *check, Sizing sizing)
     g_autoptr(WpImage) scene = new_scene(2 * width, 2 * height);
     g_autoptr(WpImage) color = image_noise(width, height, floats(4), 1);
     g_autoptr(WpImage) gray = image_noise(2 * height + 1, 2 * width + 1, floats(1), 2);
+    put_example_layers(2 * width + 1);
     int turn = 0;
     for (const WpOp *const *op = wp_ops; *op; op++) {
         bool has_edge = wp_params_find((*op)->params, "edge") >= 0;

@@ -10,7 +10,7 @@ static const Sizing small = {6000, false};
 static WpResult *run(WpDevices *devices, Example example, const char *job, GError **error)
 {
     g_autofree char *text = g_strjoin(" ", example.steps, job, NULL);
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
+    g_autoptr(WpRecipe) recipe = prepare_steps(text, NULL);
     return wp_run(devices, recipe, &(WpInput){.image = example.image}, NULL, error);
 }
 
@@ -35,7 +35,8 @@ static void check_reads_back(Device *device, Example example)
     g_autofree char *read_back = wp_recipe_steps_to_text(again);
     g_assert_cmpstr(read_back, ==, before);
 
-    g_assert_true(wp_recipe_prepare(recipe, NULL, NULL));
+    wp_recipe_free(recipe);
+    recipe = prepare_steps(example.steps, NULL);
     g_autofree char *prepared = wp_recipe_steps_to_text(recipe);
     g_autofree WpPlan *plan = wp_plan_new(recipe, (WpInput){.image = example.image});
     g_autoptr(WpResult) first = wp_result_new(recipe);

@@ -59,6 +59,7 @@ void add_convolve_tests(void);
 void add_stars_tests(void);
 void add_fill_tests(void);
 void add_line_tests(void);
+void add_into_tests(void);
 void add_layer_tests(void);
 void add_error_tests(void);
 void add_traffic_tests(void);

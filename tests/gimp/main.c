@@ -70,6 +70,7 @@ static void add_procedure_suite(const char *suite)
     add_fill_tests();
     add_line_tests();
     add_layer_tests();
+    add_into_tests();
     add_error_tests();
     add_traffic_tests();
     if (!g_str_equal(suite, "cpu"))

@@ -79,9 +79,10 @@ static void test_name_place_and_parasite(void)
     gint32 reopened = gimp_file_load(GIMP_RUN_NONINTERACTIVE, path, path);
     GimpParasite *parasite = gimp_item_get_parasite(
         gimp_image_get_layer_by_name(reopened, "Glow #1 \"é\" %s"), "warpaint-recipe");
-    g_assert_cmpstr(gimp_parasite_data(parasite), ==,
-                    "{\"version\":1,\"recipe\":"
-                    "\"box-blur radius=2 radius-y=2 edge=clamp space=linear missing=spread\"}");
+    g_assert_cmpstr(
+        gimp_parasite_data(parasite), ==,
+        "{\"version\":1,\"recipe\":"
+        "\"box-blur radius=2 radius-y=2 edge=clamp space=linear missing=spread inside=no\"}");
     gimp_parasite_free(parasite);
 }
 

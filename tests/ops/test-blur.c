@@ -121,10 +121,22 @@ static void test_inside_keeps_the_outside_out(Device *device)
     g_autoptr(WpImage) selection = image_filled(60, 40, floats(1), (Color){0});
     image_fill_box(image, 20, 10, 9, 9, (Color){{0.25, 0.25, 0.25}});
     image_fill_box(selection, 20, 10, 9, 9, (Color){{1}});
-    g_autoptr(WpResult) result = run_input(device, "blur sigma=30 inside=yes",
-                                           (WpInput){.image = image, .selection = selection});
-    for (int c = 0; c < 3; c++)
-        g_assert_cmpfloat_with_epsilon(sample_get(result->image, 20, 10).v[c], 0.25, 1e-6);
+    static const char *const recipes[] = {"blur sigma=30",
+                                          "box-blur radius=4",
+                                          "box-blur radius=40",
+                                          "convolve kernel=disc:5 method=direct",
+                                          "convolve kernel=disc:20 method=fft",
+                                          "convolve kernel=1,0,1 missing=skip",
+                                          "convolve kernel=1,2,1 normalize=no"};
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
+        g_autofree char *steps = g_strconcat(recipes[i], " inside=yes", NULL);
+        g_autoptr(WpResult) result =
+            run_input(device, steps, (WpInput){.image = image, .selection = selection});
+        for (int c = 0; c < 3; c++)
+            g_assert_cmpfloat_with_epsilon(sample_get(result->image, 20, 10).v[c],
+                                           strstr(steps, "normalize") ? 1 : 0.25, 1e-6);
+    }
+    assert_steps_fail("convolve kernel=1,-1 inside=yes", image, "inside=yes divides*");
 }
 
 int main(int argc, char **argv)

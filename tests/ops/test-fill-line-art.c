@@ -249,7 +249,8 @@ static void test_scout_reads_what_the_fill_reaches(Device *device)
          i++) /* a thin stroke, whose bounds hold many more tiles than it meets */
         image_fill_box(image, 700 + i, 650 + i, 3, 1, black);
     check_scout(device, image, "fill x=310 y=310", 1);
-    check_scout(device, image, "fill x=310 y=310 feather=9 close-gaps=4", 1);
+    check_scout(device, image, "fill x=310 y=310 feather=9", 1);
+    check_scout(device, image, "fill x=310 y=310 close-gaps=4", 9);
     check_scout(device, image, "fill x=310 y=310 grow=5", 9);
     check_scout(device, image, "fill seeds=310,310;1999,1999;320,320", 3);
     check_scout(device, image, "fill x=700 y=650", 8);

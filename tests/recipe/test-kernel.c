@@ -238,7 +238,7 @@ static WpImage *paint_layer(const char *name, G_GNUC_UNUSED void *data,
 static void test_layer_gives_brightness_times_alpha(void)
 {
     g_autoptr(WpKernel) kernel =
-        wp_kernel_load("layer:a:b #1", &(WpFrontEnd){.find_layer = paint_layer}, NULL);
+        wp_kernel_load("layer:a:b #1", &(WpFrontEnd){.find_kernel = paint_layer}, NULL);
     assert_weights(kernel, 3, 1, (double[]){0.25, -2, 0});
 }
 

@@ -28,12 +28,13 @@ static void assert_refused(const WpRecipe *recipe, const GError *error, const ch
 static void test_defaults(void)
 {
     g_autoptr(WpRecipe) recipe = parse("blur box-blur sobel");
-    assert_steps(recipe, "blur sigma=3 sigma-y=3 inside=no edge=clamp space=linear missing=spread "
-                         "box-blur radius=3 radius-y=3 edge=clamp space=linear missing=spread "
-                         "sobel operator=sobel show=magnitude channels=each gain=1 sigma=0 "
-                         "edge=clamp space=perceptual");
-    static const char *const job[] = {"auto", "auto",  "auto", "drawable", "layer",
-                                      "",     "above", "auto", "no",       ""};
+    assert_steps(recipe,
+                 "blur sigma=3 sigma-y=3 inside=no edge=clamp space=linear missing=spread "
+                 "box-blur radius=3 radius-y=3 edge=clamp space=linear missing=spread inside=no "
+                 "sobel operator=sobel show=magnitude channels=each gain=1 sigma=0 "
+                 "edge=clamp space=perceptual");
+    static const char *const job[] = {"auto",  "auto", "auto", "drawable", "layer", "",
+                                      "above", "auto", "no",   "",         "",      ""};
     for (size_t i = 0; i < G_N_ELEMENTS(job); i++) {
         g_autofree char *text = wp_value_to_text(&wp_job_params[i], &recipe->job.values[i]);
         g_assert_cmpstr(text, ==, job[i]);
@@ -145,9 +146,10 @@ static void test_stored_form(void)
 {
     g_autoptr(WpRecipe) recipe = parse("box-blur radius=7 report=secret.json");
     g_autofree char *stored = wp_recipe_to_stored(recipe);
-    g_assert_cmpstr(stored, ==,
-                    "{\"version\":1,\"recipe\":"
-                    "\"box-blur radius=7 radius-y=7 edge=clamp space=linear missing=spread\"}");
+    g_assert_cmpstr(
+        stored, ==,
+        "{\"version\":1,\"recipe\":"
+        "\"box-blur radius=7 radius-y=7 edge=clamp space=linear missing=spread inside=no\"}");
 }
 
 static void test_decimal_comma_locale(void)

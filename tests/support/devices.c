@@ -146,7 +146,7 @@ WpResult *run_input(Device *device, const char *steps, WpInput input)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *text = g_strdup_printf("%s device=%s", steps, device->kind);
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, &error);
+    g_autoptr(WpRecipe) recipe = prepare_steps(text, &error);
     g_assert_no_error(error);
     WpResult *result = wp_run(device->devices, recipe, &input, NULL, &error);
     g_assert_no_error(error);
@@ -169,7 +169,7 @@ void assert_steps_fail(const char *steps, const WpImage *image, const char *patt
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(WpDevices) devices = wp_devices_new("/nonexistent");
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(steps, &error);
+    g_autoptr(WpRecipe) recipe = prepare_steps(steps, &error);
     g_assert_null(recipe ? wp_run(devices, recipe, &(WpInput){.image = image}, NULL, &error)
                          : NULL);
     g_assert_error(error, WP_ERROR, WP_ERROR_INPUT);

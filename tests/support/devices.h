@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/run/runner.h"
+#include "layers.h"
 #include "reference.h"
 
 typedef struct {

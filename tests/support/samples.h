@@ -20,6 +20,13 @@ static inline WpFormat floats(int channels)
 }
 
 Color sample_get(const WpImage *image, int x, int y);
+
+/* Of 8-bit RGBA, as 0xRRGGBBAA. */
+static inline guint32 rgba_at(const WpImage *image, int x, int y)
+{
+    return GUINT32_FROM_BE(*(const guint32 *)wp_image_at(image, x, y));
+}
+
 void sample_set(WpImage *image, int x, int y, Color color);
 
 /* How far storing can move a value. */

@@ -17,6 +17,9 @@ typedef struct {
     WpRecipe *recipe;
     bool wants_before, wants_sketch, is_first;
     WpShot shot;
+    WpBackdrop backdrop;
+    bool picks;
+    WpPoint pixel; /* for that */
 } Job;
 
 struct WpRenderer {
@@ -28,6 +31,9 @@ struct WpRenderer {
     /* The UI thread's. */
     const WpInput *input;
     WpRecipe *recipe;
+    WpBackdrop backdrop;
+    WpPoint pixel; /* to pick */
+    bool picks;
     WpViewport viewport;
     bool wants_before, needs_update, needs_sketch, needs_before;
     bool is_sketching; /* the job that runs is a sketch */
@@ -41,46 +47,56 @@ struct WpRenderer {
     /* The job's. */
     WpPreview *preview;
     const WpInput *previewed;
+    WpRecipe *loaded; /* the last one that was prepared, for its images */
     _Atomic double progress;
 };
 
-/* Only the UI thread may talk to GIMP. */
+/* Only the UI thread may talk to GIMP. It has one of the two finders. */
 typedef struct {
-    WpImageFinder *find;
+    WpImageFinder *find_image;
+    WpLayerFinder *find_layer;
     const char *name;
-    void *data;
+    const WpFrontEnd *front_end;
     GError **error;
-    WpImage *found;
+    void *found;
     GAsyncQueue *done;
 } Errand;
 
 static gboolean run_errand(void *data)
 {
     Errand *errand = data;
-    errand->found = errand->find(errand->name, errand->data, errand->error);
+    if (errand->find_image)
+        errand->found = errand->find_image(errand->name, errand->front_end->data, errand->error);
+    else
+        errand->found = errand->find_layer(errand->name, errand->front_end->data, errand->error);
     g_async_queue_push(errand->done, errand);
     return G_SOURCE_REMOVE;
 }
 
-static WpImage *send_errand(WpImageFinder *find, const char *name, void *data, GError **error)
+static void *send_errand(Errand errand)
 {
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
-    Errand errand = {find, name, data, error, NULL, done};
+    g_autoptr(GAsyncQueue) done = errand.done = g_async_queue_new();
     g_idle_add_full(G_PRIORITY_DEFAULT, run_errand, &errand, NULL);
     g_async_queue_pop(done);
     return errand.found;
 }
 
-static WpImage *find_layer(const char *name, void *data, GError **error)
+static WpImage *find_kernel(const char *name, void *data, GError **error)
 {
     const WpFrontEnd *front_end = data;
-    return send_errand(front_end->find_layer, name, front_end->data, error);
+    return send_errand((Errand){front_end->find_kernel, NULL, name, front_end, .error = error});
 }
 
 static WpImage *find_pattern(const char *name, void *data, GError **error)
 {
     const WpFrontEnd *front_end = data;
-    return send_errand(front_end->find_pattern, name, front_end->data, error);
+    return send_errand((Errand){front_end->find_pattern, NULL, name, front_end, .error = error});
+}
+
+static WpLayer *find_layer(const char *name, void *data, GError **error)
+{
+    const WpFrontEnd *front_end = data;
+    return send_errand((Errand){NULL, front_end->find_layer, name, front_end, .error = error});
 }
 
 static void note_progress(double fraction, void *data)
@@ -99,11 +115,17 @@ static bool prepare(Job *job, WpMonitor monitor, GError **error)
         renderer->previewed = job->input;
         wp_preview_watch(renderer->preview, monitor);
     }
-    WpFrontEnd proxy = {find_layer, find_pattern, &renderer->front_end,
+    wp_preview_set_backdrop(renderer->preview, job->backdrop);
+    WpFrontEnd proxy = {find_kernel, find_pattern, find_layer, &renderer->front_end,
                         renderer->front_end.foreground};
+    if (job->recipe && renderer->loaded)
+        wp_recipe_share_layers(job->recipe, renderer->loaded);
     bool runs = job->recipe && wp_recipe_prepare(job->recipe, &proxy, error);
-    if (runs)
+    if (runs) {
+        wp_recipe_free(renderer->loaded);
+        renderer->loaded = wp_recipe_copy(job->recipe);
         wp_preview_start(renderer->preview, job->recipe);
+    }
     return runs;
 }
 
@@ -147,6 +169,8 @@ static void work(GTask *task, G_GNUC_UNUSED void *source, void *data, GCancellab
                                       shot->error ? NULL : &shot->error);
     if (shot->after && job->wants_before)
         shot->before = wp_preview_look(job->renderer->preview, shot->viewport, false, NULL);
+    if (shot->after && job->picks)
+        shot->picked = wp_preview_pick(job->renderer->preview, job->pixel);
     g_task_return_boolean(task, TRUE);
 }
 
@@ -154,6 +178,7 @@ static void free_job(void *data)
 {
     Job *job = data;
     wp_recipe_free(job->recipe);
+    wp_backdrop_set(&job->backdrop, (WpBackdrop){0});
     wp_image_free(job->shot.before);
     wp_image_free(job->shot.after);
     wp_result_free(job->shot.result);
@@ -210,7 +235,11 @@ static gboolean start(void *data)
               sketches,
               !renderer->preview,
               {renderer->viewport, .is_update = renderer->needs_update && !sketches,
-               .asked = renderer->asked}};
+               .asked = renderer->asked},
+              .picks = renderer->picks && !sketches,
+              .pixel = renderer->pixel};
+    wp_backdrop_set(&job->backdrop, renderer->backdrop);
+    renderer->picks &= sketches;
     renderer->needs_before &= !job->wants_before;
     renderer->needs_update &= sketches;
     renderer->needs_sketch = false;
@@ -276,6 +305,8 @@ void wp_renderer_free(WpRenderer *renderer)
         wp_preview_watch(renderer->preview, (WpMonitor){.cancellable = in_haste});
     wp_preview_free(renderer->preview);
     wp_recipe_free(renderer->recipe);
+    wp_recipe_free(renderer->loaded);
+    wp_backdrop_set(&renderer->backdrop, (WpBackdrop){0});
     g_free(renderer);
 }
 
@@ -290,6 +321,19 @@ void wp_renderer_set_recipe(WpRenderer *renderer, const WpInput *input, WpRecipe
     renderer->needs_before |= input != renderer->input;
     renderer->input = input;
     renderer->needs_update = renderer->needs_sketch = true;
+    ask(renderer);
+}
+
+void wp_renderer_set_backdrop(WpRenderer *renderer, WpBackdrop backdrop)
+{
+    renderer->needs_before |= memcmp(&backdrop, &renderer->backdrop, sizeof backdrop) != 0;
+    wp_backdrop_set(&renderer->backdrop, backdrop);
+}
+
+void wp_renderer_pick(WpRenderer *renderer, WpPoint pixel)
+{
+    renderer->picks = true;
+    renderer->pixel = pixel;
     ask(renderer);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     bool is_sketch;          /* it ran the recipe on the window alone, and an update follows */
     WpResult *result;        /* of an update */
     GError *error;
+    guint32 picked;      /* a colour that was asked for; or 0 */
     double milliseconds; /* that the recipe took */
     gint64 asked;        /* when */
 } WpShot;
@@ -29,6 +30,12 @@ void wp_renderer_free(WpRenderer *renderer);
 
 /* It takes `recipe`, which is NULL to show the source. `input` must outlive the renderer. */
 void wp_renderer_set_recipe(WpRenderer *renderer, const WpInput *input, WpRecipe *recipe);
+
+/* For the next recipe, and those after it. */
+void wp_renderer_set_backdrop(WpRenderer *renderer, WpBackdrop backdrop);
+
+/* The next shot has wp_preview_pick()'s colour. */
+void wp_renderer_pick(WpRenderer *renderer, WpPoint pixel);
 
 void wp_renderer_set_view(WpRenderer *renderer, WpViewport viewport, bool wants_before);
 bool wp_renderer_is_busy(const WpRenderer *renderer);

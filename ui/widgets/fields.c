@@ -1,5 +1,6 @@
 /* The kinds of field, but for the kernel's. */
 #include "field.h"
+#include "layer-list.h"
 
 static void connect_edits(WpField *field, void *control, const char *signal)
 {
@@ -167,6 +168,28 @@ static char *read_pattern(WpField *field)
                : NULL;
 }
 
+static GtkWidget *build_image(WpField *field)
+{
+    const char *const entries[] = {_("None"),
+                                   field->param->allows_selection ? _("Selection") : NULL, NULL};
+    connect_edits(field, wp_layer_list_new(entries, field->context->layers), "changed");
+    return field->focus = field->control;
+}
+
+static void show_image(WpField *field, const WpValue *value)
+{
+    wp_layer_list_set(field->control, wp_value_layer_name(value), value->text != NULL);
+}
+
+static char *read_image(WpField *field)
+{
+    int entry = 0;
+    g_autofree char *name = wp_layer_list_get(field->control, &entry);
+    return name    ? g_strconcat(WP_LAYER_PREFIX, name, NULL)
+           : entry ? g_strdup(WP_IMAGE_SELECTION)
+                   : NULL;
+}
+
 const WpFieldKind *wp_field_kind(const WpParam *param)
 {
     static const WpFieldKind number = {build_number, show_number, read_number, NULL};
@@ -175,11 +198,13 @@ const WpFieldKind *wp_field_kind(const WpParam *param)
     static const WpFieldKind text = {build_text, show_text, read_text, NULL};
     static const WpFieldKind color = {build_color, show_color, read_color, NULL};
     static const WpFieldKind pattern = {build_pattern, show_pattern, read_pattern, NULL};
+    static const WpFieldKind image = {build_image, show_image, read_image, NULL};
     static const WpFieldKind *const kinds[] = {
         [WP_PARAM_FLOAT] = &number,    [WP_PARAM_INT] = &number,
         [WP_PARAM_BOOL] = &on_or_off,  [WP_PARAM_CHOICE] = &choice,
         [WP_PARAM_TEXT] = &text,       [WP_PARAM_DEVICE] = &choice,
         [WP_PARAM_COLOR] = &color,     [WP_PARAM_KERNEL] = &wp_kernel_field,
-        [WP_PARAM_PATTERN] = &pattern, [WP_PARAM_POINTS] = &text};
+        [WP_PARAM_PATTERN] = &pattern, [WP_PARAM_POINTS] = &text,
+        [WP_PARAM_IMAGE] = &image};
     return param->type == WP_PARAM_BOOL && param->allows_auto ? &choice : kinds[param->type];
 }

@@ -118,6 +118,8 @@ static bool has_effect(const WpField *field)
         return true;
     g_auto(GStrv) pair = g_strsplit(field->param->needs, "=", 2);
     int index = wp_params_find(field->options->params, pair[0]);
+    if (!pair[1])
+        return field->options->values[index].text != NULL;
     g_autofree char *chosen =
         wp_value_to_text(&field->options->params[index], &field->options->values[index]);
     g_auto(GStrv) choices = g_strsplit(pair[1], ", ", -1);

@@ -5,7 +5,8 @@
 
 /* What the forms of one panel share. It outlives them. */
 typedef struct {
-    WpDocument image; /* whose layers can be kernels */
+    WpDocument image;          /* whose layers can be kernels */
+    const char *const *layers; /* their names */
     GString *mnemonics;
     GtkSizeGroup *labels;
     WpNotify changed;

@@ -187,8 +187,8 @@ static int show_text(Editor *editor, const char *text)
         gtk_file_chooser_set_filename(page(editor, FROM_FILE), path);
         return FROM_FILE;
     }
-    if (g_str_has_prefix(text, WP_KERNEL_LAYER) &&
-        show_layer(editor, text + strlen(WP_KERNEL_LAYER)))
+    if (g_str_has_prefix(text, WP_LAYER_PREFIX) &&
+        show_layer(editor, text + strlen(WP_LAYER_PREFIX)))
         return FROM_LAYER;
     for (int i = 0; wp_kernel_shapes[i].name; i++)
         if (show_shape(editor, i, text))
@@ -213,7 +213,7 @@ static char *read_layer(const Editor *editor)
     gimp_int_combo_box_get_active(page(editor, FROM_LAYER), &id);
     WpItem layer = gimp_item_get_by_id(id);
     g_autofree char *name = gimp_item_is_valid(layer) ? gimp_item_get_name(layer) : NULL;
-    return g_strconcat(WP_KERNEL_LAYER, name, NULL);
+    return g_strconcat(WP_LAYER_PREFIX, name, NULL);
 }
 
 static char *read_shape(const Editor *editor, int index)

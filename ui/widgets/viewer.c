@@ -1,9 +1,9 @@
 #include "viewer.h"
 
-#include "viewport.h"
+#include "trail.h"
 
 typedef enum { RESULT, SPLIT, SOURCE } Comparison;
-typedef enum { IDLE, PRESSED, PANS, MOVES_DIVIDER } Gesture;
+typedef enum { IDLE, PRESSED, DRAGS, PANS, MOVES_DIVIDER } Gesture;
 
 enum { LEAST_WIDTH = 400, LEAST_HEIGHT = 300, DIVIDER_REACH = 8, CHECK_SIZE = 8 };
 #define GUIDE_WIDTH 1.5
@@ -21,6 +21,7 @@ struct WpViewer {
     GimpColorTransform *to_monitor;
     WpClickFunc *clicked;
     void *data;
+    bool drags;
 
     WpPoint size;
     WpViewport viewport;
@@ -34,6 +35,8 @@ struct WpViewer {
     GArray *guides; /* of the last result, or NULL */
 
     Gesture gesture;
+    WpClickKind click_kind;
+    GArray *trail;
     WpPoint grabbed;
     WpViewport grabbed_viewport;
 };
@@ -123,11 +126,18 @@ static bool is_on_divider(const WpViewer *viewer, double x)
 
 static gboolean on_press(WpViewer *viewer, GdkEventButton *event)
 {
-    if (event->type != GDK_BUTTON_PRESS || event->button > 2)
+    if (event->type != GDK_BUTTON_PRESS || event->button > (viewer->drags ? 3 : 2) ||
+        viewer->gesture != IDLE)
         return FALSE;
-    viewer->gesture = event->button == 2                ? PANS
-                      : is_on_divider(viewer, event->x) ? MOVES_DIVIDER
-                                                        : PRESSED;
+    viewer->gesture = event->button == 2 || event->state & GDK_SHIFT_MASK ? PANS
+                      : is_on_divider(viewer, event->x)                   ? MOVES_DIVIDER
+                                                                          : PRESSED;
+    viewer->click_kind = event->button == 3                ? WP_CLICK_RIGHT
+                         : event->state & GDK_CONTROL_MASK ? WP_CLICK_CONTROL
+                                                           : WP_CLICK_PLAIN;
+    if (viewer->gesture == PRESSED)
+        wp_trail_extend(viewer->trail, viewer->viewport, viewer->size, floor(event->x),
+                        floor(event->y));
     viewer->grabbed = (WpPoint){(int)event->x, (int)event->y};
     viewer->grabbed_viewport = viewer->viewport;
     return TRUE;
@@ -138,7 +148,11 @@ static gboolean on_motion(WpViewer *viewer, GdkEventMotion *event)
     WpPoint from = viewer->grabbed;
     if (viewer->gesture == PRESSED &&
         gtk_drag_check_threshold(viewer->area, from.x, from.y, (int)event->x, (int)event->y))
-        viewer->gesture = PANS;
+        viewer->gesture = viewer->drags ? DRAGS : PANS;
+    if (viewer->gesture == DRAGS) {
+        wp_trail_extend(viewer->trail, viewer->viewport, viewer->size, event->x, event->y);
+        gtk_widget_queue_draw(viewer->area);
+    }
     if (viewer->gesture == PANS && !viewer->is_fitted)
         look_at(viewer,
                 wp_viewport_dragged(viewer->grabbed_viewport, viewer->size, event->x - from.x,
@@ -157,14 +171,14 @@ static gboolean on_motion(WpViewer *viewer, GdkEventMotion *event)
 
 static gboolean on_release(WpViewer *viewer, G_GNUC_UNUSED GdkEventButton *event)
 {
-    WpViewport viewport = viewer->viewport;
-    WpPoint pixel = {(int)floor(viewport.x + (viewer->grabbed.x + 0.5) / viewport.zoom),
-                     (int)floor(viewport.y + (viewer->grabbed.y + 0.5) / viewport.zoom)};
-    bool is_click = viewer->gesture == PRESSED && pixel.x >= 0 && pixel.y >= 0 &&
-                    pixel.x < viewer->size.x && pixel.y < viewer->size.y;
+    GArray *trail = viewer->trail;
+    bool is_click = (viewer->gesture == PRESSED || viewer->gesture == DRAGS) && trail->len > 0;
+    if (viewer->gesture == DRAGS)
+        gtk_widget_queue_draw(viewer->area);
     viewer->gesture = IDLE;
     if (is_click && viewer->clicked)
-        viewer->clicked(pixel, viewer->data);
+        viewer->clicked(viewer->data, viewer->click_kind, (const WpPoint *)trail->data, trail->len);
+    g_array_set_size(trail, 0);
     return TRUE;
 }
 
@@ -240,6 +254,8 @@ static gboolean paint(void *data, cairo_t *cairo)
     paint_snapshot(viewer, cairo, viewer->after, viewer->shows_picture, divider,
                    viewer->viewport.width);
     paint_guides(viewer, cairo, divider);
+    if (viewer->gesture == DRAGS)
+        wp_trail_paint(viewer->trail, viewer->viewport, cairo);
     for (int width = 3; viewer->comparison == SPLIT && width > 0; width -= 2) {
         cairo_set_source_rgb(cairo, width == 1, width == 1, width == 1);
         cairo_rectangle(cairo, divider + 0.5 - width / 2.0, 0, width, viewer->viewport.height);
@@ -295,6 +311,7 @@ static void free_viewer(void *data)
     cairo_surface_destroy(viewer->before.surface);
     cairo_surface_destroy(viewer->after.surface);
     g_clear_pointer(&viewer->guides, g_array_unref);
+    g_array_unref(viewer->trail);
     g_free(viewer);
 }
 
@@ -309,7 +326,8 @@ WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wa
                          .viewport.zoom = 1,
                          .is_fitted = true,
                          .wants_pixels = wants_pixels,
-                         .divider = 0.5};
+                         .divider = 0.5,
+                         .trail = g_array_new(FALSE, FALSE, sizeof(WpPoint))};
     wp_widget_own(viewer->box, viewer, free_viewer);
     GtkWidget *frame = wp_pack_wide(viewer->box, gtk_frame_new(NULL));
     gtk_frame_set_shadow_type(GTK_FRAME(frame), GTK_SHADOW_IN);
@@ -341,8 +359,9 @@ void wp_viewer_set_source_size(WpViewer *viewer, int width, int height)
     zoom_to_fit(viewer);
 }
 
-void wp_viewer_on_click(WpViewer *viewer, WpClickFunc *clicked, void *data)
+void wp_viewer_on_click(WpViewer *viewer, WpClickFunc *clicked, void *data, bool drags)
 {
+    viewer->drags = drags;
     viewer->clicked = clicked;
     viewer->data = data;
 }

@@ -6,7 +6,10 @@
 
 typedef struct WpViewer WpViewer;
 
-typedef void WpClickFunc(WpPoint pixel, void *data);
+typedef enum { WP_CLICK_PLAIN, WP_CLICK_RIGHT, WP_CLICK_CONTROL } WpClickKind;
+
+/* A drag has several pixels. */
+typedef void WpClickFunc(void *data, WpClickKind kind, const WpPoint *pixels, guint count);
 
 /* It tells `renderer` where it looks. `profile` is the pixels', or NULL for sRGB. The widget owns
  * the viewer. */
@@ -16,8 +19,8 @@ GtkWidget *wp_viewer_widget(const WpViewer *viewer);
 
 void wp_viewer_set_source_size(WpViewer *viewer, int width, int height);
 
-/* With NULL, a click does nothing. */
-void wp_viewer_on_click(WpViewer *viewer, WpClickFunc *clicked, void *data);
+/* With NULL, a click does nothing. With `drags`, only Shift and the middle button pan. */
+void wp_viewer_on_click(WpViewer *viewer, WpClickFunc *clicked, void *data, bool drags);
 
 /* It may change the shot's pixels. */
 void wp_viewer_show(WpViewer *viewer, WpShot *shot);

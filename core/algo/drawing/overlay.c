@@ -8,11 +8,8 @@
 void wp_overlay_paint(WpBackend *backend, WpView sheet, WpView coverage, guint32 color,
                       const WpProfile *profile, float opacity)
 {
-    float parts[4];
-    for (int i = 0; i < 4; i++)
-        parts[i] = (float)(color >> (24 - 8 * i) & 0xff) / UINT8_MAX;
-    WpPointwise paint = {.kind = WP_POINTWISE_PAINT,
-                         .color = wp_pixel(parts[0], parts[1], parts[2], parts[3] * opacity)};
+    WpPointwise paint = {.kind = WP_POINTWISE_PAINT, .color = wp_pixel_of_color(color)};
+    paint.color.a *= opacity;
     /* In the sheet's own space, so that no pixel needs the curve. */
     wp_profile_from_srgb(profile, sheet.format, &paint.color, 1);
     sheet.space = sheet.format.space;

@@ -6,6 +6,14 @@
 #include "core/backend/primitives/draw-shapes.h"
 #include "core/image/profile.h"
 
+static inline WpPixel wp_pixel_of_color(guint32 color)
+{
+    float parts[4];
+    for (int i = 0; i < 4; i++)
+        parts[i] = (float)(color >> (24 - 8 * i) & 0xff) / UINT8_MAX;
+    return wp_pixel(parts[0], parts[1], parts[2], parts[3]);
+}
+
 /* `shapes` holds WpShapes. */
 void wp_overlay_draw(WpBackend *backend, WpView sheet, guint32 color, const WpProfile *profile,
                      const GArray *shapes, double width);

@@ -123,8 +123,8 @@ static void explore(Bounds *bounds, WpPoint seed, bool diagonal)
     }
 }
 
-/* Reads the neighbours that the paint can grow into, and returns the tiles that the result needs.
- */
+/* Reads the neighbours that the paint can grow into, or whose lines tell of a gap. Returns the
+ * tiles that the result needs. */
 static WpRect surround(Bounds *bounds, bool grows, int reach)
 {
     int left = bounds->columns, top = bounds->rows, right = 0, bottom = 0;
@@ -181,7 +181,7 @@ WpImage *wp_bounds_read(WpFlood flood, int margin, WpTileSource source, WpRect *
         explore(&bounds, g_array_index(flood.seeds, WpPoint, i), flood.rule.diagonal);
     WpRect tiles = {0};
     if (bounds.budget >= 0)
-        tiles = surround(&bounds, flood.rule.grow > 0, margin);
+        tiles = surround(&bounds, flood.rule.grow || flood.rule.gap, margin);
     if (bounds.error)
         g_propagate_error(error, bounds.error);
     if (bounds.error || !wp_backend_finish(bounds.cpu, error) || bounds.budget < 0)

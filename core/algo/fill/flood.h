@@ -7,7 +7,8 @@
 typedef struct {
     WpSimilarity match; /* without a seed */
     WpRegionRule rule;
-    GArray *seeds; /* of WpPoint; at least one */
+    GArray *seeds;      /* of WpPoint; at least one */
+    bool goes_by_first; /* or else each seed fills what is like itself */
 } WpFlood;
 
 static inline void wp_flood_clear(WpFlood *flood)
@@ -16,14 +17,16 @@ static inline void wp_flood_clear(WpFlood *flood)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WpFlood, wp_flood_clear)
 
-/* These return the mask of what is filled. `coverage` is grey, in 8 bits or floats, and may be
- * NULL. */
-WpBuffer wp_flood_from_seeds(WpCanvas canvas, WpSimilaritySource source, WpFlood flood,
-                             const WpView *coverage);
+/* What a flood reads and writes. All have one size. */
+typedef struct {
+    WpCanvas canvas;
+    WpSimilaritySource source;
+    WpView paint;    /* that is there already; or empty */
+    WpView coverage; /* grey, in 8 bits or floats; or empty */
+} WpPage;
 
-/* Everything like the first seed. Sets `colors` to wp_regions_color()'s image. */
-WpBuffer wp_flood_all(WpCanvas canvas, WpSimilaritySource source, WpFlood flood, bool gray,
-                      WpBuffer *colors, double *regions);
+/* Returns the mask of what is filled, and sets `bounds` to an area that holds that. */
+WpBuffer wp_flood_from_seeds(WpPage page, WpFlood flood, WpRect *bounds);
 
-/* How many of a mask's pixels are selected at all. It may change the mask. */
+/* How many of a mask's pixels are selected at all. */
 double wp_flood_count(WpCanvas canvas, const WpBuffer *mask, const WpView *selection);

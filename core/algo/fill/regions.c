@@ -1,74 +1,132 @@
 #include "regions.h"
 
+#include "core/maths/masks/nearest.h"
 #include "spread.h"
 
-/* The cores are what is too far from every line to be in a gap. Lines' pixels across a gap are
- * gap + 1 apart, and a path that passes between them comes this close to one. */
-static WpBuffer find_cores(WpCanvas canvas, const WpBuffer *open, int gap, WpBuffer *depths)
+WpBuffer wp_regions_find_ends(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule)
 {
-    WpBuffer cores = wp_canvas_alloc(canvas, 1);
-    wp_mask_logic(canvas, WP_MASK_INVERT, open, NULL, &cores);
-    *depths = wp_mask_nearest(canvas, &cores, gap / 2 + 2, true);
-    wp_canvas_apply(canvas,
-                    (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(depths), .out = wp_words(&cores),
-                               .limit = ((gap + 1) * (gap + 1) + 2) / 4});
-    wp_mask_logic(canvas, WP_MASK_WITHOUT, open, &cores, &cores);
-    return cores;
+    if (!rule.gap)
+        return (WpBuffer){0};
+    WpBuffer ends = wp_mask_new_empty(canvas);
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_FIND_ENDS, .in = wp_words(open),
+                                       .out = wp_words(&ends), .diagonal = rule.diagonal});
+    return ends;
 }
 
-/* Each round at least halves the sets that can still join, so the number of rounds is known, and
- * nobody waits to hear that they are done. */
-static void share_out_rim(WpCanvas canvas, WpMaskOp op)
+static WpBuffer dilate(WpCanvas canvas, const WpBuffer *mask, int distance)
 {
-    int rounds = (int)g_bit_storage((gulong)canvas.shape.width * canvas.shape.height);
-    g_auto(WpBuffer) totals = wp_zeros_new(canvas.backend, rounds * sizeof(uint64_t));
-    uint64_t *joins = totals.view.pixels;
-    for (int round = 0; round < rounds && wp_backend_ok(canvas.backend); round++) {
-        op.unless_zero = round ? &joins[round - 1] : NULL;
-        op.kind = WP_MASK_PICK_EDGES;
-        op.total = NULL;
-        wp_canvas_apply(canvas, op);
-        op.kind = WP_MASK_JOIN_EDGES;
-        op.total = &joins[round];
-        wp_canvas_apply(canvas, op);
+    WpBuffer grown = wp_buffer_borrow(mask->view);
+    for (int step; distance > 0; distance -= step) {
+        step = MIN(distance, WP_NEAREST_MAX_RADIUS);
+        g_auto(WpBuffer) nearest = wp_mask_nearest(canvas, &grown, step, false);
+        wp_buffer_replace(&grown, wp_mask_within(canvas, &nearest, step * step));
     }
+    return grown;
 }
 
-static WpBuffer label_pixels(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule)
+/* Those components of `mask` that meet `other`. */
+static WpBuffer take_meeting(WpCanvas canvas, const WpBuffer *mask, const WpBuffer *other,
+                             bool diagonal)
 {
+    g_auto(WpBuffer) runs = wp_mask_label(canvas, mask, diagonal),
+                     marks = wp_mask_new_empty(canvas);
+    WpBuffer taken = wp_canvas_alloc(canvas, 1);
+    WpMaskOp op = {WP_MASK_MARK_MEETING, .in = wp_words(mask), .other = wp_words(other),
+                   .out = wp_words(&marks), .runs = wp_words(&runs)};
+    wp_canvas_apply(canvas, op);
+    op.kind = WP_MASK_TAKE_RUNS;
+    op.other = wp_words(&marks);
+    op.out = wp_words(&taken);
+    wp_canvas_apply(canvas, op);
+    return taken;
+}
+
+/* Lines' pixels across a gap are gap + 1 apart, so a path between them comes within half of that of
+ * one, and within all of it of the end. The cores are what is wide, with all that can be reached
+ * from there without such a path. */
+static WpBuffer find_cores(WpDrawing drawing, WpRegionRule rule, WpBuffer *depths)
+{
+    WpCanvas canvas = drawing.canvas;
+    g_auto(WpBuffer) passable = dilate(canvas, drawing.ends, rule.gap + 2);
+    g_auto(WpBuffer) wide = wp_mask_inverse(canvas, drawing.open);
+    *depths = wp_mask_nearest(canvas, &wide, rule.gap / 2 + 2, true);
+    g_auto(WpBuffer) narrow =
+        wp_mask_within(canvas, depths, ((rule.gap + 1) * (rule.gap + 1) + 2) / 4);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &narrow, &wide);
+    wp_mask_logic(canvas, WP_MASK_AND, &passable, &narrow, &passable);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &passable, &passable);
+    return take_meeting(canvas, &passable, &wide, rule.diagonal);
+}
+
+static WpBuffer label_pixels(WpDrawing drawing, WpRegionRule rule)
+{
+    WpCanvas canvas = drawing.canvas;
     g_auto(WpBuffer) depths = {0};
     g_auto(WpBuffer) cores =
-        rule.gap ? find_cores(canvas, open, rule.gap, &depths) : wp_buffer_borrow(open->view);
+        rule.gap ? find_cores(drawing, rule, &depths) : wp_buffer_borrow(drawing.open->view);
     g_auto(WpBuffer) edges = rule.gap ? wp_canvas_alloc(canvas, 2 * WP_WORD_BITS) : (WpBuffer){0};
     g_auto(WpBuffer) runs = wp_mask_label(canvas, &cores, rule.diagonal);
     WpBuffer labels = wp_canvas_alloc(canvas, WP_WORD_BITS);
     WpMaskOp op = {
-        WP_MASK_LABEL_RUNS,         .in = wp_words(&cores),      .other = wp_words(open),
+        WP_MASK_LABEL_RUNS,         .in = wp_words(&cores),      .other = wp_words(drawing.open),
         .runs = wp_words(&runs),    .labels = wp_words(&labels), .nearest = wp_words(&depths),
         .edges = edges.view.pixels, .diagonal = rule.diagonal,   .radius = rule.gap / 2};
     wp_canvas_apply(canvas, op);
     if (rule.gap) {
-        wp_mask_logic(canvas, WP_MASK_WITHOUT, open, &cores, &cores); /* which makes it the rim */
-        share_out_rim(canvas, op);
+        g_auto(WpBuffer) rim = wp_canvas_alloc(canvas, 1);
+        wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &cores, &rim);
+        wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &cores, &cores); /* each is a root */
+        wp_watershed_join(canvas, op, &rim, &cores);
     }
     return labels;
 }
 
-WpBuffer wp_regions_at(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule,
-                       const WpPoint *points, int count)
+static WpBuffer find_small(WpDrawing drawing, const WpBuffer *labels, int least_pixels)
 {
-    if (canvas.backend->uses_host_memory && !rule.gap) {
-        WpBuffer flooded = wp_spread_from(canvas, open, rule.diagonal, points, count);
+    g_auto(WpBuffer) sizes = wp_canvas_new_zeros(drawing.canvas, WP_WORD_BITS);
+    WpBuffer small = wp_canvas_alloc(drawing.canvas, 1);
+    WpMaskOp op = {WP_MASK_ADD_SIZES,          .in = wp_words(drawing.open),
+                   .out = wp_words(&small),    .labels = wp_words(labels),
+                   .counts = wp_words(&sizes), .limit = least_pixels};
+    wp_canvas_apply(drawing.canvas, op);
+    op.kind = WP_MASK_FIND_SMALL;
+    wp_canvas_apply(drawing.canvas, op);
+    return small;
+}
+
+WpBuffer wp_regions_label(WpDrawing drawing, WpRegionRule rule)
+{
+    WpCanvas canvas = drawing.canvas;
+    WpBuffer labels = label_pixels(drawing, rule);
+    if (rule.least_pixels <= 1)
+        return labels;
+    g_auto(WpBuffer) small = find_small(drawing, &labels, rule.least_pixels);
+    g_auto(WpBuffer) large = wp_canvas_alloc(canvas, 1);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &small, &large);
+    g_auto(WpRelief) relief = wp_relief_new(drawing);
+    wp_relief_flood(&relief, &large, rule.diagonal);
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_ADOPT, .in = wp_words(&small),
+                               .labels = wp_words(&relief.labels), .plane = wp_words(&labels)});
+    return labels;
+}
+
+WpBuffer wp_regions_at(WpDrawing drawing, WpRegionRule rule, const WpPoint *points, int count)
+{
+    WpCanvas canvas = drawing.canvas;
+    bool by_pixels = rule.gap || rule.least_pixels > 1;
+    if (canvas.backend->uses_host_memory && !by_pixels) {
+        WpBuffer flooded = wp_spread_from(canvas, drawing.open, rule.diagonal, points, count);
         if (flooded.view.pixels)
             return flooded;
     }
     g_auto(WpBuffer) seeds =
         wp_buffer_from_host(canvas.backend, wp_view_of_floats((void *)points, 2, count));
     g_auto(WpBuffer) marks = wp_mask_new_empty(canvas);
-    g_auto(WpBuffer) sets =
-        rule.gap ? label_pixels(canvas, open, rule) : wp_mask_label(canvas, open, rule.diagonal);
-    WpMaskOp op = {rule.gap ? WP_MASK_MARK_LABELS : WP_MASK_MARK_RUNS,
-                   .in = wp_words(open),
+    g_auto(WpBuffer) sets = by_pixels ? wp_regions_label(drawing, rule)
+                                      : wp_mask_label(canvas, drawing.open, rule.diagonal);
+    WpMaskOp op = {by_pixels ? WP_MASK_MARK_LABELS : WP_MASK_MARK_RUNS,
+                   .in = wp_words(drawing.open),
                    .out = wp_words(&marks),
                    .runs = wp_words(&sets),
                    .labels = wp_words(&sets),
@@ -77,52 +135,39 @@ WpBuffer wp_regions_at(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule,
     wp_canvas_apply(canvas, op);
 
     WpBuffer region = wp_canvas_alloc(canvas, 1);
-    op.kind = rule.gap ? WP_MASK_TAKE_LABELS : WP_MASK_TAKE_RUNS;
+    op.kind = by_pixels ? WP_MASK_TAKE_LABELS : WP_MASK_TAKE_RUNS;
     op.other = wp_words(&marks);
     op.out = wp_words(&region);
     wp_canvas_apply(canvas, op);
     return region;
 }
 
-void wp_regions_grow(WpCanvas canvas, const WpBuffer *open, int distance, const WpBuffer *region)
+/* The painted pixels of `band` that are nearer to another painted region. */
+static WpBuffer find_taken(WpDrawing drawing, int distance, WpView paint, const WpBuffer *region,
+                           const WpBuffer *nearest, const WpBuffer *band)
 {
-    g_auto(WpBuffer) nearest = wp_mask_nearest(canvas, region, distance, false);
-    g_auto(WpBuffer) near = wp_canvas_alloc(canvas, 1);
-    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
-                                       .out = wp_words(&near), .limit = distance * distance});
-    wp_mask_logic(canvas, WP_MASK_WITHOUT, &near, open, &near);
-    wp_mask_logic(canvas, WP_MASK_OR, &near, region, region);
+    WpCanvas canvas = drawing.canvas;
+    WpBuffer taken = wp_mask_of_clear(canvas, paint);
+    g_auto(WpBuffer) rivals = wp_canvas_alloc(canvas, 1);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, drawing.open, &taken, &rivals);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, &rivals, region, &rivals);
+    g_auto(WpBuffer) to_rivals = wp_mask_nearest(canvas, &rivals, distance, false);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, band, &taken, &taken);
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_NEARER, .in = wp_words(&taken), .out = wp_words(&taken),
+                               .nearest = wp_words(&to_rivals), .plane = wp_words(nearest)});
+    return taken;
 }
 
-WpBuffer wp_regions_color(WpCanvas canvas, const WpBuffer *open, WpRegionRule rule, bool gray,
-                          double *count)
+void wp_regions_grow(WpDrawing drawing, int distance, WpView paint, const WpBuffer *region)
 {
-    WpMaskShape shape = canvas.shape;
-    g_auto(WpBuffer) labels = label_pixels(canvas, open, rule);
-    g_auto(WpBuffer) roots = wp_canvas_alloc(canvas, 1), ranks = wp_canvas_alloc(canvas, 1);
-    g_auto(WpBuffer) rows = wp_buffer_new_floats(canvas.backend, 1, shape.height);
-    *count =
-        wp_mask_op_total(canvas, (WpMaskOp){WP_MASK_FIND_ROOTS, .in = wp_words(open),
-                                            .labels = wp_words(&labels), .out = wp_words(&roots)});
-    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_RANK_WORDS, .in = wp_words(&roots),
-                                       .out = wp_words(&ranks), .rows = wp_words(&rows)});
-    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_RANK_ROWS, .rows = wp_words(&rows)});
-
-    g_auto(WpBuffer) nearest =
-        rule.grow ? wp_mask_nearest(canvas, open, rule.grow, false) : (WpBuffer){0};
-    WpBuffer colors = wp_buffer_new(canvas.backend, (WpView){NULL,
-                                                             shape.width,
-                                                             shape.height,
-                                                             {WP_U8, WP_PERCEPTUAL, 3, true},
-                                                             WP_PERCEPTUAL,
-                                                             false});
-    wp_canvas_apply(canvas,
-                    (WpMaskOp){WP_MASK_COLOR, .in = wp_words(&roots), .other = wp_words(&ranks),
-                               .out = wp_words(&colors), .labels = wp_words(&labels),
-                               .nearest = wp_words(&nearest), .rows = wp_words(&rows),
-                               .limit = rule.grow * rule.grow, .gray = gray});
-    if (rule.grow)
-        wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(&nearest),
-                                           .out = wp_words(open), .limit = rule.grow * rule.grow});
-    return colors;
+    WpCanvas canvas = drawing.canvas;
+    g_auto(WpBuffer) nearest = wp_mask_nearest(canvas, region, distance, false);
+    g_auto(WpBuffer) band = wp_mask_within(canvas, &nearest, distance * distance);
+    wp_mask_logic(canvas, WP_MASK_WITHOUT, &band, drawing.open, &band);
+    if (paint.width) {
+        g_auto(WpBuffer) taken = find_taken(drawing, distance, paint, region, &nearest, &band);
+        wp_mask_logic(canvas, WP_MASK_WITHOUT, &band, &taken, &band);
+    }
+    wp_mask_logic(canvas, WP_MASK_OR, &band, region, region);
 }

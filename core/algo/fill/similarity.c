@@ -65,7 +65,7 @@ static void settle(WpMaskShape shape, WpSimilaritySource source, WpSimilarity ma
 }
 
 WpBuffer wp_similarity_find(WpCanvas canvas, WpSimilaritySource source, WpSimilarity match,
-                            WpPoint seed)
+                            const void *seed)
 {
     WpBackend *backend = canvas.backend;
     if (!source.original || !source.components || is_exact(source.image.format, match.criterion))
@@ -85,8 +85,7 @@ WpBuffer wp_similarity_find(WpCanvas canvas, WpSimilaritySource source, WpSimila
     wp_backend_read(backend, &sure.view, matches);
     wp_backend_read(backend, &doubtful.view, ties);
     if (wp_backend_ok(backend))
-        settle(canvas.shape, source, match, wp_image_at(source.original, seed.x, seed.y), ties,
-               matches);
+        settle(canvas.shape, source, match, seed, ties, matches);
     wp_backend_write(backend, matches, &sure.view);
     return sure;
 }
@@ -131,4 +130,20 @@ WpPoint wp_similarity_find_paper(WpBackend *backend, WpView image)
     }
     g_array_sort(samples, compare_samples);
     return g_array_index(samples, Sample, (guint)(PAPER_QUANTILE * samples->len)).at;
+}
+
+WpPixel wp_similarity_read(WpBackend *backend, WpView image, WpPoint at)
+{
+    WpPixel color = {0};
+    WpView pixel = {image.pixels ? wp_view_at(&image, at.x, at.y) : NULL,
+                    1,
+                    1,
+                    image.format,
+                    WP_PERCEPTUAL,
+                    false};
+    g_auto(WpBuffer) floats = wp_buffer_new(
+        backend, (WpView){NULL, 1, 1, {WP_FLOAT, WP_PERCEPTUAL, 3, true}, WP_PERCEPTUAL, false});
+    wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_COPY}, &pixel, 1, &floats.view);
+    wp_backend_read(backend, &floats.view, &color);
+    return color;
 }

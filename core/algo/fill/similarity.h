@@ -19,9 +19,17 @@ typedef struct {
 } WpSimilaritySource;
 
 /* With an original and its front end's conversion, pixels on the threshold fall as they do there.
- */
+ * `seed` is from wp_similarity_original(). */
 WpBuffer wp_similarity_find(WpCanvas canvas, WpSimilaritySource source, WpSimilarity match,
-                            WpPoint seed);
+                            const void *seed);
+
+static inline const void *wp_similarity_original(WpSimilaritySource source, WpPoint at)
+{
+    return source.original ? wp_image_at(source.original, at.x, at.y) : NULL;
+}
+
+/* A pixel's perceptual colour. */
+WpPixel wp_similarity_read(WpBackend *backend, WpView image, WpPoint at);
 
 /* A pixel of the paper, taken to be the usual colour, or the lighter or clearer of two. */
 WpPoint wp_similarity_find_paper(WpBackend *backend, WpView image);

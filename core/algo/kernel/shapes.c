@@ -50,6 +50,22 @@ WpKernel *wp_kernel_disc(const double *radius)
     return sample(disc, radius, *radius - 0.5, *radius - 0.5);
 }
 
+double wp_iris_coverage(double x, double y, const double *numbers)
+{
+    double radius = fmax(numbers[0], 0.5), distance = hypot(x, y);
+    if (numbers[1] == 0 || distance > radius + 0.5)
+        return coverage(distance, radius);
+    double half_side = G_PI / numbers[1], angle = atan2(x, -y) - numbers[2] * G_PI / 180;
+    double to_side = distance * cos(remainder(angle - half_side, 2 * half_side));
+    return fmin(coverage(to_side, radius * cos(half_side)), coverage(distance, radius));
+}
+
+WpKernel *wp_kernel_iris(const double *numbers)
+{
+    double reach = fmax(numbers[0] - 0.5, 0);
+    return sample(wp_iris_coverage, numbers, reach, reach);
+}
+
 /* The numbers are half the length, and the direction's cosine and sine. */
 static double streak(double x, double y, const double *numbers)
 {

@@ -2,6 +2,7 @@
 
 #include "core/backend/primitives/label-components.h"
 #include "core/backend/primitives/mask-nonzero.h"
+#include "core/backend/primitives/similarity-mask.h"
 #include "core/maths/masks/runs.h"
 
 WpBuffer wp_mask_new_empty(WpCanvas canvas)
@@ -16,6 +17,22 @@ WpBuffer wp_mask_of_nonzero(WpCanvas canvas, WpView image)
     WpBuffer mask = wp_canvas_alloc(canvas, 1);
     wp_mask_nonzero(canvas.backend, &image, wp_words(&mask));
     return mask;
+}
+
+WpBuffer wp_mask_of_clear(WpCanvas canvas, WpView image)
+{
+    g_auto(WpBuffer) nothing = wp_zeros_new(canvas.backend, 4 * sizeof(double));
+    WpBuffer mask = wp_canvas_alloc(canvas, 1);
+    wp_similarity_mask(canvas.backend, &image,
+                       (WpSimilarity){nothing.view.pixels, .transparent = true}, wp_words(&mask));
+    return mask;
+}
+
+WpBuffer wp_mask_inverse(WpCanvas canvas, const WpBuffer *mask)
+{
+    WpBuffer inverse = wp_canvas_alloc(canvas, 1);
+    wp_mask_logic(canvas, WP_MASK_INVERT, mask, NULL, &inverse);
+    return inverse;
 }
 
 void wp_mask_logic(WpCanvas canvas, WpMaskOpKind kind, const WpBuffer *in, const WpBuffer *other,
@@ -39,6 +56,12 @@ WpBuffer wp_zeros_new(WpBackend *backend, size_t bytes)
     return zeros;
 }
 
+WpBuffer wp_canvas_new_zeros(WpCanvas canvas, int values)
+{
+    canvas.shape.pitch *= values;
+    return wp_mask_new_empty(canvas);
+}
+
 double wp_mask_op_total(WpCanvas canvas, WpMaskOp op)
 {
     g_auto(WpBuffer) total = wp_zeros_new(canvas.backend, sizeof(uint64_t));
@@ -56,9 +79,17 @@ WpBuffer wp_mask_nearest(WpCanvas canvas, const WpBuffer *mask, int radius, bool
     wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_LOOK_DOWN, .in = wp_words(mask),
                                        .nearest = wp_words(&down), .radius = radius});
     wp_canvas_apply(canvas,
-                    (WpMaskOp){WP_MASK_LOOK_ACROSS, .in = wp_words(&down),
+                    (WpMaskOp){WP_MASK_LOOK_ACROSS, .plane = wp_words(&down),
                                .nearest = wp_words(&nearest), .radius = radius, .framed = framed});
     return nearest;
+}
+
+WpBuffer wp_mask_within(WpCanvas canvas, const WpBuffer *nearest, int squared_distance)
+{
+    WpBuffer mask = wp_canvas_alloc(canvas, 1);
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_WITHIN, .nearest = wp_words(nearest),
+                                       .out = wp_words(&mask), .limit = squared_distance});
+    return mask;
 }
 
 WpBuffer wp_mask_label(WpCanvas canvas, const WpBuffer *mask, bool diagonal)

@@ -42,6 +42,11 @@ WpBuffer wp_mask_new_empty(WpCanvas canvas);
 /* The mask of the pixels that are neither black nor transparent. */
 WpBuffer wp_mask_of_nonzero(WpCanvas canvas, WpView image);
 
+/* The mask of the transparent pixels. */
+WpBuffer wp_mask_of_clear(WpCanvas canvas, WpView image);
+
+WpBuffer wp_mask_inverse(WpCanvas canvas, const WpBuffer *mask);
+
 /* For INVERT, OR, AND and WITHOUT. `out` may be one of the others. */
 void wp_mask_logic(WpCanvas canvas, WpMaskOpKind kind, const WpBuffer *in, const WpBuffer *other,
                    const WpBuffer *out);
@@ -49,12 +54,15 @@ void wp_mask_logic(WpCanvas canvas, WpMaskOpKind kind, const WpBuffer *in, const
 /* For totals and other counts. */
 void wp_zero(WpBackend *backend, void *memory, size_t bytes);
 WpBuffer wp_zeros_new(WpBackend *backend, size_t bytes);
+WpBuffer wp_canvas_new_zeros(WpCanvas canvas, int values);
 
 /* Runs a mask op and waits for its total. */
 double wp_mask_op_total(WpCanvas canvas, WpMaskOp op);
 
 /* The plane of maths/masks/nearest.h. */
 WpBuffer wp_mask_nearest(WpCanvas canvas, const WpBuffer *mask, int radius, bool framed);
+
+WpBuffer wp_mask_within(WpCanvas canvas, const WpBuffer *nearest, int squared_distance);
 
 /* The sets of a mask's runs. */
 WpBuffer wp_mask_label(WpCanvas canvas, const WpBuffer *mask, bool diagonal);

@@ -195,7 +195,7 @@ static WpBuffer shrink(WpBackend *backend, WpView image, int factor, WpView shap
     colors.height = shape.height;
     g_auto(WpBuffer) means = wp_buffer_new(backend, colors);
     int64_t size = (int64_t)factor << WP_VIEWPORT_BITS;
-    wp_render_viewport(backend, &image, 1, (WpViewportGrid){0, 0, size, size},
+    wp_render_viewport(backend, &image, 1, (WpViewportGrid){0, 0, size, size, false},
                        (WpView[]){wp_view_premultiplied(means.view)});
     WpBuffer gray = wp_buffer_new(backend, shape);
     wp_pointwise(backend, (WpPointwise){.kind = WP_POINTWISE_MEASURE},

@@ -16,3 +16,13 @@ WpImage *wp_image_convert(const WpImage *image, WpFormat format, const WpProfile
                  &from, 1, &to);
     return wp_backend_finish(cpu, error) ? g_steal_pointer(&converted) : NULL;
 }
+
+WpPixel wp_image_pixel(const WpImage *image, WpPoint at, WpSpace space)
+{
+    WpPixel pixel = {0};
+    g_autoptr(WpBackend) cpu = wp_cpu_new(wp_cpu_best_kernels(), 1);
+    wp_pointwise(cpu, (WpPointwise){.kind = WP_POINTWISE_COPY},
+                 &(WpView){wp_image_at(image, at.x, at.y), 1, 1, image->format, space, false}, 1,
+                 &(WpView){&pixel, 1, 1, {WP_FLOAT, space, 3, true}, space, false});
+    return pixel;
+}

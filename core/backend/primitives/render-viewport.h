@@ -4,12 +4,13 @@
 #include "core/backend/backend.h"
 #include "core/maths/pixel/pointwise.h"
 
-enum { WP_VIEWPORT_BITS = 16, WP_VIEWPORT_MAX_LAYERS = 3 };
+enum { WP_VIEWPORT_BITS = 16, WP_VIEWPORT_MAX_LAYERS = 4 };
 
 /* The place of the first pixel's corner in the layers, and each pixel's size there. All have
  * WP_VIEWPORT_BITS after the point. */
 typedef struct {
     int64_t x, y, width, height;
+    bool is_backdrop; /* the layers are those of wp_viewport_among() */
 } WpViewportGrid;
 
 /* What one pixel covers along one axis. It is empty outside the layers. */
@@ -53,6 +54,20 @@ WP_INLINE WpPixel wp_viewport_over(WpPixel above, WpPixel below)
     return wp_pixel(wp_displayable(above.r) * alpha + below.r * rest,
                     wp_displayable(above.g) * alpha + below.g * rest,
                     wp_displayable(above.b) * alpha + below.b * rest, alpha + below.a * rest);
+}
+
+/* A stack as it looks without some paint, and with opaque black and white in its place; and then
+ * the paint. The usual layer modes are linear in its colour. The result is premultiplied. */
+WP_INLINE WpPixel wp_viewport_among(WpPixel without, WpPixel black, WpPixel white, WpPixel paint)
+{
+    const WpPixel nothing = {0.0f, 0.0f, 0.0f, 0.0f};
+    black = wp_viewport_over(black, nothing);
+    white = wp_viewport_over(white, nothing);
+    WpPixel covered = wp_pixel(black.r + (white.r - black.r) * wp_displayable(paint.r),
+                               black.g + (white.g - black.g) * wp_displayable(paint.g),
+                               black.b + (white.b - black.b) * wp_displayable(paint.b), black.a);
+    float alpha = wp_displayable(paint.a);
+    return wp_add_share(wp_scale(covered, alpha), wp_viewport_over(without, nothing), 1.0f - alpha);
 }
 
 /* `layers` have one size, come from the bottom up, and are seen in straight linear light. `dst` is

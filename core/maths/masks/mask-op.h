@@ -1,8 +1,11 @@
 /* One step of a mask op. A back end takes them in any order, and as many at once as it likes. */
 #pragma once
 
+#include "flats.h"
 #include "hysteresis.h"
-#include "regions.h"
+#include "line-ends.h"
+#include "relief.h"
+#include "spills.h"
 
 /* The columns and rows of a mask op's steps. */
 WP_INLINE WpPoint wp_mask_op_extent(const WpMaskOp *op)
@@ -11,43 +14,77 @@ WP_INLINE WpPoint wp_mask_op_extent(const WpMaskOp *op)
     WpPoint words = {op->shape.pitch, op->shape.height};
     WpPoint line = {kind == WP_MASK_RANK_WORDS  ? op->shape.height
                     : kind == WP_MASK_RANK_ROWS ? 1
+                    : kind == WP_MASK_RECOLOR   ? (int)op->limit + 1
                                                 : op->point_count,
                     1};
     bool is_line = kind == WP_MASK_MARK_RUNS || kind == WP_MASK_MARK_LABELS ||
-                   kind == WP_MASK_RANK_WORDS || kind == WP_MASK_RANK_ROWS;
+                   kind == WP_MASK_RANK_WORDS || kind == WP_MASK_RANK_ROWS ||
+                   kind == WP_MASK_RECOLOR;
     return is_line ? line : words;
 }
 
-/* Visits the pixels of a word of `in`, and returns those for which the answer is yes. */
-WP_INLINE uint32_t wp_mask_op_pixels(WpMaskOpKind kind, const WpMaskOp *op, int column, int y)
+#define WP_MASK_BY_PIXELS(kind) ((kind) >= WP_MASK_LOOK_ACROSS)
+
+/* The pixels of a word that such a mask op visits. */
+WP_INLINE uint32_t wp_mask_op_visits(const WpMaskOp *op, int column, int y)
 {
-    uint32_t chosen = 0;
-    for (uint32_t rest = op->in [wp_mask_index(op->shape, column, y)]; rest; rest &= rest - 1) {
-        int bit = wp_lowest_bit(rest), x = column * WP_WORD_BITS + bit;
-        size_t pixel = wp_plane_index(op->shape, x, y);
-        bool yes = false;
-        if (kind == WP_MASK_PICK_EDGES)
-            wp_pick_edge(op, x, y);
-        else if (kind == WP_MASK_JOIN_EDGES)
-            yes = wp_join_edge(op, pixel);
-        else if (kind == WP_MASK_FIND_ROOTS)
-            yes = wp_set_index(op->labels[pixel]) == pixel;
-        else
-            yes = wp_mask_has(op->other, wp_set_index(wp_region_of(op, pixel)));
-        chosen |= (uint32_t)yes << bit;
+    return op->in ? op->in[wp_mask_index(op->shape, column, y)] : wp_mask_pixels(op->shape, column);
+}
+
+/* `kind` is the mask op's, apart so that it can be a constant. */
+WP_INLINE bool wp_mask_op_pixel(WpMaskOpKind kind, const WpMaskOp *op, int x, int y)
+{
+    size_t pixel = wp_plane_index(op->shape, x, y), place = wp_image_index(op->shape, x, y);
+    switch (kind) {
+    case WP_MASK_WITHIN:
+        return wp_nearest_squared(op->nearest[pixel]) <= op->limit;
+    case WP_MASK_NEARER:
+        return op->nearest[pixel] < op->plane[pixel];
+    case WP_MASK_PICK_EDGES:
+        return wp_pick_edge(op, x, y);
+    case WP_MASK_JOIN_EDGES:
+        return wp_join_edge(op, pixel);
+    case WP_MASK_TAKE_LABELS:
+        return wp_mask_has(op->other, wp_set_index(wp_region_of(op, pixel)));
+    case WP_MASK_FIND_ROOTS:
+        return wp_set_index(op->labels[pixel]) == pixel;
+    case WP_MASK_FIND_SMALL:
+        return op->counts[wp_set_index(wp_region_of(op, pixel))] < op->limit;
+    case WP_MASK_LABEL_SLOPES:
+        return wp_label_slope(op, x, y);
+    case WP_MASK_TAKE_COLORS:
+        return wp_take_color(op, x, y);
+    case WP_MASK_FIND_CLASHES:
+        return wp_find_clashes(op, x, y);
+    case WP_MASK_FIND_SPILLS:
+        return wp_is_spill(op, pixel);
+    case WP_MASK_ADD_FRONTS:
+        wp_add_fronts(op, x, y);
+        break;
+    case WP_MASK_FIND_BORDERS:
+        return wp_is_on_border(op, x, y);
+    case WP_MASK_SHORTEN_PATHS:
+        wp_shared_write(&op->labels[pixel], wp_region_of(op, pixel));
+        break;
+    case WP_MASK_LOOK_ACROSS:
+        wp_look_across(op, x, y);
+        break;
+    case WP_MASK_RAISE:
+        wp_raise(op, x, y);
+        break;
+    case WP_MASK_ADOPT:
+        wp_adopt(op, pixel);
+        break;
+    case WP_MASK_NUMBER:
+        op->image[place] = wp_region_number(op, x, y);
+        break;
+    default:
+        op->image[place] = op->image[place] ? wp_flat_color(op, op->image[place]) : 0;
     }
-    return chosen;
+    return false;
 }
 
-/* Here `out` is an image, whose rows have no padding. */
-WP_INLINE void wp_mask_op_colors(const WpMaskOp *op, int column, int y)
-{
-    uint32_t *row = op->out + (size_t)y * (size_t)op->shape.width;
-    for (int x = column * WP_WORD_BITS; x < (column + 1) * WP_WORD_BITS && x < op->shape.width; x++)
-        row[x] = wp_region_color(op, x, y);
-}
-
-/* `kind` is the mask op's, apart so that it can be a constant. Returns the bits that count. */
+/* For the other kinds. Returns the bits that count. */
 WP_INLINE uint32_t wp_mask_op_step(WpMaskOpKind kind, const WpMaskOp *op, int column, int y)
 {
     size_t at = wp_mask_index(op->shape, column, y);
@@ -68,16 +105,13 @@ WP_INLINE uint32_t wp_mask_op_step(WpMaskOpKind kind, const WpMaskOp *op, int co
         return op->out[at] = wp_take_runs(op, at);
     case WP_MASK_STRONG:
         return op->out[at] = wp_strong_candidates(op, at);
-    case WP_MASK_WITHIN:
-        return op->out[at] = wp_within(op, column, y);
-    case WP_MASK_TAKE_LABELS:
-    case WP_MASK_FIND_ROOTS:
-        return op->out[at] = wp_mask_op_pixels(kind, op, column, y);
-    case WP_MASK_PICK_EDGES:
-    case WP_MASK_JOIN_EDGES:
-        return wp_mask_op_pixels(kind, op, column, y);
+    case WP_MASK_RECOLOR:
+        return wp_recolor(op, column);
     case WP_MASK_MARK_RUNS:
         wp_mark_runs(op, op->points[column]);
+        break;
+    case WP_MASK_MARK_MEETING:
+        wp_mark_meeting(op, at);
         break;
     case WP_MASK_MARK_STRONG:
         wp_mark_strong_candidates(op, at);
@@ -88,20 +122,23 @@ WP_INLINE uint32_t wp_mask_op_step(WpMaskOpKind kind, const WpMaskOp *op, int co
     case WP_MASK_LABEL_RUNS:
         wp_label_runs(op, at);
         break;
-    case WP_MASK_LOOK_DOWN:
-        wp_look_down(op, column, y);
+    case WP_MASK_FIND_ENDS:
+        wp_find_ends(op, column, y);
         break;
-    case WP_MASK_LOOK_ACROSS:
-        wp_look_across(op, column, y);
+    case WP_MASK_LOOK_DOWN:
+        wp_look_down(op, column, y, 0);
+        break;
+    case WP_MASK_ADD_RUNS:
+        wp_add_runs(op, at);
+        break;
+    case WP_MASK_ADD_SIZES:
+        wp_add_sizes(op, at);
         break;
     case WP_MASK_RANK_WORDS:
         wp_rank_words(op, column);
         break;
-    case WP_MASK_RANK_ROWS:
-        wp_rank_rows(op);
-        break;
     default:
-        wp_mask_op_colors(op, column, y);
+        wp_rank_rows(op);
     }
     return 0;
 }

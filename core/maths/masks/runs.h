@@ -143,6 +143,13 @@ WP_INLINE void wp_mark_runs(const WpMaskOp *op, WpPoint point)
         wp_mark_root(op, at, bit);
 }
 
+WP_INLINE void wp_mark_meeting(const WpMaskOp *op, size_t at)
+{
+    for (uint32_t rest = op->in[at]; rest & op->other[at]; rest &= ~wp_lowest_run(rest))
+        if (wp_lowest_run(rest) & op->other[at])
+            wp_mark_root(op, at, wp_lowest_bit(rest));
+}
+
 WP_INLINE uint32_t wp_take_runs(const WpMaskOp *op, size_t at)
 {
     uint32_t taken = 0, run = (uint32_t)at * WP_WORD_RUNS;

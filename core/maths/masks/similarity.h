@@ -39,16 +39,6 @@ WP_INLINE float wp_divide(float dividend, float divisor)
 #endif
 }
 
-/* fmaxf(), in a form that gcc vectorises. */
-WP_INLINE float wp_known_max(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return fmaxf(a, b);
-#else
-    return (a > b) | isnan(b) ? a : b;
-#endif
-}
-
 /* The back ends read levels with a multiplication, which can be one bit off. */
 WP_INLINE float wp_exact_level(float value, WpComponent component)
 {

@@ -3,54 +3,63 @@
 
 #include "blend.h"
 #include "curve-table.h"
+#include "lights.h"
 
 /* The comments list the inputs. */
 typedef enum {
-    WP_POINTWISE_COPY,           /* image */
-    WP_POINTWISE_LUMINANCE,      /* image in linear light */
-    WP_POINTWISE_KEEP,           /* result, original */
-    WP_POINTWISE_WEIGH,          /* image, selection */
-    WP_POINTWISE_UNWEIGH,        /* weighed image, selection, sum of weights, original */
-    WP_POINTWISE_SELECT,         /* result, selection, original */
-    WP_POINTWISE_ADD,            /* sums, sums */
-    WP_POINTWISE_FIND_UNBOUNDED, /* image: gives NaN where a lane is unbounded, and else 0 */
-    WP_POINTWISE_OFFSET,         /* sums of straight colours, original */
-    WP_POINTWISE_UNBLEND,        /* sums of premultiplied colours, whose alpha may pass 1 */
-    WP_POINTWISE_MEASURE,        /* image: gives its luminance, or NaN where it is transparent */
-    WP_POINTWISE_PAINT,          /* coverage */
-    WP_POINTWISE_MASK,           /* sheet, selection */
-    WP_POINTWISE_FADE,           /* sheet */
-    WP_POINTWISE_UNITE,          /* coverage, coverage */
-    WP_POINTWISE_OVER,           /* sheet, sheet below */
-    WP_POINTWISE_MERGE,          /* sheet, original */
-    WP_POINTWISE_BLEND,          /* image, image below */
-    WP_POINTWISE_SPLIT,          /* image: gives one channel, or NaN where that is unknown */
-    WP_POINTWISE_JOIN,           /* red, green, blue, original */
-    WP_POINTWISE_JOIN_BLENDED,   /* premultiplied red, green and blue, alpha */
-    WP_POINTWISE_KNOWN,          /* image: gives 1 where a lane is bounded, and else 0 */
-    WP_POINTWISE_DROP_UNKNOWN,   /* image: gives 0 where a lane is unbounded */
-    WP_POINTWISE_RENORMALIZE,    /* sums of the known values, sums of their weights */
-    WP_POINTWISE_STRETCH,        /* image: moves its colours, and then scales them */
-    WP_POINTWISE_SUBTRACT,       /* image, background */
-    WP_POINTWISE_DIVIDE,         /* image, background */
+    WP_POINTWISE_COPY,            /* image */
+    WP_POINTWISE_LUMINANCE,       /* image in linear light */
+    WP_POINTWISE_KEEP,            /* result, original */
+    WP_POINTWISE_WEIGH,           /* image, selection */
+    WP_POINTWISE_UNWEIGH,         /* weighed image, selection, sum of weights, original */
+    WP_POINTWISE_SELECT,          /* result, selection, original */
+    WP_POINTWISE_ADD,             /* sums, sums */
+    WP_POINTWISE_FIND_UNBOUNDED,  /* image: gives NaN where a lane is unbounded, and else 0 */
+    WP_POINTWISE_OFFSET,          /* sums of straight colours, original */
+    WP_POINTWISE_UNBLEND,         /* sums of premultiplied colours, whose alpha may pass 1 */
+    WP_POINTWISE_MEASURE,         /* image: gives its luminance, or NaN where it is transparent */
+    WP_POINTWISE_PAINT,           /* coverage */
+    WP_POINTWISE_MASK,            /* sheet, selection */
+    WP_POINTWISE_FADE,            /* sheet */
+    WP_POINTWISE_UNITE,           /* coverage, coverage */
+    WP_POINTWISE_OVER,            /* sheet, sheet below */
+    WP_POINTWISE_MERGE,           /* sheet, original */
+    WP_POINTWISE_BLEND,           /* image, image below */
+    WP_POINTWISE_SPLIT,           /* image: gives one channel, or NaN where that is unknown */
+    WP_POINTWISE_JOIN,            /* red, green, blue, original */
+    WP_POINTWISE_JOIN_BLENDED,    /* premultiplied red, green and blue, alpha */
+    WP_POINTWISE_KNOWN,           /* image: gives 1 where a lane is bounded, and else 0 */
+    WP_POINTWISE_DROP_UNKNOWN,    /* image: gives 0 where a lane is unbounded */
+    WP_POINTWISE_RENORMALIZE,     /* sums of the known values, sums of their weights */
+    WP_POINTWISE_STRETCH,         /* image: moves its colours, and then scales them */
+    WP_POINTWISE_SUBTRACT,        /* image, background */
+    WP_POINTWISE_DIVIDE,          /* image, background */
+    WP_POINTWISE_EXPAND_LIGHTS,   /* image */
+    WP_POINTWISE_COMPRESS_LIGHTS, /* image: undoes that */
+    WP_POINTWISE_DEFOCUS, /* depth: gives the radius of its blur, which is negative before the focus
+                           */
+    WP_POINTWISE_CONTRAST, /* image: gives how far it is from the paper */
+    WP_POINTWISE_KEEP_INK, /* sheet, image */
+    WP_POINTWISE_ERASE,    /* coverage, sheet */
+    WP_POINTWISE_KINDS
 } WpPointwiseKind;
 
 typedef enum { WP_RED = 1, WP_GREEN = 2, WP_BLUE = 4, WP_ALPHA = 8 } WpChannel;
 
 typedef struct {
     WpPointwiseKind kind;
-    unsigned locked;   /* for KEEP and SELECT: the WpChannels that keep the original's values */
-    float offset;      /* for OFFSET, UNBLEND and STRETCH */
-    float gain;        /* for STRETCH; for RENORMALIZE, the sum of all weights */
+    unsigned locked; /* for KEEP and SELECT: the WpChannels that keep the original's values */
+    float offset;    /* for OFFSET, UNBLEND, STRETCH and DEFOCUS; for UNWEIGH, the least share */
+    float gain; /* for STRETCH and the lens; for RENORMALIZE and UNWEIGH, the sum of all weights */
     bool is_inverted;  /* for KNOWN; for RENORMALIZE, the weights are those of the unknown */
-    float opacity;     /* for FADE and BLEND */
+    float opacity;     /* for FADE, ERASE and BLEND */
     WpChannel channel; /* for SPLIT, like the next */
     bool premultiplies;
     bool skips_black;   /* for SPLIT and JOIN: it is unknown, and stays */
     WpBlendMode mode;   /* for BLEND, like the next two */
     bool is_perceptual; /* the views are linear, and the sRGB curve applies to the blend */
     bool keeps_bytes;   /* where nothing is laid over: for COPY, everywhere */
-    WpPixel color;      /* for PAINT; for SUBTRACT, the level that is left */
+    WpPixel color;      /* for PAINT; for SUBTRACT, the level that is left; or the paper */
     /* NULL, or in the back end's memory: what takes the place of the sRGB curve for all views,
      * which then have straight alpha. */
     const WpCurves *curves;
@@ -166,6 +175,53 @@ WP_INLINE float wp_divide_by(float value, float background)
     return background > 0.0f ? value / background : value;
 }
 
+/* fmaxf(), in a form that gcc vectorises. */
+WP_INLINE float wp_known_max(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return (a > b) | isnan(b) ? a : b;
+#endif
+}
+
+/* A depth map's value. What is transparent counts as black. */
+WP_INLINE float wp_depth_of(WpPixel p)
+{
+    float depth = wp_luminance(p) * p.a;
+    return depth > 0.0f ? (depth < 1.0f ? depth : 1.0f) : 0.0f;
+}
+
+WP_INLINE float wp_contrast(WpPixel p, WpPixel paper)
+{
+    float most = wp_known_max(fabsf(p.r - paper.r),
+                              wp_known_max(fabsf(p.g - paper.g), fabsf(p.b - paper.b)));
+    return paper.a > 0.0f ? most * p.a : p.a;
+}
+
+WP_INLINE float wp_share_of_paper(float value, float paper)
+{
+    return value < paper ? (value > 0.0f ? value / paper : 0.0f) : 1.0f;
+}
+
+/* The pixel is taken for as little ink as can be over the paper, whose place the paint takes. */
+WP_INLINE WpPixel wp_keep_ink(WpPixel paint, WpPixel p, WpPixel paper)
+{
+    p = wp_over(p, paper);
+    WpPixel share = wp_pixel(wp_share_of_paper(p.r, paper.r), wp_share_of_paper(p.g, paper.g),
+                             wp_share_of_paper(p.b, paper.b), 0.0f);
+    float bare = -wp_known_max(-share.r, wp_known_max(-share.g, -share.b));
+    return paint.a > 0.0f ? wp_pixel(paper.r * (share.r - bare) + paint.r * bare,
+                                     paper.g * (share.g - bare) + paint.g * bare,
+                                     paper.b * (share.b - bare) + paint.b * bare, paint.a)
+                          : paint;
+}
+
+WP_INLINE WpPixel wp_gray(float value)
+{
+    return wp_pixel(value, value, value, 1.0f);
+}
+
 WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 {
     switch (how.kind) {
@@ -178,7 +234,9 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
     case WP_POINTWISE_WEIGH:
         return in[1].r > 0.0f ? wp_scale(in[0], in[1].r) : wp_pixel(0, 0, 0, 0);
     case WP_POINTWISE_UNWEIGH:
-        return in[1].r > 0.0f && in[2].r > 1e-30f ? wp_scale(in[0], 1.0f / in[2].r) : in[3];
+        return in[1].r > 0.0f && in[2].r / how.gain > how.offset
+                   ? wp_scale(in[0], how.gain / in[2].r)
+                   : wp_scale(in[3], how.gain);
     case WP_POINTWISE_SELECT:
         return wp_keep_channels(wp_mix(in[2], in[0], in[1].r), in[2], how.locked);
     case WP_POINTWISE_ADD:
@@ -232,6 +290,20 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
     case WP_POINTWISE_DIVIDE:
         return wp_pixel(wp_divide_by(in[0].r, in[1].r), wp_divide_by(in[0].g, in[1].g),
                         wp_divide_by(in[0].b, in[1].b), in[0].a);
+    case WP_POINTWISE_EXPAND_LIGHTS:
+        return wp_pixel(wp_expand_light(in[0].r, how.gain), wp_expand_light(in[0].g, how.gain),
+                        wp_expand_light(in[0].b, how.gain), in[0].a);
+    case WP_POINTWISE_COMPRESS_LIGHTS:
+        return wp_pixel(wp_compress_light(in[0].r, how.gain), wp_compress_light(in[0].g, how.gain),
+                        wp_compress_light(in[0].b, how.gain), in[0].a);
+    case WP_POINTWISE_DEFOCUS:
+        return wp_gray((wp_depth_of(in[0]) - how.offset) * how.gain);
+    case WP_POINTWISE_CONTRAST:
+        return wp_gray(wp_contrast(in[0], how.color));
+    case WP_POINTWISE_KEEP_INK:
+        return wp_keep_ink(in[0], in[1], how.color);
+    case WP_POINTWISE_ERASE:
+        return wp_fade(in[1], 1.0f - in[0].r * how.opacity);
     default:
         return in[0];
     }
@@ -243,5 +315,6 @@ WP_INLINE bool wp_pointwise_keeps_bytes(WpPointwise how, const WpPixel *in)
 {
     return (how.kind == WP_POINTWISE_SELECT && !(in[1].r > 0.0f)) ||
            (how.kind == WP_POINTWISE_MERGE && !(in[0].a > 0.0f)) ||
+           (how.kind == WP_POINTWISE_ERASE && !(in[0].r > 0.0f)) ||
            (how.keeps_bytes && !(in[0].a * how.opacity > 0.0f));
 }

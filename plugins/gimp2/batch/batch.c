@@ -37,12 +37,17 @@ void wp_batch_query(void)
 }
 
 /* Each file has its own layers, so kernel=layer:NAME can only be judged file by file. */
-static WpImage *assume_layer(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void *data,
-                             GError **error)
+static WpImage *assume_kernel(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void *data,
+                              GError **error)
 {
     guint8 white = 255;
     WpImage pixel = {&white, 1, 1, {WP_U8, WP_PERCEPTUAL, 1, false}};
     return wp_image_crop(&pixel, (WpRect){0, 0, 1, 1}, error);
+}
+
+static WpLayer *assume_layer(const char *name, void *data, GError **error)
+{
+    return wp_layer_new(assume_kernel(name, data, error), (WpPoint){0, 0});
 }
 
 static bool check_recipe(const WpRecipe *recipe, GError **error)
@@ -53,6 +58,7 @@ static bool check_recipe(const WpRecipe *recipe, GError **error)
             error,
             _("A batch saves one image a file, so show=accumulator cannot take source=layers"));
     WpFrontEnd front_end = wp_gimp_front_end(NULL);
+    front_end.find_kernel = assume_kernel;
     front_end.find_layer = assume_layer;
     g_autoptr(WpRecipe) copy = wp_recipe_copy(recipe);
     return wp_recipe_prepare(copy, &front_end, error);

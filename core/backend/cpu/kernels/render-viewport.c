@@ -10,21 +10,29 @@ typedef struct {
 } Pass;
 
 typedef struct {
-    WpPixel layer[RUN], shown[RUN], down[RUN], sums[TILE_WIDTH];
+    WpPixel layers[WP_VIEWPORT_MAX_LAYERS][RUN], shown[RUN], down[RUN], sums[TILE_WIDTH];
     WpFootprint across[TILE_WIDTH];
 } Rows;
+
+static void show_row(const Pass *pass, int x, int y, int count, Rows *restrict rows)
+{
+    memset(rows->shown, 0, count * sizeof(WpPixel));
+    for (int k = 0; k < pass->count; k++) {
+        wp_row_load(&pass->layers[k], 4, x, y, count, (float *)rows->layers[k]);
+        for (int i = 0; !pass->where.is_backdrop && i < count; i++)
+            rows->shown[i] = wp_viewport_over(rows->layers[k][i], rows->shown[i]);
+    }
+    for (int i = 0; pass->where.is_backdrop && i < count; i++)
+        rows->shown[i] = wp_viewport_among(rows->layers[0][i], rows->layers[1][i],
+                                           rows->layers[2][i], rows->layers[3][i]);
+}
 
 /* Sums a run of the layers' columns over the rows that one pixel covers. */
 static void sum_down(const Pass *pass, int x, int count, WpFootprint down, Rows *restrict rows)
 {
     memset(rows->down, 0, count * sizeof(WpPixel));
     for (int y = down.first; y < down.end; y++) {
-        memset(rows->shown, 0, count * sizeof(WpPixel));
-        for (int k = 0; k < pass->count; k++) {
-            wp_row_load(&pass->layers[k], 4, x, y, count, (float *)rows->layer);
-            for (int i = 0; i < count; i++)
-                rows->shown[i] = wp_viewport_over(rows->layer[i], rows->shown[i]);
-        }
+        show_row(pass, x, y, count, rows);
         float weight = wp_footprint_weight(down, y) / down.total;
         for (int i = 0; i < count; i++)
             rows->down[i] = wp_add_share(rows->down[i], rows->shown[i], weight);
