@@ -82,8 +82,6 @@ static const char *find_fault(const WpRecipe *recipe, const WpArguments *argumen
     const char *report = recipe->job.values[WP_JOB_REPORT].text;
     if (wp_recipe_target(recipe) == WP_TARGET_PATH)
         return _("target=path needs GIMP; --report lists the lines");
-    if (recipe->job.values[WP_JOB_FROM].text)
-        return _("from names a layer, so it needs GIMP");
     if (recipe->job.values[WP_JOB_INTO].text && !arguments->output)
         return _("into reads a file and leaves it as it is, so -o must name the result");
     if (wp_recipe_target(recipe) == WP_TARGET_NONE && arguments->output)

@@ -68,13 +68,53 @@ def spoil_photographs() -> dict[str, tuple[Image.Image, str]]:
     }
 
 
-def apply(build: str, source: Image.Image, recipe: str) -> Image.Image:
+def draw_strokes() -> Image.Image:
+    """One in each ring's own part, and one on the paper."""
+    strokes = Image.new("RGBA", SIZE)
+    draw = ImageDraw.Draw(strokes)
+    draw.line((8, 20, 8, 260), "#cfe8ff", 7)
+    draw.line((412, 20, 412, 260), "#cfe8ff", 7)
+    for index, color in enumerate(["#e85a4f", "#f5a623", "#f7e04b", "#7bc96f", "#3fa7d6", "#b084cc"]):
+        angle = index * math.tau / 6
+        x, y = 210 + 165 * math.cos(angle), 140 + 118 * math.sin(angle)
+        draw.line((x - 12, y - 3, x + 12, y + 3), color, 7)
+    draw.line((203, 136, 217, 144), "#ff9ecb", 7)
+    return strokes
+
+
+def draw_lights() -> tuple[Image.Image, Image.Image]:
+    """A chequered table with rows of lamps, and its depth."""
+    scene, depth = Image.new("RGB", SIZE, "#10141f"), Image.new("L", SIZE, 255)
+    paint, measure = ImageDraw.Draw(scene), ImageDraw.Draw(depth)
+    for y in range(90, SIZE[1]):
+        measure.line((0, y, SIZE[0], y), round(255 * (SIZE[1] - y) / 190))
+        for x in range(SIZE[0]):
+            is_light = (int(4 * (x - 210) / (y - 60) + 99) + int(900 / (y - 60))) % 2
+            paint.point((x, y), "#6b5a48" if is_light else "#2c251f")
+    for y in 100, 135, 185, 262:
+        size, level = (y - 60) / 16, round(255 * (SIZE[1] - y) / 190)
+        for column in range(-6, 7):
+            x = 210 + (column + 0.5) * size * 11
+            post = (x - size, y - 7 * size, x + size, y)
+            lamp = (x - size / 3 - 1, y - 8.2 * size - 1, x + size / 3 + 1, y - 7 * size)
+            paint.rectangle(post, ("#a8433a", "#3a7ca8")[column % 2])
+            paint.ellipse(lamp, "#fff2c0")
+            measure.rectangle(post, level)
+            measure.ellipse(lamp, level)
+    return scene, depth
+
+
+def apply(build: str, source: Image.Image, recipe: str, layer: Image.Image | None = None) -> Image.Image:
+    """The recipe can name `layer` as layer.png."""
     with tempfile.TemporaryDirectory() as folder:
+        if layer:
+            layer.save(f"{folder}/layer.png")
         before, after = f"{folder}/before.png", f"{folder}/after.png"
         source.save(before)
         subprocess.run(
-            [f"{build}/cli/warpaint-command", before, "-o", after, "--", *recipe.split()],
+            [Path(build, "cli/warpaint-command").resolve(), before, "-o", after, "--", *recipe.split()],
             check=True,
+            cwd=folder,
         )
         return Image.open(after).convert("RGB")
 
@@ -93,6 +133,17 @@ def enlarge_middle(image: Image.Image, zoom: int) -> Image.Image:
     return middle.resize(SIZE, Image.Resampling.NEAREST)
 
 
+def save_layered_jobs(build: str) -> None:
+    lines, strokes = draw_line_art(), draw_strokes()
+    flats = apply(build, lines, "fill hints=layer:layer.png ink=keep", strokes)
+    lines.paste(strokes, mask=strokes)
+    save_grid("fill-hints", [lines, flats], 2)
+    scene, depth = draw_lights()
+    lens = "lens-blur radius=14 depth=layer:layer.png blades=6 highlights=8 focus="
+    focused = [apply(build, scene, lens + focus, depth) for focus in ("0.1", "0.85")]
+    save_grid("lens-blur", [scene, depth, *focused], 2)
+
+
 def main(build: str) -> None:
     results = {}
     for step, (photo, recipe) in RECIPES.items():
@@ -105,6 +156,7 @@ def main(build: str) -> None:
         save_grid(name, [enlarge_middle(each, zoom) for each in pair], 2)
     for step, (source, recipe) in spoil_photographs().items():
         save_grid(step, [source, apply(build, source, recipe)], 2)
+    save_layered_jobs(build)
     save_grid(
         "results",
         [results[step] for step in ("blur", "sobel", "hough", "convolve", "fill", "stars")],

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #ifdef __CUDACC__
 #define WP_INLINE static __host__ __device__ __forceinline__

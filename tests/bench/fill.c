@@ -1,5 +1,6 @@
 /* The fill beside CuPy and OpenCV, and its options for line art. */
 #include "bench.h"
+#include "core/run/preview.h"
 #include "tests/support/mazes.h"
 
 enum { WIDTH = 6000, HEIGHT = 4000 };
@@ -112,6 +113,32 @@ static void print_options_table(const Machine *machine)
     }
 }
 
+/* As the bucket tool gives them to its preview, each in a circle of a noisy scan. */
+static void print_clicks(const char *device)
+{
+    enum { CLICKS = 60, EACH_END = 5 };
+    g_autoptr(WpImage) scan = make_drawing(srgb8(3));
+    for (size_t i = 0; i < wp_image_bytes(scan); i++)
+        scan->pixels[i] -= scan->pixels[i] ? (guint32)(i * 2654435761U) % 11 : 0;
+    g_autofree char *folder = built_path("cuda");
+    g_autoptr(WpDevices) devices = wp_devices_new(folder);
+    g_autoptr(WpPreview) preview = wp_preview_new(devices, (WpInput){.image = scan});
+    g_autoptr(GString) steps = g_string_new("device=");
+    g_string_append(steps, device);
+    double times[CLICKS];
+    for (int i = 0; i < CLICKS; i++) {
+        g_string_append_printf(steps, " fill x=%d y=%d close-gaps=8 grow=2 ink=keep",
+                               100 + i % 29 * 200, 100 + i % 19 * 200);
+        gint64 start = g_get_monotonic_time();
+        g_autoptr(WpRecipe) recipe = prepare_steps(steps->str, NULL);
+        g_autoptr(WpResult) result = wp_preview_update(preview, recipe, NULL);
+        g_assert_cmpfloat_with_epsilon(result->findings[i].numbers[0], G_PI * 80 * 80, 500);
+        times[i] = (double)(g_get_monotonic_time() - start) / 1000;
+    }
+    g_print("\nWith device=%s, the first clicks take %.1f ms each, and the last of %d take %.1f.\n",
+            device, median(times, EACH_END), CLICKS, median(times + CLICKS - EACH_END, EACH_END));
+}
+
 void print_fill_tables(const Machine *machine)
 {
     static const MazeKind kinds[] = {MAZE_OPEN, MAZE_SERPENTINE, MAZE_NOISE, MAZE_UPRIGHT,
@@ -128,4 +155,8 @@ void print_fill_tables(const Machine *machine)
     }
     if (row_is_wanted(machine, "fill options"))
         print_options_table(machine);
+    if (row_is_wanted(machine, "fill clicks") && machine->gpu)
+        print_clicks("cuda");
+    if (row_is_wanted(machine, "fill clicks") && !machine->kernels_only)
+        print_clicks("cpu");
 }

@@ -56,7 +56,7 @@ WP_INLINE WpWalker wp_turned_back(WpWalker walker)
 WP_INLINE bool wp_is_solid_between(const WpMaskOp *op, WpPoint a, WpPoint b)
 {
     int dx = b.x - a.x, dy = b.y - a.y, paper = 0;
-    int length = wp_greater(wp_greater(dx, -dx), wp_greater(dy, -dy));
+    int length = wp_greater(abs(dx), abs(dy));
     for (int i = 1; i < length && paper < 2; i++)
         paper += !wp_is_ink(op, a.x + dx * i / length, a.y + dy * i / length);
     return paper < 2;

@@ -156,7 +156,7 @@ WP_INLINE int wp_color_distance(uint32_t a, uint32_t b)
     int most = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         int difference = (int)(a >> shift & 0xff) - (int)(b >> shift & 0xff);
-        most = wp_greater(most, wp_greater(difference, -difference));
+        most = wp_greater(most, abs(difference));
     }
     return most;
 }

@@ -24,6 +24,7 @@ CASES = [
     ("deconvolve", {"kernel": "disc:2", "noise": 1e30, "iterations": 2}),
     ("straighten", {"angle": -1.0}),
     ("background", {"size": 80.0}),
+    ("lens-blur", {"radius": 4.5, "blades": 5, "highlights": 2.0}),
 ]
 
 # Layers that `stars` left as they were, wrongly: it missed a star beside a dark bar.
