@@ -184,14 +184,14 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ops/declarations", test_declarations);
     add_test_on_deferring_mock("a-missing-wait-shows", test_a_missing_wait_shows);
-    add_test_on_each_device("recipe-reads-back", test_recipe_reads_back);
+    add_slow_test("recipe-reads-back", test_recipe_reads_back);
     add_test_on_each_device("back-ends-agree", test_back_ends_agree);
     add_test_on_deferring_mock("back-ends-agree", test_back_ends_agree);
     add_test_on_each_gpu("remote-agrees", test_remote_agrees);
     add_test_on_each_gpu("tiled-agrees", test_tiled_agrees);
-    add_test_on_each_device("any-allocation-may-fail", test_any_allocation_may_fail);
+    add_slow_test("any-allocation-may-fail", test_any_allocation_may_fail);
     add_test_on_deferring_mock("any-allocation-may-fail", test_any_allocation_may_fail);
-    add_test_on_each_device("reach-is-true", test_reach_is_true);
+    add_slow_test("reach-is-true", test_reach_is_true);
     add_bands_tests();
     add_rows_tests();
     return g_test_run();

@@ -87,7 +87,7 @@ def test_the_bucket_tool_makes_one_undo_step(gimp):
         for x, y in (0.1, 0.1), (0.9, 0.9):
             window.xdotool("mousemove", left + int(x * width), top + int(y * width), "click", 1)
             window.await_log("painted (cpu|cuda)")
-        window.xdotool("key", "Return")
+        window.xdotool("key", "alt+o")
         assert window.ask() == [["Stadt – Füllen"], ["Stadt"]]
         window.focus("GIMP$")
         window.xdotool("key", "ctrl+z", "sleep", 0.5)
