@@ -65,11 +65,22 @@ static gboolean parse_format(const char *flag, const char *text, G_GNUC_UNUSED v
     return parsed.format != NULL;
 }
 
+static gboolean parse_preset(G_GNUC_UNUSED const char *flag, const char *text,
+                             G_GNUC_UNUSED void *data, GError **error)
+{
+    if (parsed.preset)
+        return wp_refuse(error, _("--preset is given twice; name further steps after --"));
+    parsed.preset = wp_stock_preset_find(text, error);
+    return parsed.preset != NULL;
+}
+
 static const GOptionEntry flags[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &parsed.output,
      N_("The result's file, a folder for the results, or - to print one in --format. Without it, "
         "only the report is made"),
      "PATH"},
+    {"preset", 0, 0, G_OPTION_ARG_CALLBACK, parse_preset,
+     N_("Start from a preset. Options after -- change it, and steps there follow it"), "NAME"},
     {"report", 0, 0, G_OPTION_ARG_FILENAME, &parsed.report,
      N_("Save the report as JSON, or its lines, stars or angles where the name ends in .csv; - "
         "prints it"),

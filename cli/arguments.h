@@ -2,13 +2,15 @@
 #pragma once
 
 #include "cli/io/image-file.h"
+#include "core/recipe/stock-presets.h"
 
 #define WP_STANDARD_OUTPUT "-"
 
 enum { WP_MAX_JOBS = 256 };
 
 typedef struct {
-    GStrv inputs, recipe; /* never NULL */
+    GStrv inputs, recipe;        /* never NULL */
+    const WpStockPreset *preset; /* which the recipe's words go on from; or NULL */
     char *output, *report, *regions;
     const WpFileFormat *format; /* NULL to keep each input's */
     WpFileOptions file;

@@ -85,6 +85,11 @@ void wp_help_append_command(GString *page, const WpLayout *layout)
     for (const WpOp *const *op = wp_ops; *op; op++)
         layout->entry(page, (*op)->name, _((*op)->help));
     append_job_options(page, layout);
+    layout->heading(page, _("Presets"));
+    for (const WpStockPreset *preset = wp_stock_presets; preset->name; preset++) {
+        g_autofree char *meaning = g_strdup_printf("%s (%s)", _(preset->help), preset->recipe);
+        layout->entry(page, preset->name, meaning);
+    }
 
     layout->heading(page, _("Examples"));
     layout->entry(page, "warpaint photo.jpg -o soft.jpg -- blur sigma=8", _("Blur one picture"));

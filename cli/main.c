@@ -125,7 +125,7 @@ static guint count_to_read(const WpFileList *list)
 
 static Status filter_files(WpArguments *arguments, const char *install_dir, GError **error)
 {
-    if (!*arguments->inputs || !*arguments->recipe) {
+    if (!*arguments->inputs || (!*arguments->recipe && !arguments->preset)) {
         wp_refuse(error, _("Name the inputs, then --, then a recipe, as in: warpaint in.png "
                            "-o out.png -- blur sigma=2. --help tells more"));
         return STATUS_NOT_STARTED;

@@ -39,9 +39,8 @@ static void append_entry(GString *page, const char *term, const char *meaning)
 static void append_man_page(GString *page)
 {
     const WpLayout roff = {append_heading, append_paragraph, append_entry};
-    g_string_append(page,
-                    ".TH WARPAINT 1 \"\" \"Warpaint " WP_VERSION "\"\n.ad l\n.nh\n.SH NAME\n"
-                    "warpaint \\- blur, convolve and find edges, lines and stars on the GPU\n");
+    g_string_append(page, ".TH WARPAINT 1 \"\" \"Warpaint " WP_VERSION "\"\n.ad l\n.nh\n.SH NAME\n"
+                          "warpaint \\- blur, sharpen, denoise and measure images on the GPU\n");
     wp_help_append_command(page, &roff);
     append_heading(page, "Options of the steps");
     for (const WpOp *const *op = wp_ops; *op; op++)

@@ -131,7 +131,8 @@ WpRecipe *wp_request_recipe(const WpArguments *arguments, GError **error)
     enum { BLACK = 0xff };
     const WpFrontEnd files = {read_kernel, read_pattern, read_layer, .foreground = BLACK};
     g_autoptr(WpRecipe) recipe =
-        wp_recipe_from_words((const char *const *)arguments->recipe, error);
+        wp_recipe_from_words(arguments->preset ? arguments->preset->recipe : NULL,
+                             (const char *const *)arguments->recipe, error);
     if (!recipe)
         return NULL;
     const char *cause = find_fault(recipe, arguments);

@@ -3,13 +3,14 @@
 #include "panel.h"
 #include "steps.h"
 #include "texts.h"
+#include "ui/model/plain-words.h"
 #include "ui/model/script.h"
 #include "ui/widgets/preset-bar.h"
 #include "ui/widgets/status.h"
 #include "ui/widgets/viewer.h"
 
 /* It fits a screen of 1366×768, and grows on a larger one. */
-enum { USUAL_WIDTH = 1160, USUAL_HEIGHT = 660, SIDE_WIDTH = 400 };
+enum { USUAL_WIDTH = 1160, USUAL_HEIGHT = 660, SIDE_WIDTH = 430 };
 #define SCREEN_SHARE 0.7
 
 enum { RESPONSE_RESET = 1, RESPONSE_COPY };
@@ -24,7 +25,7 @@ typedef struct {
     WpBucket *bucket;
     GtkWidget *window, *presets, *steps, *slot, *panel, *status;
     GString *mnemonics;
-    gboolean expanded[2];
+    WpWindowState *state;
     GError *obstacle;   /* to OK, which the preview does not meet */
     const char *notice; /* of the bucket tool's layers */
     gint64 changed_at;
@@ -36,7 +37,7 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
 {
     if (!text)
         return op ? wp_recipe_starter(op) : wp_recipe_parse("blur sigma=1.5 sobel gain=2", error);
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, error);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse_draft(text, error);
     if (recipe && op && (recipe->steps->len > 1 || wp_recipe_step(recipe, 0)->op != op)) {
         wp_refuse(error, _("These settings are not those of %s: %s"), op->name, text);
         return NULL;
@@ -50,8 +51,11 @@ WpRecipe *wp_dialog_settings(const WpOp *op, const char *text, GError **error)
 /* NULL while the bucket tool has no click. */
 static WpRecipe *current_recipe(const Dialog *dialog, bool is_preview)
 {
-    return dialog->bucket ? wp_bucket_recipe(dialog->bucket, is_preview)
-                          : wp_recipe_copy(dialog->settings);
+    if (dialog->bucket)
+        return wp_bucket_recipe(dialog->bucket, is_preview);
+    WpRecipe *recipe = wp_recipe_copy(dialog->settings);
+    wp_recipe_drop_muted(recipe);
+    return recipe;
 }
 
 static bool follow_source(Dialog *dialog, GError **error)
@@ -127,20 +131,29 @@ static void on_rearranged(void *dialog)
 }
 
 /* The value at a click takes the click's place, so that its slider goes on working. */
-static void adopt_pick(const Dialog *dialog, const WpRecipe *ran)
+static void adopt_pick(const Dialog *dialog, const WpStep *ran)
 {
     WpStep *step = wp_recipe_step(dialog->settings, dialog->step);
     if (!step->op->picks || wp_options_named(&step->options, "x")->is_auto)
         return;
     *wp_options_named(&step->options, step->op->picks) = (WpValue){
-        .number =
-            wp_options_named(&wp_recipe_step(ran, dialog->step)->options, step->op->picks)->number,
-        .given = true};
+        .number = wp_options_named(&ran->options, step->op->picks)->number, .given = true};
     wp_options_put(&step->options, "x", NULL);
     wp_options_put(&step->options, "y", NULL);
     wp_panel_show_all(dialog->panel);
     if (dialog->steps)
         wp_steps_show(dialog->steps, dialog->settings, dialog->step);
+}
+
+static void show_step(const Dialog *dialog, const WpResult *result)
+{
+    if (wp_recipe_step(dialog->settings, dialog->step)->is_muted)
+        result = NULL;
+    guint index = result && dialog->bucket ? result->recipe->steps->len - 1
+                                           : wp_recipe_count_active(dialog->settings, dialog->step);
+    wp_panel_show_step(dialog->panel, result, index, dialog->source->name);
+    if (result)
+        adopt_pick(dialog, wp_recipe_step(result->recipe, index));
 }
 
 /* A shot of older settings shows in the preview, but says nothing about the present ones. */
@@ -158,13 +171,10 @@ static void on_shot(WpShot *shot, void *data)
     const GError *problem = shot->error ? shot->error : dialog->obstacle;
     const WpRecipe *ran = shot->result ? shot->result->recipe : NULL;
     allow_ok(dialog, ran && !problem);
-    wp_panel_show_step(dialog->panel, shot->result,
-                       ran && dialog->bucket ? ran->steps->len - 1 : dialog->step,
-                       dialog->source->name);
-    if (ran)
-        adopt_pick(dialog, ran);
-    if (problem || dialog->notice)
-        wp_status_show_text(dialog->status, problem ? problem->message : dialog->notice, true);
+    show_step(dialog, shot->result);
+    g_autofree char *cause = problem ? wp_in_plain_words(problem->message, dialog->settings) : NULL;
+    if (cause || dialog->notice)
+        wp_status_show_text(dialog->status, cause ? cause : dialog->notice, true);
     else if (ran)
         wp_status_show_result(dialog->status, shot->result, shot->milliseconds);
     else
@@ -209,7 +219,7 @@ static void show_settings(WpRecipe *recipe, guint selected, void *data)
                         .image = dialog->host->image,
                         .layers = dialog->host->layers,
                         .mnemonics = dialog->mnemonics->str,
-                        .expanded = dialog->expanded,
+                        .state = dialog->state,
                         .changed = {on_change, dialog}};
     dialog->panel = wp_pack(dialog->slot, wp_panel_new(plan));
     const WpOp *op = wp_recipe_step(dialog->settings, selected)->op;
@@ -333,11 +343,10 @@ static void build_window(Dialog *dialog)
     gimp_window_set_transient(GTK_WINDOW(window));
 
     GdkRectangle screen = wp_monitor_area(window);
-    gtk_window_set_default_size(
-        GTK_WINDOW(window),
-        (int)CLAMP(screen.width * SCREEN_SHARE, MIN(USUAL_WIDTH, screen.width), 1.5 * USUAL_WIDTH),
-        (int)CLAMP(screen.height * SCREEN_SHARE, MIN(USUAL_HEIGHT, screen.height),
-                   1.5 * USUAL_HEIGHT));
+    wp_window_restore_size(
+        window, dialog->state,
+        (int)CLAMP(screen.width * SCREEN_SHARE, USUAL_WIDTH, 1.5 * USUAL_WIDTH),
+        (int)CLAMP(screen.height * SCREEN_SHARE, USUAL_HEIGHT, 1.5 * USUAL_HEIGHT));
 }
 
 static void build_content(Dialog *dialog, GimpColorProfile *profile)
@@ -348,14 +357,15 @@ static void build_content(Dialog *dialog, GimpColorProfile *profile)
     GtkWidget *columns = wp_pack_wide(all, wp_hbox_new(WP_MARGIN));
     dialog->viewer =
         wp_viewer_new(dialog->renderer, profile, dialog->host->op && dialog->host->op->is_subtle,
-                      dialog->mnemonics);
+                      dialog->state, dialog->mnemonics);
     wp_pack_wide(columns, wp_viewer_widget(dialog->viewer));
     dialog->status = wp_pack(all, wp_status_new(dialog->renderer));
 
     GtkWidget *side = wp_pack(columns, wp_vbox_new(WP_MARGIN));
-    dialog->presets = wp_pack(side, wp_preset_bar_new((WpPresetOwner){dialog->host->presets_path,
-                                                                      spell_settings, load, dialog},
-                                                      dialog->mnemonics));
+    dialog->presets =
+        wp_pack(side, wp_preset_bar_new((WpPresetOwner){dialog->host->presets_path, spell_settings,
+                                                        load, dialog, dialog->host->op},
+                                        NULL, dialog->mnemonics));
     if (!dialog->host->op)
         dialog->steps = wp_pack(side, wp_steps_new(show_settings, dialog, dialog->mnemonics));
     dialog->slot = wp_vbox_new(0);
@@ -373,7 +383,9 @@ static GimpColorProfile *find_profile(WpDocument image)
 WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **error)
 {
     g_autoptr(GString) mnemonics = g_string_new(NULL);
-    Dialog dialog = {host, *settings, .mnemonics = mnemonics};
+    g_autofree char *path = wp_settings_path(host->op ? host->op->name : "run", "ini");
+    g_autoptr(WpWindowState) state = wp_window_state_open(path);
+    Dialog dialog = {host, *settings, .mnemonics = mnemonics, .state = state};
     WpRecipe *recipe = NULL;
     if (follow_source(&dialog, error)) {
         g_autoptr(GObject) profile = G_OBJECT(find_profile(host->image));
@@ -394,6 +406,7 @@ WpRecipe *wp_dialog_run(const WpDialogHost *host, WpRecipe **settings, GError **
 
         recipe = dialog.is_accepted ? current_recipe(&dialog, false) : NULL;
         dialog.is_quiet = true;
+        wp_window_remember_size(dialog.window, state);
         gtk_widget_destroy(dialog.window);
         gdk_display_flush(gdk_display_get_default());
         wp_renderer_free(dialog.renderer);

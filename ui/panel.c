@@ -3,10 +3,13 @@
 #include "ui/widgets/findings.h"
 #include "ui/widgets/form.h"
 
+/* So many of a step's options fit a small screen: alone, and with those of the job. */
+enum { FEW_OPTIONS = 10, VERY_FEW_OPTIONS = 6 };
+
 typedef struct {
     WpPanelPlan plan;
     WpFormContext context;
-    GtkWidget *featured, *rest, *job, *findings;
+    GtkWidget *featured, *rest, *featured_job, *job, *findings;
 } Panel;
 
 static Panel *panel_of(GtkWidget *widget)
@@ -19,6 +22,7 @@ static void free_panel(void *data)
     Panel *panel = data;
     g_string_free(panel->context.mnemonics, TRUE);
     g_object_unref(panel->context.labels);
+    g_object_unref(panel->context.tails);
     g_free(panel);
 }
 
@@ -38,49 +42,97 @@ static bool offers(const WpParam *param, int choice, void *data)
                                          : choice != WP_TARGET_NONE;
 }
 
-static void on_expanded(GtkExpander *expander, G_GNUC_UNUSED GParamSpec *property,
-                        gboolean *expanded)
-{
-    *expanded = gtk_expander_get_expanded(expander);
-}
-
-static GtkWidget *add_expander(Panel *panel, GtkWidget *box, const char *title, gboolean *expanded)
+static GtkWidget *add_expander(Panel *panel, GtkWidget *box, const char *title, const char *key,
+                               bool starts_open)
 {
     g_autofree char *marked = wp_with_mnemonic(title, panel->context.mnemonics);
     GtkWidget *expander = wp_pack(box, gtk_expander_new_with_mnemonic(marked));
-    gtk_expander_set_expanded(GTK_EXPANDER(expander), *expanded);
-    g_signal_connect(expander, "notify::expanded", G_CALLBACK(on_expanded), expanded);
+    wp_remember_switch(expander, "expanded", panel->plan.state, key, starts_open);
     return expander;
 }
 
-/* A halo is the first thing that a blurred selection shows. */
-static GStrv list_featured(const WpOp *op, WpDocument image)
+/* Lists of names that end with NULL. */
+typedef struct {
+    GPtrArray *shown, *folded;
+} Rows;
+
+static void rows_clear(Rows *rows)
 {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const char *const *name = op->featured; name && *name; name++)
-        g_strv_builder_add(names, *name);
-    if (wp_params_find(op->params, "inside") >= 0 && !gimp_selection_is_empty(image))
-        g_strv_builder_add(names, "inside");
-    return g_strv_builder_end(names);
+    g_ptr_array_unref(rows->shown);
+    g_ptr_array_unref(rows->folded);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_clear)
+
+static const char *const *names_in(const GPtrArray *list)
+{
+    return (const char *const *)list->pdata;
 }
 
-static GStrv list_rest(const WpOp *op, const char *const *featured, bool has_bucket)
+static bool lists(const char *const *names, const char *name)
 {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const WpParam *param = op->params; param->name; param++)
-        if (!g_strv_contains(featured, param->name) &&
-            !(has_bucket && g_strv_contains(wp_bucket_click_options, param->name)))
-            g_strv_builder_add(names, param->name);
-    return g_strv_builder_end(names);
+    return names && g_strv_contains(names, name);
+}
+
+static Rows rows_new(const char *const *shown)
+{
+    Rows rows = {g_ptr_array_new_null_terminated(1, NULL, TRUE),
+                 g_ptr_array_new_null_terminated(1, NULL, TRUE)};
+    for (; shown && *shown; shown++)
+        g_ptr_array_add(rows.shown, (void *)*shown);
+    return rows;
+}
+
+static void add_row(Rows rows, const char *name, bool is_shown)
+{
+    if (!lists(names_in(rows.shown), name))
+        g_ptr_array_add(is_shown ? rows.shown : rows.folded, (void *)name);
+}
+
+static bool is_changed(const WpOptions *options, const char *name)
+{
+    int index = wp_params_find(options->params, name);
+    const WpParam *param = &options->params[index];
+    g_autofree char *text = wp_value_to_text(param, &options->values[index]);
+    return options->values[index].given && g_strcmp0(text, param->fallback) != 0;
+}
+
+/* A halo is the first thing that a blurred selection shows. The bucket tool sets `ink` itself. */
+static Rows sort_step_rows(WpPanelPlan plan, const WpStep *step)
+{
+    Rows rows = rows_new(step->op->featured);
+    for (const WpParam *param = step->op->params; param->name; param++) {
+        const char *name = param->name;
+        if (!plan.bucket || !lists(wp_bucket_click_options, name))
+            add_row(
+                rows, name,
+                (is_changed(&step->options, name) && !(plan.bucket && g_str_equal(name, "ink"))) ||
+                    (g_str_equal(name, "inside") && !gimp_selection_is_empty(plan.image)));
+    }
+    return rows;
+}
+
+/* Some are only for scripts, until one has set them. The bucket tool sets or shows some itself. */
+static Rows sort_job_rows(WpPanelPlan plan)
+{
+    static const char *const usual[] = {"source", "target",      "name",   "into",
+                                        "place",  "hide-source", "device", NULL};
+    static const char *const of_bucket[] = {"source", "from", "into", NULL};
+    bool is_indexed = gimp_image_get_base_type(plan.image) == GIMP_INDEXED;
+    Rows rows = rows_new(is_indexed ? (const char *const[]){"convert", NULL} : NULL);
+    for (const WpParam *param = wp_job_params; param->name; param++) {
+        bool is_own =
+            plan.bucket && (lists(of_bucket, param->name) || param == &wp_job_params[WP_JOB_PLACE]);
+        if (!is_own && is_changed(&plan.recipe->job, param->name))
+            add_row(rows, param->name, true);
+    }
+    for (const char *const *name = usual; *name; name++)
+        if (!plan.bucket || !lists(of_bucket, *name))
+            add_row(rows, *name, false);
+    return rows;
 }
 
 GtkWidget *wp_panel_new(WpPanelPlan plan)
 {
-    static const char *const conversion[] = {"convert", NULL};
-    static const char *const job[] = {"source", "target",      "name",   "into",
-                                      "place",  "hide-source", "device", NULL};
-    static const char *const bucket_job[] = {"target",      "name",   "place",
-                                             "hide-source", "device", NULL};
     Panel *panel = g_new0(Panel, 1);
     WpFormContext *context = &panel->context;
     panel->plan = plan;
@@ -88,34 +140,39 @@ GtkWidget *wp_panel_new(WpPanelPlan plan)
                                plan.layers,
                                g_string_new(plan.mnemonics),
                                gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL),
+                               gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL),
                                {on_change, panel},
                                offers};
     GtkWidget *box = wp_vbox_new(WP_MARGIN);
     wp_widget_own(box, panel, free_panel);
 
     WpStep *step = wp_recipe_step(plan.recipe, plan.step);
-    g_auto(GStrv) featured = list_featured(step->op, plan.image);
+    g_auto(Rows) own = sort_step_rows(plan, step), job = sort_job_rows(plan);
     if (plan.bucket)
         wp_pack(box, wp_bucket_layers_new(plan.bucket, plan.recipe, context));
-    panel->featured =
-        wp_pack(box, wp_form_new(context, &step->options, (const char *const *)featured));
-    if (gimp_image_get_base_type(plan.image) == GIMP_INDEXED)
-        wp_pack(box, wp_form_new(context, &plan.recipe->job, conversion));
+    GtkWidget *shown = wp_pack(box, wp_vbox_new(job.shown->len ? WP_GAP : 0));
+    panel->featured = wp_pack(shown, wp_form_new(context, &step->options, names_in(own.shown)));
+    panel->featured_job =
+        wp_pack(shown, wp_form_new(context, &plan.recipe->job, names_in(job.shown)));
     if (plan.bucket)
         wp_pack(box, wp_bucket_controls_new(plan.bucket, context));
     if (step->op->list || step->op->numbers[0])
         panel->findings = wp_pack(box, wp_findings_new(step->op, context->mnemonics));
 
     /* The expanders choose their mnemonics before what they hide. */
-    g_auto(GStrv) rest = list_rest(step->op, (const char *const *)featured, plan.bucket != NULL);
-    GtkWidget *more = add_expander(panel, box, _("More options"), &plan.expanded[0]);
-    GtkWidget *whole_job = add_expander(panel, box, _("Source and result"), &plan.expanded[1]);
-    panel->rest = wp_form_new(context, &step->options, (const char *const *)rest);
+    guint count = plan.is_whole ? own.shown->len + own.folded->len : G_MAXUINT;
+    GtkWidget *more =
+        add_expander(panel, box, _("More options"), "more-options", count <= FEW_OPTIONS);
+    GtkWidget *whole_job =
+        add_expander(panel, box, _("Source and result"), "source-and-result",
+                     count <= VERY_FEW_OPTIONS && wp_params_find(step->op->params, "kernel") < 0 &&
+                         !panel->findings);
+    panel->rest = wp_form_new(context, &step->options, names_in(own.folded));
     wp_add_expanded(more, panel->rest, WP_GAP);
-    panel->job = wp_form_new(context, &plan.recipe->job, plan.bucket ? bucket_job : job);
+    panel->job = wp_form_new(context, &plan.recipe->job, names_in(job.folded));
     wp_add_expanded(whole_job, panel->job, WP_GAP);
     gtk_widget_show_all(box);
-    gtk_widget_set_visible(more, *rest != NULL);
+    gtk_widget_set_visible(more, own.folded->len > 0);
     gtk_widget_set_no_show_all(more, TRUE);
     return box;
 }
@@ -135,6 +192,7 @@ void wp_panel_show_all(GtkWidget *widget)
 {
     wp_form_show_all(panel_of(widget)->featured);
     wp_form_show_all(panel_of(widget)->rest);
+    wp_form_show_all(panel_of(widget)->featured_job);
     wp_form_show_all(panel_of(widget)->job);
 }
 

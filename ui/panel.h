@@ -1,8 +1,10 @@
-/* The options of one step and of the job: the few that matter, and then the rest in expanders. */
+/* The options of one step and of the job: the few that matter and those that differ from their
+ * defaults, and then the rest in expanders. */
 #pragma once
 
 #include "bucket.h"
 #include "core/run/result.h"
+#include "ui/widgets/window.h"
 
 typedef struct {
     WpRecipe *recipe; /* which the panel edits */
@@ -12,7 +14,7 @@ typedef struct {
     WpDocument image;
     const char *const *layers; /* their names */
     const char *mnemonics;     /* that are taken */
-    gboolean *expanded;        /* of the two expanders; it outlives the panel */
+    WpWindowState *state;
     WpNotify changed;
 } WpPanelPlan;
 

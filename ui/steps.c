@@ -1,6 +1,9 @@
 #include "steps.h"
 
-enum { LIST_HEIGHT = 100 };
+#include "ui/model/plain-words.h"
+
+enum { LIST_HEIGHT = 110 };
+enum { IS_ACTIVE, CAN_SWITCH, LABEL, VALUES, COLUMN_COUNT };
 
 typedef struct {
     WpStepsFunc *edited;
@@ -56,6 +59,37 @@ static void remove_step(Steps *steps)
     steps->edited(recipe, MIN(steps->selected, recipe->steps->len - 1), steps->data);
 }
 
+/* A recipe needs one step that runs. */
+static bool can_spare(const WpRecipe *recipe, guint index)
+{
+    return wp_recipe_step(recipe, index)->is_muted ||
+           wp_recipe_count_active(recipe, recipe->steps->len) > 1;
+}
+
+static void switch_step(Steps *steps, const char *row)
+{
+    guint index = (guint)g_ascii_strtoull(row, NULL, 10);
+    WpRecipe *recipe = wp_recipe_copy(steps->recipe);
+    wp_recipe_step(recipe, index)->is_muted ^= true;
+    steps->edited(recipe, index, steps->data);
+}
+
+static void add_columns(Steps *steps, GtkTreeView *view)
+{
+    GtkCellRenderer *tick = gtk_cell_renderer_toggle_new();
+    g_signal_connect_swapped(tick, "toggled", G_CALLBACK(switch_step), steps);
+    gtk_tree_view_insert_column_with_attributes(view, -1, NULL, tick, "active", IS_ACTIVE,
+                                                "activatable", CAN_SWITCH, NULL);
+    for (int column = LABEL; column <= VALUES; column++)
+        gtk_tree_view_insert_column_with_attributes(
+            view, -1, NULL,
+            g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize",
+                         column == VALUES ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, "weight",
+                         column == VALUES ? PANGO_WEIGHT_NORMAL : PANGO_WEIGHT_BOLD, NULL),
+            "text", column, "sensitive", IS_ACTIVE, NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(view), _("Untick a step to mute it"));
+}
+
 static void add_step(Steps *steps, GtkWidget *item)
 {
     g_autoptr(WpRecipe) starter = wp_recipe_starter(g_object_get_data(G_OBJECT(item), "op"));
@@ -95,7 +129,7 @@ bool wp_steps_commit(GtkWidget *widget)
     if (!steps->is_typed)
         return true;
     g_autoptr(GError) error = NULL;
-    WpRecipe *recipe = wp_recipe_parse(gtk_entry_get_text(GTK_ENTRY(steps->entry)), &error);
+    WpRecipe *recipe = wp_recipe_parse_draft(gtk_entry_get_text(GTK_ENTRY(steps->entry)), &error);
     if (recipe)
         steps->edited(recipe, MIN(steps->selected, recipe->steps->len - 1), steps->data);
     else
@@ -107,7 +141,8 @@ GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
 {
     Steps *steps = g_new(Steps, 1);
     *steps = (Steps){edited, data, .entry = gtk_entry_new(),
-                     .rows = gtk_list_store_new(1, G_TYPE_STRING)};
+                     .rows = gtk_list_store_new(COLUMN_COUNT, G_TYPE_BOOLEAN, G_TYPE_BOOLEAN,
+                                                G_TYPE_STRING, G_TYPE_STRING)};
     GtkWidget *box = wp_vbox_new(WP_GAP);
     wp_widget_own(box, steps, g_free);
     GtkWidget *top = wp_pack(box, wp_hbox_new(WP_GAP));
@@ -120,8 +155,7 @@ GtkWidget *wp_steps_new(WpStepsFunc *edited, void *data, GString *mnemonics)
     GtkWidget *view =
         g_object_new(GTK_TYPE_TREE_VIEW, "model", steps->rows, "headers-visible", FALSE, NULL);
     g_object_unref(steps->rows);
-    gtk_tree_view_insert_column_with_attributes(GTK_TREE_VIEW(view), 0, NULL,
-                                                gtk_cell_renderer_text_new(), "text", 0, NULL);
+    add_columns(steps, GTK_TREE_VIEW(view));
     steps->selection = gtk_tree_view_get_selection(GTK_TREE_VIEW(view));
     gtk_tree_selection_set_mode(steps->selection, GTK_SELECTION_BROWSE);
     g_signal_connect_swapped(steps->selection, "changed", G_CALLBACK(on_select), steps);
@@ -156,12 +190,15 @@ void wp_steps_show(GtkWidget *widget, const WpRecipe *recipe, guint selected)
     for (guint i = 0; i < recipe->steps->len; i++) {
         if (!gtk_tree_model_iter_nth_child(model, &row, NULL, (int)i))
             gtk_list_store_append(steps->rows, &row);
-        gtk_list_store_set(steps->rows, &row, 0, _(wp_recipe_step(recipe, i)->op->label), -1);
+        const WpStep *step = wp_recipe_step(recipe, i);
+        g_autofree char *values = wp_describe_values_of(step);
+        gtk_list_store_set(steps->rows, &row, IS_ACTIVE, !step->is_muted, CAN_SWITCH,
+                           can_spare(recipe, i), LABEL, _(step->op->label), VALUES, values, -1);
         if (i == selected)
             gtk_tree_selection_select_iter(steps->selection, &row);
     }
     gtk_widget_set_sensitive(steps->raise, selected > 0);
     gtk_widget_set_sensitive(steps->lower, selected + 1 < recipe->steps->len);
-    gtk_widget_set_sensitive(steps->remove, recipe->steps->len > 1);
+    gtk_widget_set_sensitive(steps->remove, can_spare(recipe, selected));
     steps->is_showing = false;
 }

@@ -113,6 +113,7 @@ const WpOp wp_op_blur = {
     .help = N_("Blur with a true Gaussian"),
     .params = params,
     .menu_label = N_("_Gaussian Blur…"),
+    .group = WP_GROUP_BLUR,
     .featured = (const char *const[]){"sigma", "sigma-y", NULL},
     .arguments = (const char *const[]){"sigma", NULL},
     .examples =

@@ -79,6 +79,7 @@ const WpOp wp_op_box_blur = {
     .help = N_("Replace each pixel with the mean of a rectangle around it"),
     .params = params,
     .menu_label = N_("_Box Blur…"),
+    .group = WP_GROUP_BLUR,
     .featured = (const char *const[]){"radius", "radius-y", NULL},
     .arguments = (const char *const[]){"radius", NULL},
     .examples = (const char *const[]){"radius=3", "radius=30 radius-y=90",

@@ -67,6 +67,7 @@ const WpOp wp_op_canny = {
     .help = N_("Trace the edges, one pixel wide, in white on black"),
     .params = params,
     .menu_label = N_("C_anny Edges…"),
+    .group = WP_GROUP_EDGES,
     .featured = (const char *const[]){"sigma", "high", "low", NULL},
     .arguments = (const char *const[]){NULL},
     .selects = true,

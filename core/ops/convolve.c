@@ -162,6 +162,7 @@ const WpOp wp_op_convolve = {
     .help = N_("Convolve with a kernel of any size"),
     .params = params,
     .menu_label = N_("_Convolve…"),
+    .group = WP_GROUP_BLUR,
     .featured = (const char *const[]){"kernel", "normalize", "offset", NULL},
     .starter = "kernel=disc:5",
     .arguments = (const char *const[]){"kernel", NULL},

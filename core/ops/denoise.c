@@ -100,6 +100,7 @@ const WpOp wp_op_denoise = {
     .help = N_("Remove noise by averaging the places that look alike"),
     .params = params,
     .menu_label = N_("De_noise…"),
+    .group = WP_GROUP_NOISE,
     .featured = (const char *const[]){"strength", "color-strength", "noise", NULL},
     .arguments = (const char *const[]){"strength", "color-strength", NULL},
     .is_subtle = true,

@@ -384,6 +384,7 @@ const WpOp wp_op_fill = {
     .help = N_("Fill the region of similar colour around a point"),
     .params = params,
     .menu_label = N_("Bucket _Fill…"),
+    .group = WP_GROUP_LINE_ART,
     .featured = (const char *const[]){"threshold", "color", "pattern", "close-gaps", "grow",
                                       "regions", "hints", NULL},
     .arguments = (const char *const[]){"x", "y", "threshold", NULL},

@@ -239,6 +239,7 @@ const WpOp wp_op_hough = {
     .help = N_("Find, measure and draw straight lines"),
     .params = params,
     .menu_label = N_("_Hough Lines…"),
+    .group = WP_GROUP_EDGES,
     .featured = (const char *const[]){"max-lines", "show", "color", "width", NULL},
     .arguments = (const char *const[]){"max-lines", NULL},
     .role = WP_ROLE_DRAWS,

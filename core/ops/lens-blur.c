@@ -182,6 +182,7 @@ const WpOp wp_op_lens_blur = {
     .help = N_("Blur as a lens does, with a depth of field"),
     .params = params,
     .menu_label = N_("_Lens Blur…"),
+    .group = WP_GROUP_BLUR,
     .featured = (const char *const[]){"radius", "depth", "focus", "near", "highlights", "blades",
                                       "rotation", NULL},
     .arguments = (const char *const[]){"radius", NULL},

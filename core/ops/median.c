@@ -90,6 +90,7 @@ const WpOp wp_op_median = {
     .help = N_("Remove specks and fine detail, and keep edges"),
     .params = params,
     .menu_label = N_("_Median…"),
+    .group = WP_GROUP_NOISE,
     .featured = (const char *const[]){"radius", "percentile", "shape", NULL},
     .arguments = (const char *const[]){"radius", NULL},
     .is_subtle = true,

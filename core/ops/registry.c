@@ -6,6 +6,13 @@ WP_EACH_OP(DECLARE)
 #define LIST(name) &wp_op_##name,
 const WpOp *const wp_ops[] = {WP_EACH_OP(LIST) NULL};
 
+const char *const wp_group_labels[] = {
+    [WP_GROUP_BLUR] = N_("Blur"),          [WP_GROUP_SHARPEN] = N_("Sharpen"),
+    [WP_GROUP_NOISE] = N_("Reduce Noise"), [WP_GROUP_EDGES] = N_("Edges and Lines"),
+    [WP_GROUP_SCANS] = N_("Scans"),        [WP_GROUP_ASTRONOMY] = N_("Astronomy"),
+    [WP_GROUP_LINE_ART] = N_("Line Art"),  [WP_GROUP_TOOLS] = N_("Tools"),
+};
+
 const WpChoice wp_edge_choices[] = {WP_EDGES, {0}};
 
 const WpChoice wp_alpha_choices[] = {

@@ -130,6 +130,7 @@ const WpOp wp_op_selective_blur = {
     .help = N_("Blur among like colours only, so that edges stay"),
     .params = params,
     .menu_label = N_("Selecti_ve Blur…"),
+    .group = WP_GROUP_NOISE,
     .featured = (const char *const[]){"sigma", "range", NULL},
     .arguments = (const char *const[]){"sigma", "range", NULL},
     .is_subtle = true,

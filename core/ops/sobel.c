@@ -127,6 +127,7 @@ const WpOp wp_op_sobel = {
     .help = N_("Show how fast the image changes at each pixel"),
     .params = params,
     .menu_label = N_("S_obel Edges…"),
+    .group = WP_GROUP_EDGES,
     .featured = (const char *const[]){"gain", "sigma", "show", "channels", NULL},
     .arguments = (const char *const[]){NULL},
     .examples = (const char *const[]){"", "sigma=1 channels=gray", NULL},

@@ -185,6 +185,7 @@ const WpOp wp_op_stars = {
     .help = N_("Find, measure and mark stars"),
     .params = params,
     .menu_label = N_("Find _Stars…"),
+    .group = WP_GROUP_ASTRONOMY,
     .featured = (const char *const[]){"fwhm", "snr", "max-stars", "color", NULL},
     .arguments = (const char *const[]){"fwhm", NULL},
     .role = WP_ROLE_DRAWS,

@@ -168,6 +168,7 @@ const WpOp wp_op_straighten = {
     .help = N_("Turn a page or a photograph until it is level"),
     .params = params,
     .menu_label = N_("S_traighten…"),
+    .group = WP_GROUP_SCANS,
     .featured = (const char *const[]){"angle", "corners", "upright", NULL},
     .arguments = (const char *const[]){NULL},
     .is_global = true,

@@ -81,6 +81,7 @@ const WpOp wp_op_unsharp = {
     .help = N_("Sharpen by adding what a blur takes away"),
     .params = params,
     .menu_label = N_("_Unsharp Mask…"),
+    .group = WP_GROUP_SHARPEN,
     .featured = (const char *const[]){"sigma", "amount", "threshold", "show", NULL},
     .arguments = (const char *const[]){"sigma", "amount", NULL},
     .is_subtle = true,

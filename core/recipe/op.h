@@ -72,6 +72,22 @@ typedef struct {
     double extra_bytes;   /* what the CPU may need on top, for the whole image */
 } WpCost;
 
+/* The submenus, by job. GIMP sorts them by name, so that of the tools comes last in any language.
+ */
+typedef enum {
+    WP_GROUP_NONE,
+    WP_GROUP_BLUR,
+    WP_GROUP_SHARPEN,
+    WP_GROUP_NOISE,
+    WP_GROUP_EDGES,
+    WP_GROUP_SCANS,
+    WP_GROUP_ASTRONOMY,
+    WP_GROUP_LINE_ART,
+    WP_GROUP_TOOLS,
+} WpGroup;
+
+extern const char *const wp_group_labels[];
+
 typedef struct {
     const char *name;
     const char *label;
@@ -80,6 +96,7 @@ typedef struct {
     const char *const
         *arguments;         /* what its procedure takes before `options`; NULL for no procedure */
     const char *menu_label; /* with its mnemonic; NULL without a procedure */
+    WpGroup group, second_group; /* a GEGL operation can only be in the first */
     const char *const *featured; /* the options that its dialog shows first, in this order */
     const char *starter;         /* options for a new dialog, where the defaults would not run */
     WpRole role;

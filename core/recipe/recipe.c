@@ -6,6 +6,8 @@
 
 enum { STORED_FORMAT_VERSION = 1 };
 
+static const WpParam muting[] = {WP_SWITCH("mute", NULL, NULL, "no"), {0}};
+
 static void clear_step(void *data)
 {
     wp_options_clear(&((WpStep *)data)->options);
@@ -44,6 +46,7 @@ WpRecipe *wp_recipe_copy(const WpRecipe *recipe)
     for (guint i = 0; i < recipe->steps->len; i++) {
         const WpStep *step = wp_recipe_step(recipe, i);
         wp_options_copy(&step->options, &wp_recipe_add_step(copy, step->op)->options);
+        wp_recipe_last_step(copy)->is_muted = step->is_muted;
     }
     return copy;
 }
@@ -84,35 +87,91 @@ static bool set_option(WpRecipe *recipe, WpStep *step, const char *word, GError 
     return false;
 }
 
-WpRecipe *wp_recipe_from_words(const char *const *words, GError **error)
+static bool mute(WpStep *step, const char *answer, GError **error)
 {
-    g_autoptr(WpRecipe) recipe = recipe_new();
+    WpValue value = {0};
+    bool is_valid = wp_options_change(&(WpOptions){muting, &value}, 0, answer, error);
+    step->is_muted = value.number != 0;
+    return is_valid;
+}
+
+/* Before the first step among the words, in a recipe that has steps already. */
+static bool change_option(WpRecipe *recipe, const char *word, GError **error)
+{
+    g_auto(GStrv) pair = g_strsplit(word, "=", 2);
+    for (guint i = recipe->steps->len + 1; i > 0; i--) {
+        WpOptions *owner = i > 1 ? &wp_recipe_step(recipe, i - 2)->options : &recipe->job;
+        int index = wp_params_find(owner->params, pair[0]);
+        if (index >= 0)
+            return wp_options_change(owner, index, pair[1], error);
+    }
+    refuse_option(wp_recipe_step(recipe, 0), word, error);
+    return false;
+}
+
+static bool add_option(WpRecipe *recipe, WpStep *step, const char *word, GError **error)
+{
+    if (step && g_str_has_prefix(word, "mute="))
+        return mute(step, strchr(word, '=') + 1, error);
+    return step || recipe->steps->len == 0 ? set_option(recipe, step, word, error)
+                                           : change_option(recipe, word, error);
+}
+
+static bool add_words(WpRecipe *recipe, const char *const *words, GError **error)
+{
     g_autofree char *steps = list_steps();
-    WpStep *step = NULL;
-    for (; *words; words++) {
+    for (WpStep *step = NULL; *words; words++) {
         const WpOp *op = wp_op_find(*words);
-        if (op) {
+        if (op)
             step = wp_recipe_add_step(recipe, op);
-        } else if (!strchr(*words, '=')) {
-            wp_refuse(error,
-                      _("%s: unknown step. The steps are %s, and options are written key=value"),
-                      *words, steps);
-            return NULL;
-        } else if (!set_option(recipe, step, *words, error)) {
-            return NULL;
-        }
+        else if (!strchr(*words, '='))
+            return wp_refuse(
+                error, _("%s: unknown step. The steps are %s, and options are written key=value"),
+                *words, steps);
+        else if (!add_option(recipe, step, *words, error))
+            return false;
     }
-    if (!step) {
-        wp_refuse(error, _("The recipe has no step. The steps are %s"), steps);
-        return NULL;
-    }
-    return g_steal_pointer(&recipe);
+    if (recipe->steps->len == 0)
+        return wp_refuse(error, _("The recipe has no step. The steps are %s"), steps);
+    return wp_recipe_count_active(recipe, recipe->steps->len) > 0 ||
+           wp_refuse(error, _("Every step of the recipe is muted"));
+}
+
+guint wp_recipe_count_active(const WpRecipe *draft, guint end)
+{
+    guint count = 0;
+    for (guint i = 0; i < end; i++)
+        count += !wp_recipe_step(draft, i)->is_muted;
+    return count;
+}
+
+void wp_recipe_drop_muted(WpRecipe *draft)
+{
+    for (guint i = draft->steps->len; i-- > 0;)
+        if (wp_recipe_step(draft, i)->is_muted)
+            g_array_remove_index(draft->steps, i);
+}
+
+WpRecipe *wp_recipe_parse_draft(const char *text, GError **error)
+{
+    g_autoptr(WpRecipe) draft = recipe_new();
+    g_auto(GStrv) words = wp_words_split(text, error);
+    return words && add_words(draft, (const char *const *)words, error) ? g_steal_pointer(&draft)
+                                                                        : NULL;
 }
 
 WpRecipe *wp_recipe_parse(const char *text, GError **error)
 {
-    g_auto(GStrv) words = wp_words_split(text, error);
-    return words ? wp_recipe_from_words((const char *const *)words, error) : NULL;
+    return wp_recipe_from_words(text, (const char *const[]){NULL}, error);
+}
+
+WpRecipe *wp_recipe_from_words(const char *start, const char *const *words, GError **error)
+{
+    g_autoptr(WpRecipe) recipe = start ? wp_recipe_parse_draft(start, error) : recipe_new();
+    if (!recipe || !add_words(recipe, words, error))
+        return NULL;
+    wp_recipe_drop_muted(recipe);
+    return g_steal_pointer(&recipe);
 }
 
 WpRecipe *wp_recipe_for_op(const WpOp *op, const double *arguments, const char *options,
@@ -187,6 +246,7 @@ static GString *spell_steps(const WpRecipe *recipe, bool only_given)
     for (guint i = 0; i < recipe->steps->len; i++) {
         g_string_append_printf(text, "%s%s", i ? " " : "", wp_recipe_step(recipe, i)->op->name);
         append_options(text, &wp_recipe_step(recipe, i)->options, only_given);
+        g_string_append(text, wp_recipe_step(recipe, i)->is_muted ? " mute=yes" : "");
     }
     return text;
 }

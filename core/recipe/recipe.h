@@ -7,6 +7,7 @@
 typedef struct {
     const WpOp *op;
     WpOptions options;
+    bool is_muted; /* only in a draft */
 } WpStep;
 
 typedef struct {
@@ -14,10 +15,19 @@ typedef struct {
     WpOptions job;
 } WpRecipe;
 
+/* It leaves out the steps with mute=yes. */
 WpRecipe *wp_recipe_parse(const char *text, GError **error);
 
-/* For words that are already apart, as on a command line. */
-WpRecipe *wp_recipe_from_words(const char *const *words, GError **error);
+/* A draft keeps them, for a dialog. It cannot run until they are dropped. */
+WpRecipe *wp_recipe_parse_draft(const char *text, GError **error);
+void wp_recipe_drop_muted(WpRecipe *draft);
+
+/* How many of the steps before `end` are not muted. */
+guint wp_recipe_count_active(const WpRecipe *draft, guint end);
+
+/* For words that are already apart, as on a command line. They follow the recipe `start`, unless
+ * that is NULL. Options that come first then change the last of its steps that has them. */
+WpRecipe *wp_recipe_from_words(const char *start, const char *const *words, GError **error);
 
 /* One step: `arguments` has a number for each of the operation's own arguments but a kernel,
  * and `options` holds nothing but key=value words. */

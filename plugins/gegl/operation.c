@@ -213,10 +213,11 @@ static void init_class(void *class, void *data)
 
     g_autofree char *name = g_strconcat("warpaint:", op ? op->name : "run", NULL);
     g_autofree char *title = g_strconcat("Warpaint: ", op ? _(op->label) : _("Recipe"), NULL);
+    g_autofree char *menu = wp_group_path(WP_MENU, wp_group_of(op));
     /* No licence is named: GEGL hides an operation whose licence it does not know, as MIT. */
     gegl_operation_class_set_keys(operation, "name", name, "title", title, "description",
                                   op ? _(op->help) : _("Run several Warpaint filters as one"),
-                                  "categories", "warpaint", "gimp:menu-path", WP_MENU,
+                                  "categories", "warpaint", "gimp:menu-path", menu,
                                   "gimp:menu-label", op ? _(op->menu_label) : _("_Recipe…"), NULL);
 }
 

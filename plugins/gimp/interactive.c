@@ -11,6 +11,7 @@
 #include "ui/dialog.h"
 #include "ui/model/presets.h"
 #include "ui/texts.h"
+#include "ui/widgets/window.h"
 
 typedef struct {
     GArray *found; /* of which the first stands for them all */
@@ -95,7 +96,7 @@ static bool check(const WpRecipe *recipe, void *data, GError **error)
     return found && wp_report_check_path(recipe, error);
 }
 
-static void start_ui(const char *icon)
+void wp_start_ui(const char *icon)
 {
     wp_toolkit_init();
     g_autofree char *path = wp_installed_icon(icon);
@@ -105,7 +106,7 @@ static void start_ui(const char *icon)
 
 static char *presets_path(const WpOp *op)
 {
-    return g_strdup_printf("%s/warpaint/%s.json", gimp_directory(), op ? op->name : "run");
+    return wp_settings_path(op ? op->name : "run", "json");
 }
 
 static WpRecipe *read_last(const WpOp *op, GError **error)
@@ -159,7 +160,7 @@ WpRecipe *wp_ask_user(WpDevices *devices, const WpOp *op, WpSubject subject, con
     if (!given && op && op->is_bucket)
         wp_flatting_resume(subject, settings);
 
-    start_ui(op ? op->name : "run");
+    wp_start_ui(op ? op->name : "run");
     g_auto(Sources) sources = {
         subject, .readings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_reading)};
     WpDialogHost host = {op,          subject.image,
@@ -181,11 +182,13 @@ WpRecipe *wp_repeat_last(WpDevices *devices, const WpOp *op, WpSubject subject, 
     g_autoptr(WpRecipe) recipe = read_last(op, error);
     if (recipe && op && op->is_bucket && wp_bucket_needs_clicks(recipe) && wp_has_screen())
         return wp_ask_user(devices, op, subject, NULL, error);
+    if (recipe)
+        wp_recipe_drop_muted(recipe);
     return g_steal_pointer(&recipe);
 }
 
 void wp_show_info(const char *info)
 {
-    start_ui("info");
+    wp_start_ui("info");
     wp_info_run(info);
 }

@@ -17,3 +17,6 @@ WpRecipe *wp_ask_user(WpDevices *devices, const WpOp *op, WpSubject subject, con
 WpRecipe *wp_repeat_last(WpDevices *devices, const WpOp *op, WpSubject subject, GError **error);
 
 void wp_show_info(const char *info);
+
+/* Before any window. `icon` names one of Warpaint's. */
+void wp_start_ui(const char *icon);

@@ -114,7 +114,7 @@ static const char *find_obstacle(const WpSource *source, const WpRecipe *recipe)
     if (adds_layer(recipe) && is_layer && gimp_layer_is_floating_sel(source->layer))
         return _("no layer can go above a floating selection; anchor it, or use target=replace");
     if (wp_source_needs_rgb(source, recipe) && !wp_options_int(&recipe->job, WP_JOB_CONVERT))
-        return _("an indexed image cannot hold the result; add convert=yes to turn it into RGB");
+        return _("an indexed image cannot hold the result without convert=yes");
     return NULL;
 }
 

@@ -5,7 +5,7 @@ headers = declare_dependency(
 # The modules use the program's own copy of the core.
 plugin_program = executable(
   'warpaint',
-  plugin_sources, 'extension.c', 'pdb.c', 'procedures.c', 'query.c', 'tiles.c',
+  plugin_sources, 'batch/procedure.c', 'extension.c', 'pdb.c', 'procedures.c', 'query.c', 'tiles.c',
   link_whole: [core_library, ui_model],
   dependencies: [headers, gimp],
   export_dynamic: true,
@@ -18,7 +18,7 @@ plugin = [
   resident_engine,
   shared_module(
     'warpaint-dialogs',
-    dialog_sources, '../../ui/gimp2/toolkit.c',
+    dialog_sources, '../../ui/gimp2/toolkit.c', 'batch/batch-dialog.c', 'batch/batch-list.c',
     c_args: '-DG_LOG_DOMAIN="Warpaint"',
     dependencies: [headers, gimp_ui],
     install: true,

@@ -4,7 +4,7 @@
 #include "keeper.h"
 #include "plugins/gimp/extension.h"
 #include "plugins/gimp/installed.h"
-#include "plugins/gimp2/batch/batch.h"
+#include "plugins/gimp2/batch/procedure.h"
 #include "query.h"
 
 static WpRecipe *read_step(const WpOp *op, const GimpParam *own, int count, const char *options,
@@ -110,7 +110,7 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
     if (g_str_equal(name, WP_EXTENSION))
         wp_extension_run();
     else if (g_str_equal(name, WP_BATCH_PROCEDURE))
-        *value_count = WP_FROM_MODULE("batch", wp_batch_run)(count, arguments, out);
+        *value_count = wp_batch_run(count, arguments, out);
     else
         *value_count = run_filter(name, count, arguments, out);
 }

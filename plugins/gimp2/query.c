@@ -4,7 +4,7 @@
 #include "plugins/common/labels.h"
 #include "plugins/gimp/installed.h"
 #include "plugins/gimp/request.h"
-#include "plugins/gimp2/batch/batch.h"
+#include "plugins/gimp2/batch/procedure.h"
 
 static const GimpParamDef common_arguments[WP_COMMON_ARGUMENTS] = {
     {GIMP_PDB_INT32, "run-mode",
@@ -34,11 +34,15 @@ GArray *wp_own_arguments(const WpOp *op)
     return arguments;
 }
 
-static void add_to_menu(const char *name)
+static void add_to_menu(const char *name, const WpOp *op)
 {
     g_autofree char *procedure = g_strconcat(WP_PROCEDURE_PREFIX, name, NULL),
                     *icon = wp_installed_icon(name);
-    gimp_plugin_menu_register(procedure, WP_MENU);
+    WpGroup groups[] = {wp_group_of(op), op ? op->second_group : WP_GROUP_NONE};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups) && groups[i]; i++) {
+        g_autofree char *submenu = g_strconcat(WP_MENU "/", wp_group_labels[groups[i]], NULL);
+        gimp_plugin_menu_register(procedure, submenu);
+    }
     gimp_plugin_icon_register(procedure, GIMP_ICON_TYPE_IMAGE_FILE, (const guint8 *)icon);
 }
 
@@ -67,24 +71,27 @@ static void install(const WpOp *op, const char *blurb, const char *options_help)
     gimp_install_procedure(name, blurb, help, WP_AUTHORS, WP_AUTHORS, WP_YEAR,
                            op ? op->menu_label : N_("_Recipe…"), "*", GIMP_PLUGIN,
                            (int)arguments->len, count, (GimpParamDef *)arguments->data, returns);
-    add_to_menu(op ? op->name : "run");
+    add_to_menu(op ? op->name : "run", op);
 }
 
 void wp_query(void)
 {
     g_autofree char *catalogues = wp_installed_path("locale");
     gimp_plugin_domain_register(GETTEXT_PACKAGE, catalogues);
+    for (int group = WP_GROUP_NONE + 1; group <= WP_GROUP_TOOLS; group++)
+        gimp_plugin_menu_branch_register(WP_MENU, wp_group_labels[group]);
     for (const WpOp *const *op = wp_ops; *op; op++)
         if ((*op)->arguments)
             install(*op, (*op)->help, "key=value words; may be empty");
     install(NULL, N_("Run several Warpaint filters as one"),
             "A recipe, such as: blur sigma=1.5 sobel gain=2");
     wp_extension_query();
-    WP_FROM_MODULE("batch", wp_batch_query)();
+    wp_batch_query();
+    add_to_menu("batch", NULL);
 
     static const GimpParamDef info = {GIMP_PDB_STRING, "info", "One fact a line"};
     gimp_install_procedure(WP_PROCEDURE_PREFIX "info", N_("Say which devices Warpaint can use"),
                            WP_INFO_HELP, WP_AUTHORS, WP_AUTHORS, WP_YEAR, N_("_Devices…"), NULL,
                            GIMP_PLUGIN, 1, 1, common_arguments, &info);
-    add_to_menu("info");
+    add_to_menu("info", NULL);
 }

@@ -3,11 +3,10 @@
   (car (plug-in-warpaint-batch RUN-NONINTERACTIVE pattern folder recipe)))
 
 (script-fu-register "warpaint-batch"
-  "Ba_tch…"
+  ""
   "Run a Warpaint recipe on many files, and write warpaint-batch.json beside the results"
   "The Warpaint contributors" "The Warpaint contributors" "2026"
   ""
   SF-STRING "Files" "~/Pictures/*.png"
   SF-STRING "Folder for the results" "~/Pictures/warpaint"
   SF-STRING "Recipe" "blur sigma=2")
-(script-fu-menu-register "warpaint-batch" "<Image>/Filters/Warpaint")

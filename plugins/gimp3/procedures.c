@@ -70,14 +70,19 @@ static GimpValueArray *run_info(GimpProcedure *procedure, GimpProcedureConfig *c
     return values;
 }
 
-static void add_to_menu(GimpProcedure *procedure, const char *label, const char *menu)
+static void add_to_menu(GimpProcedure *procedure, const char *label, const char *menu,
+                        const WpOp *op)
 {
     g_autofree char *path =
         wp_installed_icon(gimp_procedure_get_name(procedure) + strlen(WP_PROCEDURE_PREFIX));
     g_autoptr(GFile) icon = g_file_new_for_path(path);
     gimp_procedure_set_menu_label(procedure, label);
     gimp_procedure_set_icon_file(procedure, icon);
-    gimp_procedure_add_menu_path(procedure, menu);
+    WpGroup groups[] = {wp_group_of(op), op ? op->second_group : WP_GROUP_NONE};
+    for (size_t i = 0; i < G_N_ELEMENTS(groups) && groups[i]; i++) {
+        g_autofree char *submenu = wp_group_path(menu, groups[i]);
+        gimp_procedure_add_menu_path(procedure, submenu);
+    }
 }
 
 static void add_return_values(GimpProcedure *procedure, const WpOp *op)
@@ -114,7 +119,7 @@ static GimpProcedure *new_filter(GimpPlugIn *plug_in, const char *name)
     add_return_values(procedure, op);
     g_autofree char *menu = g_strconcat(WP_MENU "/", _(SUBMENU), NULL);
     if (!op || op->menu_label)
-        add_to_menu(procedure, op ? _(op->menu_label) : _("_Recipe…"), menu);
+        add_to_menu(procedure, op ? _(op->menu_label) : _("_Recipe…"), menu, op);
     return procedure;
 }
 
@@ -130,7 +135,7 @@ static GimpProcedure *new_info(GimpPlugIn *plug_in)
                                      G_PARAM_READWRITE);
     gimp_procedure_add_string_return_value(procedure, "info", NULL, "One fact a line", NULL,
                                            G_PARAM_READWRITE);
-    add_to_menu(procedure, _("_Devices…"), WP_MENU);
+    add_to_menu(procedure, _("_Devices…"), WP_MENU, NULL);
     return procedure;
 }
 

@@ -368,8 +368,9 @@ static void test_properties_are_frozen(void)
         if (!g_str_has_prefix(operations[i], "warpaint:"))
             continue;
         g_assert_cmpstr(gegl_operation_get_key(operations[i], "op-version"), ==, NULL);
-        g_assert_cmpstr(gegl_operation_get_key(operations[i], "gimp:menu-path"), ==,
-                        "<Image>/Filters/Warpaint");
+        g_assert_true(
+            g_pattern_match_simple("<Image>/Filters/Warpaint/?*",
+                                   gegl_operation_get_key(operations[i], "gimp:menu-path")));
         g_autofree GParamSpec **specs = gegl_operation_list_properties(operations[i], &properties);
         for (guint k = 0; k < properties; k++)
             describe_property(text, operations[i], specs[k]);

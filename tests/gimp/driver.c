@@ -115,6 +115,7 @@ const char *edit(const char *format, ...)
 
 const char *key_of(const char *label)
 {
+    follow_log();
     g_assert_true(g_hash_table_contains(mnemonics, label));
     return g_hash_table_lookup(mnemonics, label);
 }
@@ -224,6 +225,8 @@ Answer call_with_last_values(const char *name, gint32 drawable)
 
 void forget_settings(const char *name)
 {
-    g_autofree char *path = g_strdup_printf("%s/warpaint/%s.json", gimp_directory(), name);
-    g_remove(path);
+    g_autofree char *presets = g_strdup_printf("%s/warpaint/%s.json", gimp_directory(), name),
+                    *window = g_strdup_printf("%s/warpaint/%s.ini", gimp_directory(), name);
+    g_remove(presets);
+    g_remove(window);
 }

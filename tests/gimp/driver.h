@@ -51,6 +51,7 @@ Answer call_with_last_values(const char *name, gint32 drawable);
 void forget_settings(const char *name);
 
 void add_dialog_tests(void);
+void add_comfort_tests(void);
 void add_bucket_tests(void);
 void add_canvas_tests(void);
 void add_german_tests(void);

@@ -46,6 +46,7 @@ static void add_screen_suite(const char *suite)
     gdk_init(NULL, NULL);
     if (g_str_equal(suite, "dialogs")) {
         add_dialog_tests();
+        add_comfort_tests();
         add_bucket_tests();
     } else if (g_str_equal(suite, "canvas")) {
         add_canvas_tests();

@@ -49,7 +49,7 @@ static void test_each_dialog(void)
         {"hough", NULL, "3", "hough max-lines=3"},
         {"stars", NULL, "4", "stars fwhm=4"},
         {"straighten", NULL, "2.5", "straighten angle=2.5"},
-        {"background", "Tab Tab Tab", "60", "background size=60"},
+        {"background", "Tab Tab", "60", "background size=60"},
         {"run", NULL, "4", "blur sigma=4 sobel gain=2"},
     };
     gint32 source = new_scene();
@@ -215,7 +215,7 @@ static void test_indexed_image_is_offered_conversion(void)
     gimp_image_convert_indexed(image, GIMP_CONVERT_DITHER_NONE, GIMP_CONVERT_PALETTE_MONO, 0, FALSE,
                                FALSE, "");
     dialog_open("box-blur", source);
-    g_assert_nonnull(strstr(edit("key Up"), "an indexed image cannot hold the result"));
+    g_assert_nonnull(strstr(edit("key Up"), "hold the result without “Convert to RGB”"));
     edit("key alt+o %s", key_of("Convert to RGB")); /* OK waits for the box to be ticked */
     assert_as_scripted(dialog_close("alt+o"), source, "box-blur radius=4");
     g_assert_cmpint(gimp_image_base_type(image), ==, GIMP_RGB);

@@ -31,13 +31,13 @@ static guint32 color_on_canvas(gint32 layer, int x, int y)
 static void test_into_makes_its_layer_once(void)
 {
     gint32 ink = new_ink(), image = gimp_item_get_image(ink);
-    gint32 flats = run_recipe(ink, "fill x=5 y=5 color=#ff0000 into='My flats' place=below");
+    gint32 flats = run_recipe(ink, "fill x=5 y=5 color=#ff0000 into=\"My flats\" place=below");
     g_assert_cmpint(gimp_image_get_layer_by_name(image, "My flats"), ==, flats);
     g_assert_cmpint(gimp_image_get_item_position(image, flats), ==, 1);
     gimp_layer_set_opacity(flats, 40);
     gimp_image_select_rectangle(image, GIMP_CHANNEL_OP_REPLACE, 0, 0, 300, 50);
-    g_assert_cmpint(run_recipe(flats, "fill x=150 y=5 color=#0000ff from=Ink into='My flats'"), ==,
-                    flats);
+    g_assert_cmpint(run_recipe(flats, "fill x=150 y=5 color=#0000ff from=Ink into=\"My flats\""),
+                    ==, flats);
     g_assert_true(count_layers(image) == 2 && gimp_layer_get_opacity(flats) == 40);
     g_assert_cmphex(color_on_canvas(flats, 30, 90), ==, 0xff0000ff);
     g_assert_cmphex(color_on_canvas(flats, 200, 49), ==, 0x0000ffff);

@@ -68,7 +68,7 @@ static void test_text_stays_text(void)
         g_assert_cmpstr(recipe->job.values[WP_JOB_NAME].text, ==, cases[i][1]);
     }
     g_autoptr(WpRecipe) unsplit =
-        wp_recipe_from_words((const char *const[]){"blur", "name=a \"b", NULL}, NULL);
+        wp_recipe_from_words(NULL, (const char *const[]){"blur", "name=a \"b", NULL}, NULL);
     g_assert_cmpstr(unsplit->job.values[WP_JOB_NAME].text, ==, "a \"b");
 }
 

@@ -1,6 +1,8 @@
 /* What the dialogs keep and copy: presets, and recipes as scripts. */
 #include <glib/gstdio.h>
 
+#include "core/recipe/stock-presets.h"
+#include "ui/model/plain-words.h"
 #include "ui/model/presets.h"
 #include "ui/model/script.h"
 
@@ -131,6 +133,38 @@ static void test_tables_serve_dialogs(void)
     }
 }
 
+static void test_every_dialog_has_a_preset(void)
+{
+    for (const WpOp *const *op = wp_ops; *op; op++) {
+        int count = 0;
+        for (const WpStockPreset *preset = wp_stock_presets; preset->name; preset++) {
+            g_autoptr(WpRecipe) recipe = wp_recipe_parse(preset->recipe, NULL);
+            count += recipe->steps->len == 1 && wp_recipe_step(recipe, 0)->op == *op;
+        }
+        g_assert_true(!(*op)->menu_label || (count > 0 && (*op)->group != WP_GROUP_NONE));
+    }
+}
+
+static void test_plain_words(void)
+{
+    static const char *const cases[][2] = {
+        {"max-lines allows more", "“Most lines” allows more"},
+        {"it needs convert=yes, or use target=replace.",
+         "it needs “Convert to RGB”, or use “Result: Replace the source”."},
+        {"the layer \"target=layer\" has a well-known name", NULL},
+        {"kernel=file:/tmp/max-lines: no such file", NULL},
+    };
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse("blur edge=mirror sigma=2.5 hough convolve", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *plain = wp_in_plain_words(cases[i][0], recipe);
+        g_assert_cmpstr(plain, ==, cases[i][1] ? cases[i][1] : cases[i][0]);
+    }
+    g_autofree char *given = wp_describe_values_of(wp_recipe_step(recipe, 0)),
+                    *usual = wp_describe_values_of(wp_recipe_step(recipe, 1));
+    g_assert_cmpstr(given, ==, "Size: 2.5 px · Border: Mirror");
+    g_assert_cmpstr(usual, ==, "Most lines: 20");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -139,5 +173,7 @@ int main(int argc, char **argv)
     g_test_add_func("/settings/unreadable-file-is-kept", test_unreadable_file_is_kept);
     g_test_add_func("/settings/scripts", test_scripts);
     g_test_add_func("/settings/tables-serve-dialogs", test_tables_serve_dialogs);
+    g_test_add_func("/settings/every-dialog-has-a-preset", test_every_dialog_has_a_preset);
+    g_test_add_func("/settings/plain-words", test_plain_words);
     return g_test_run();
 }

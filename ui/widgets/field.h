@@ -20,9 +20,11 @@ struct WpField {
     int index;
     const WpParam *param;
     void *control;
-    GtkWidget *focus, *row, *automatic;
-    GtkWidget *below; /* what `build` wants under the row; may be NULL */
-    bool is_showing;  /* the control's signals are then no edits */
+    WpField *leader; /* the field before it, if its parameter follows that one's */
+    GtkWidget *focus, *row, *automatic, *chain;
+    GtkWidget *line, *rows, *tail; /* a line has one row or a linked pair, and then their tail */
+    GtkWidget *below;              /* what `build` wants under the row; may be NULL */
+    bool is_showing;               /* the control's signals are then no edits */
 };
 
 /* For a control's signal, swapped. */

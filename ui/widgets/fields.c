@@ -10,10 +10,11 @@ static void connect_edits(WpField *field, void *control, const char *signal)
 
 static GtkWidget *build_number(WpField *field)
 {
+    enum { UNIT_WIDTH = 26 };
     GtkSpinButton *number = NULL;
     GtkWidget *box = wp_hbox_new(2);
     wp_pack_wide(box, wp_slider_new(field->param, &number));
-    gtk_label_set_width_chars(GTK_LABEL(wp_pack(box, wp_label_new(field->param->unit))), 2);
+    gtk_widget_set_size_request(wp_pack(box, wp_label_new(field->param->unit)), UNIT_WIDTH, -1);
     field->focus = GTK_WIDGET(number);
     gtk_entry_set_activates_default(GTK_ENTRY(number), TRUE);
     connect_edits(field, gtk_spin_button_get_adjustment(number), "value-changed");

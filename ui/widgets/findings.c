@@ -47,6 +47,8 @@ static void save(Findings *findings)
 
 static GtkWidget *new_table(Findings *findings)
 {
+    /* The ends follow, as x1 to y2 in any language. */
+    static const char *const heads[] = {N_("Distance"), N_("Angle"), N_("Votes")};
     int count = (int)wp_op_count_columns(findings->op);
     g_autofree GType *types = g_new(GType, count);
     for (int i = 0; i < count; i++)
@@ -55,7 +57,7 @@ static GtkWidget *new_table(Findings *findings)
     GtkWidget *view = gtk_tree_view_new_with_model(GTK_TREE_MODEL(findings->rows));
     for (int i = 0; i < count; i++) {
         GtkTreeViewColumn *column = gtk_tree_view_column_new_with_attributes(
-            findings->op->columns[i],
+            i < (int)G_N_ELEMENTS(heads) ? _(heads[i]) : findings->op->columns[i],
             g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 1.0, NULL), "text", i, NULL);
         g_object_set(column, "expand", TRUE, "alignment", 1.0, NULL);
         gtk_tree_view_append_column(GTK_TREE_VIEW(view), column);

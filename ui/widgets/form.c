@@ -11,13 +11,20 @@ static bool is_automatic(const WpField *field)
     return value->is_auto || (field->param->follows && !value->given);
 }
 
+static void show_automatic(const WpField *field)
+{
+    if (field->automatic)
+        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), is_automatic(field));
+    if (field->chain)
+        gimp_chain_button_set_active(GIMP_CHAIN_BUTTON(field->chain), is_automatic(field));
+}
+
 static void commit(WpField *field, const char *text)
 {
     if (!wp_options_change(field->options, field->index, text, NULL))
         gtk_widget_error_bell(field->focus);
     field->is_showing = true;
-    if (field->automatic)
-        gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), is_automatic(field));
+    show_automatic(field);
     field->is_showing = false;
     wp_notify(field->context->changed);
 }
@@ -27,40 +34,53 @@ void wp_field_edited(WpField *field)
     if (field->is_showing)
         return;
     g_autofree char *text = field->kind->read(field);
-    commit(field, text);
+    WpField *owner = field->chain && is_automatic(field) ? field->leader : field;
+    commit(owner, text);
+    if (owner != field) {
+        owner->is_showing = true;
+        owner->kind->show(owner, &owner->options->values[owner->index]);
+        owner->is_showing = false;
+    }
 }
 
-static void on_automatic(WpField *field, GtkToggleButton *button)
+/* Of the chain too. Without it, the field keeps the value that is on show. */
+static void on_automatic(WpField *field)
 {
     if (field->is_showing)
         return;
-    if (gtk_toggle_button_get_active(button))
-        commit(field, NULL);
-    else
-        wp_field_edited(field);
+    g_autofree char *text = is_automatic(field) ? field->kind->read(field) : NULL;
+    commit(field, text);
 }
 
 /* Combo boxes have auto among their entries. */
 static void add_automatic(WpField *field, GtkWidget *box)
 {
-    const WpParam *param = field->param;
-    if (!param->follows && (!param->allows_auto || GTK_IS_COMBO_BOX(field->focus)))
+    if (!field->param->allows_auto || GTK_IS_COMBO_BOX(field->focus))
         return;
-    const WpParam *params = field->options->params;
-    g_autofree char *tip =
-        param->follows ? g_strdup_printf(_("The same as \"%s\""),
-                                         _(params[wp_params_find(params, param->follows)].label))
-                       : g_strdup(_("Let Warpaint choose"));
     field->automatic = wp_pack(box, gtk_check_button_new_with_label(_("Auto")));
-    gtk_widget_set_tooltip_text(field->automatic, tip);
+    gtk_widget_set_tooltip_text(field->automatic, _("Let Warpaint choose"));
     g_signal_connect_swapped(field->automatic, "toggled", G_CALLBACK(on_automatic), field);
+}
+
+/* The field's row goes under its leader's, and the chain into the tail that they share. */
+static void add_chain(WpField *field)
+{
+    g_autofree char *tip = g_strdup_printf(_("The same as \"%s\""), _(field->leader->param->label));
+    field->chain = wp_pack(field->leader->tail, gimp_chain_button_new(GIMP_CHAIN_RIGHT));
+    gtk_widget_set_tooltip_text(field->chain, tip);
+    g_signal_connect_swapped(field->chain, "toggled", G_CALLBACK(on_automatic), field);
 }
 
 static void add_row(WpField *field, GtkWidget *form)
 {
     WpFormContext *context = field->context;
     const WpParam *param = field->param;
-    field->row = wp_pack(form, wp_hbox_new(WP_GAP));
+    if (!field->leader) {
+        field->line = wp_pack(form, wp_hbox_new(0));
+        field->rows = wp_pack_wide(field->line, wp_vbox_new(WP_GAP));
+        field->tail = wp_pack(field->line, wp_hbox_new(0));
+    }
+    field->row = wp_pack(field->leader ? field->leader->rows : field->rows, wp_hbox_new(WP_GAP));
     GtkWidget *control = field->kind->build(field);
     if (GTK_IS_CHECK_BUTTON(control)) {
         g_autofree char *marked = wp_with_mnemonic(_(param->label), context->mnemonics);
@@ -70,7 +90,12 @@ static void add_row(WpField *field, GtkWidget *form)
             wp_pack(field->row, wp_caption_new(_(param->label), field->focus, context->mnemonics));
         gtk_size_group_add_widget(context->labels, label);
     }
-    add_automatic(field, field->row);
+    if (field->leader)
+        add_chain(field);
+    else
+        add_automatic(field, field->tail);
+    if (!field->leader && (field->automatic || GTK_IS_SPIN_BUTTON(field->focus)))
+        gtk_size_group_add_widget(context->tails, field->tail);
     wp_pack_wide(field->row, control);
     if (field->below)
         wp_pack(form, field->below);
@@ -94,6 +119,9 @@ GtkWidget *wp_form_new(WpFormContext *context, WpOptions *options, const char *c
                            index,
                            &options->params[index],
                            .is_showing = true};
+        WpField *last = fields->len ? fields->pdata[fields->len - 1] : NULL;
+        if (last && g_strcmp0(field->param->follows, last->param->name) == 0)
+            field->leader = last;
         g_ptr_array_add(fields, field);
         add_row(field, form);
     }
@@ -152,9 +180,8 @@ void wp_form_refresh(GtkWidget *form, const WpOptions *resolved)
             gtk_editable_select_region(GTK_EDITABLE(field->focus), 0, -1);
         if (resolved && field->kind->illustrate)
             field->kind->illustrate(field, &resolved->values[field->index]);
-        if (field->automatic)
-            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), is_automatic(field));
-        gtk_widget_set_sensitive(field->row, has_effect(field));
+        show_automatic(field);
+        gtk_widget_set_sensitive(field->leader ? field->row : field->line, has_effect(field));
         field->is_showing = false;
     }
 }

@@ -8,7 +8,7 @@ typedef struct {
     WpDocument image;          /* whose layers can be kernels */
     const char *const *layers; /* their names */
     GString *mnemonics;
-    GtkSizeGroup *labels;
+    GtkSizeGroup *labels, *tails; /* on either side of the sliders, which so have one length */
     WpNotify changed;
     bool (*offers)(const WpParam *param, int choice,
                    void *data); /* with changed.data; may be NULL */

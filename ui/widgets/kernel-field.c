@@ -145,6 +145,7 @@ static GtkWidget *build(WpField *field)
                        g_array_new(FALSE, FALSE, sizeof(WpOptions)),
                        .shapes = {.mnemonics = g_string_new(NULL),
                                   .labels = field->context->labels,
+                                  .tails = field->context->tails,
                                   .changed = {on_edit, editor}}};
     g_array_set_clear_func(editor->numbers, (GDestroyNotify)wp_options_clear);
     wp_widget_own(editor->pages, editor, free_editor);

@@ -2,6 +2,9 @@
 
 enum { SIDE = 96, CHANNELS = 3 };
 
+/* A sum below this share of the weights is only their rounding. */
+#define ROUNDING 1e-6
+
 GtkWidget *wp_kernel_picture_new(void)
 {
     GtkWidget *box = wp_hbox_new(WP_MARGIN), *image = wp_pack(box, gtk_image_new());
@@ -51,8 +54,9 @@ static GdkPixbuf *draw(const WpKernel *kernel)
 void wp_kernel_picture_set(GtkWidget *picture, const WpKernel *kernel)
 {
     g_autoptr(GObject) pixbuf = kernel ? G_OBJECT(draw(kernel)) : NULL;
-    g_autofree char *caption = kernel ? g_strdup_printf(_("%d × %d weights\nSum: %.4g"),
-                                                        kernel->width, kernel->height, kernel->sum)
+    double sum = kernel && fabs(kernel->sum) > ROUNDING * kernel->magnitude ? kernel->sum : 0;
+    g_autofree char *caption = kernel ? g_strdup_printf(_("%d × %d weights\nSum: %.6g"),
+                                                        kernel->width, kernel->height, sum)
                                       : NULL;
     gtk_image_set_from_pixbuf(g_object_get_data(G_OBJECT(picture), "image"), GDK_PIXBUF(pixbuf));
     gtk_label_set_text(g_object_get_data(G_OBJECT(picture), "caption"), caption);

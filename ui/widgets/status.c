@@ -1,5 +1,7 @@
 #include "status.h"
 
+#include "ui/model/plain-words.h"
+
 enum { BUSY_AFTER_MILLISECONDS = 200, TICK_MILLISECONDS = 100, ICON_SIDE = 16, BAR_WIDTH = 120 };
 
 typedef struct {
@@ -80,5 +82,6 @@ void wp_status_show_result(GtkWidget *widget, const WpResult *result, double mil
             g_string_append_printf(text, " %s.", result->findings[i].warning);
     if (result->notice)
         g_string_append_printf(text, " %s", result->notice);
-    wp_status_show_text(widget, text->str, false);
+    g_autofree char *plain = wp_in_plain_words(text->str, result->recipe);
+    wp_status_show_text(widget, plain, false);
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 struct WpViewer {
     WpRenderer *renderer;
-    GtkWidget *box, *area, *zoom_label;
+    GtkWidget *box, *area, *zoom_label, *white;
     GimpColorProfile *profile;
     GimpColorTransform *to_monitor;
     WpClickFunc *clicked;
@@ -182,6 +182,16 @@ static gboolean on_release(WpViewer *viewer, G_GNUC_UNUSED GdkEventButton *event
     return TRUE;
 }
 
+static void paint_backdrop(const WpViewer *viewer, cairo_t *cairo)
+{
+    cairo_pattern_t *backdrop = gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(viewer->white))
+                                    ? cairo_pattern_create_rgb(1, 1, 1)
+                                    : gimp_cairo_checkerboard_create(cairo, CHECK_SIZE, NULL, NULL);
+    cairo_set_source(cairo, backdrop);
+    cairo_pattern_destroy(backdrop);
+    cairo_paint(cairo);
+}
+
 static void paint_snapshot(const WpViewer *viewer, cairo_t *cairo, Snapshot snapshot,
                            bool is_picture, int left, int right)
 {
@@ -197,10 +207,7 @@ static void paint_snapshot(const WpViewer *viewer, cairo_t *cairo, Snapshot snap
         cairo_rectangle(cairo, left, MAX(area.y, 0), MIN(area.width, now.width),
                         MIN(area.height, now.height));
         cairo_clip(cairo);
-        cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cairo, CHECK_SIZE, NULL, NULL);
-        cairo_set_source(cairo, checks);
-        cairo_pattern_destroy(checks);
-        cairo_paint(cairo);
+        paint_backdrop(viewer, cairo);
         cairo_translate(cairo, round((then.x - now.x) * now.zoom),
                         round((then.y - now.y) * now.zoom));
         cairo_scale(cairo, now.zoom / then.zoom, now.zoom / then.zoom);
@@ -272,7 +279,7 @@ static void on_comparison(WpViewer *viewer, GtkToggleButton *button)
     look_at(viewer, viewer->viewport, viewer->is_fitted);
 }
 
-static void add_tools(WpViewer *viewer, GString *mnemonics)
+static void add_tools(WpViewer *viewer, WpWindowState *state, GString *mnemonics)
 {
     static const char *const labels[][2] = {
         [RESULT] = {N_("After"), N_("Show the result")},
@@ -287,6 +294,13 @@ static void add_tools(WpViewer *viewer, GString *mnemonics)
     wp_pack(bar, wp_icon_button_new(GIMP_ICON_ZOOM_FIT_BEST, _("Show all"), G_CALLBACK(zoom_to_fit),
                                     viewer));
     viewer->zoom_label = wp_pack_wide(bar, wp_label_new(NULL));
+    g_autofree char *white = wp_with_mnemonic(_("White backdrop"), mnemonics);
+    viewer->white = gtk_check_button_new_with_mnemonic(white);
+    gtk_box_pack_start(GTK_BOX(bar), viewer->white, FALSE, FALSE, WP_MARGIN);
+    gtk_widget_set_tooltip_text(viewer->white, _("Show transparency as white, in place of checks"));
+    wp_remember_switch(viewer->white, "active", state, "white-backdrop", false);
+    g_signal_connect_swapped(viewer->white, "toggled", G_CALLBACK(gtk_widget_queue_draw),
+                             viewer->area);
     for (int i = SOURCE; i >= RESULT; i--) {
         g_autofree char *label = wp_with_mnemonic(_(labels[i][0]), mnemonics);
         button = wp_pack(
@@ -316,7 +330,7 @@ static void free_viewer(void *data)
 }
 
 WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wants_pixels,
-                        GString *mnemonics)
+                        WpWindowState *state, GString *mnemonics)
 {
     WpViewer *viewer = g_new(WpViewer, 1);
     *viewer = (WpViewer){renderer,
@@ -342,7 +356,7 @@ WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wa
                      "swapped-signal::motion-notify-event", on_motion, viewer,
                      "swapped-signal::button-release-event", on_release, viewer, NULL);
     wp_connect_painter(viewer->area, paint, viewer);
-    add_tools(viewer, mnemonics);
+    add_tools(viewer, state, mnemonics);
     return viewer;
 }
 

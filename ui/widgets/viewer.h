@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/model/renderer.h"
-#include "widgets.h"
+#include "window.h"
 
 typedef struct WpViewer WpViewer;
 
@@ -14,7 +14,7 @@ typedef void WpClickFunc(void *data, WpClickKind kind, const WpPoint *pixels, gu
 /* It tells `renderer` where it looks. `profile` is the pixels', or NULL for sRGB. The widget owns
  * the viewer. */
 WpViewer *wp_viewer_new(WpRenderer *renderer, GimpColorProfile *profile, bool wants_pixels,
-                        GString *mnemonics);
+                        WpWindowState *state, GString *mnemonics);
 GtkWidget *wp_viewer_widget(const WpViewer *viewer);
 
 void wp_viewer_set_source_size(WpViewer *viewer, int width, int height);

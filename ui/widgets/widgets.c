@@ -62,6 +62,22 @@ GtkWidget *wp_caption_new(const char *label, GtkWidget *target, GString *taken)
     return caption;
 }
 
+GtkWidget *wp_hint_new(void)
+{
+    GtkWidget *hint = wp_label_new(NULL);
+    g_object_set(hint, "ellipsize", PANGO_ELLIPSIZE_END, "no-show-all", TRUE, "max-width-chars", 1,
+                 NULL);
+    gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC,
+                              PANGO_ATTR_SCALE, PANGO_SCALE_SMALL, -1);
+    return hint;
+}
+
+void wp_hint_set(GtkWidget *hint, const char *text)
+{
+    g_object_set(hint, "label", text ? text : "", "tooltip-text", text, "visible", text != NULL,
+                 NULL);
+}
+
 GtkWidget *wp_scroller_new(GtkWidget *view, int height)
 {
     GtkWidget *scroller = gtk_scrolled_window_new(NULL, NULL);

@@ -32,6 +32,11 @@ GtkWidget *wp_text_button_new(const char *label, const char *tip, GString *taken
 
 GtkWidget *wp_label_new(const char *text);
 GtkWidget *wp_caption_new(const char *label, GtkWidget *target, GString *taken); /* with a colon */
+
+/* A line in italics that takes no room while it has no text. */
+GtkWidget *wp_hint_new(void);
+void wp_hint_set(GtkWidget *hint, const char *text);
+
 GtkWidget *wp_scroller_new(GtkWidget *view, int height);
 
 /* It scrolls only down, and is as wide as `column` wants, or else `width`. */

@@ -5,36 +5,15 @@
 #include "core/files/atomic-file.h"
 #include "files.h"
 #include "plugins/gimp/resources.h"
-#include "plugins/gimp2/failure.h"
 #include "save.h"
 
-enum { RUN_MODE, PATTERN, FOLDER, RECIPE, ARGUMENT_COUNT };
-
 typedef struct {
+    const WpBatchRequest *request;
     const WpRecipe *recipe;
     const char *folder;
     WpOverwriteGuard *guard;
     WpBatchReport *report;
 } Batch;
-
-void wp_batch_query(void)
-{
-    static const GimpParamDef arguments[ARGUMENT_COUNT] = {
-        {GIMP_PDB_INT32, "run-mode", "The run mode; all act as RUN-NONINTERACTIVE (1)"},
-        {GIMP_PDB_STRING, "pattern", "The files, as in a shell: scans/*.{png,tif}"},
-        {GIMP_PDB_STRING, "folder", "For the results and the report; made if it is missing"},
-        {GIMP_PDB_STRING, "recipe", "As for plug-in-warpaint-run"},
-    };
-    static const GimpParamDef returns[] = {
-        {GIMP_PDB_INT32, "failed", "The number of files that failed"},
-        {GIMP_PDB_STRING, "report", "What was done, as JSON"},
-    };
-    gimp_install_procedure(WP_BATCH_PROCEDURE, "Run a Warpaint recipe on many files",
-                           "Goes on past a bad file, never overwrites an input, and "
-                           "writes " WP_BATCH_REPORT_NAME " into the folder.",
-                           WP_AUTHORS, WP_AUTHORS, WP_YEAR, NULL, NULL, GIMP_PLUGIN, ARGUMENT_COUNT,
-                           G_N_ELEMENTS(returns), arguments, returns);
-}
 
 /* Each file has its own layers, so kernel=layer:NAME can only be judged file by file. */
 static WpImage *assume_kernel(G_GNUC_UNUSED const char *name, G_GNUC_UNUSED void *data,
@@ -88,7 +67,7 @@ static bool check_inputs(const Batch *batch, const char *pattern, GPtrArray *inp
            wp_batch_check_folder(batch->folder, inputs, error);
 }
 
-static void process_file(const Batch *batch, const char *input)
+static void process_file(const Batch *batch, guint index, const char *input)
 {
     g_autoptr(GError) error = NULL;
     g_auto(WpBatchImage) work = WP_NO_BATCH_IMAGE;
@@ -96,28 +75,35 @@ static void process_file(const Batch *batch, const char *input)
     if (wp_batch_image_load(&work, input, &error) &&
         wp_batch_image_filter(&work, batch->recipe, &error) &&
         wp_recipe_target(batch->recipe) != WP_TARGET_NONE)
-        output = wp_batch_save(&work, batch->recipe, input, batch->folder, batch->guard, &error);
+        output = wp_batch_save(&work, batch->recipe, input,
+                               (WpBatchTarget){batch->folder, batch->request->suffix, batch->guard},
+                               &error);
     wp_batch_report_add(batch->report, input, output, work.report, error);
+    if (batch->request->tell)
+        batch->request->tell(index, output, error, batch->request->data);
 }
 
-static bool process_all(const char *pattern, const char *folder, const char *recipe_text,
-                        WpBatchReport *report, GError **error)
+static bool process_all(const WpBatchRequest *request, const char *folder, WpBatchReport *report,
+                        GError **error)
 {
-    g_autoptr(WpRecipe) recipe = wp_recipe_parse(recipe_text, error);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(request->recipe, error);
     if (!recipe)
         return false;
-    g_autoptr(GPtrArray) inputs = wp_batch_find_inputs(pattern);
+    g_autoptr(GPtrArray) inputs =
+        request->inputs ? g_ptr_array_ref(request->inputs) : wp_batch_find_inputs(request->pattern);
     g_autoptr(WpOverwriteGuard) guard = wp_overwrite_guard_new(inputs);
-    Batch batch = {recipe, folder, guard, report};
+    Batch batch = {request, recipe, folder, guard, report};
     if (!clear_own_report(&batch, error) || !check_recipe(recipe, error) ||
-        !check_inputs(&batch, pattern, inputs, error) ||
+        !check_inputs(&batch, request->pattern, inputs, error) ||
         !wp_batch_report_begin(report, recipe, inputs->len, error))
         return false;
 
     /* Cancel ends the process that started the bar, and that must be this one. */
     gimp_progress_init("Warpaint");
     for (guint i = 0; i < inputs->len; i++) {
-        process_file(&batch, inputs->pdata[i]);
+        if (g_cancellable_is_cancelled(request->cancellable))
+            return true; /* and the report stays unfinished */
+        process_file(&batch, i, inputs->pdata[i]);
         if (!wp_batch_report_checkpoint(report, error))
             return false;
     }
@@ -127,53 +113,24 @@ static bool process_all(const char *pattern, const char *folder, const char *rec
                            wp_report_save(report->report, own_report, error));
 }
 
-/* Returns the report's text. */
-static char *run_batch(const char *pattern, const char *folder_text, const char *recipe,
-                       int *failed, GError **error)
+char *wp_batch_process(const WpBatchRequest *request, int *failed, GError **error)
 {
-    g_autofree char *folder = wp_batch_make_folder(folder_text, error);
+    g_autofree char *folder = wp_batch_make_folder(request->folder, error);
     if (!folder)
         return NULL;
     g_autofree char *path = g_build_filename(folder, WP_BATCH_REPORT_NAME, NULL);
     g_autoptr(WpReport) files = wp_report_new_bare("files", "\n");
     WpBatchReport report = {path, .report = files};
-    if (!wp_batch_report_open(&report, pattern, recipe, error))
+    if (!wp_batch_report_open(&report, request->pattern, request->recipe, error))
         return NULL;
 
     GError *fault = NULL;
-    if (!process_all(pattern, folder, recipe, &report, &fault)) {
+    if (!process_all(request, folder, &report, &fault)) {
         wp_batch_report_conclude(&report, fault);
         wp_batch_report_save(&report, NULL);
         g_propagate_error(error, fault);
         return NULL;
     }
     *failed = report.failed;
-    if (*failed > 0)
-        g_message(_("Files that failed: %d. The causes are in %s"), *failed, path);
     return wp_batch_report_save(&report, error) ? wp_report_to_json(files) : NULL;
-}
-
-static const char *text_of(GimpParam argument)
-{
-    return argument.data.d_string ? argument.data.d_string : "";
-}
-
-/* The process ends soon, so the values are never freed. */
-int wp_batch_run(int count, const GimpParam *arguments, GimpParam *out)
-{
-    g_autoptr(GError) error = NULL;
-    int failed = 0;
-    char *report = NULL;
-    if (count == ARGUMENT_COUNT)
-        report = run_batch(text_of(arguments[PATTERN]), text_of(arguments[FOLDER]),
-                           text_of(arguments[RECIPE]), &failed, &error);
-    else
-        wp_refuse(&error, _("The procedure takes %d arguments, not %d"), ARGUMENT_COUNT, count);
-
-    if (!report)
-        return wp_give_failure(error, out);
-    out[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
-    out[1] = (GimpParam){GIMP_PDB_INT32, {.d_int32 = failed}};
-    out[2] = (GimpParam){GIMP_PDB_STRING, {.d_string = report}};
-    return 3;
 }

@@ -1,14 +1,23 @@
-/* plug-in-warpaint-batch: one recipe over many files. docs/batches.md describes it. */
+/* One recipe over many files. docs/batches.md describes it. */
 #pragma once
 
-#include <libgimp/gimp.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 
-#include "ui/model/script.h"
+/* `output` and `fault` may each be NULL. */
+typedef void WpBatchNews(guint index, const char *output, const GError *fault, void *data);
 
-#define WP_BATCH_PROCEDURE WP_PROCEDURE_PREFIX "batch"
+typedef struct {
+    const char *pattern;
+    GPtrArray *inputs; /* paths, in place of a pattern */
+    const char *folder, *recipe;
+    const char *suffix; /* of the results' format, such as ".png"; NULL for each input's own */
 
-void wp_batch_query(void);
+    /* These may be NULL. */
+    GCancellable *cancellable; /* it stops before the next file */
+    WpBatchNews *tell;         /* after each file */
+    void *data;
+} WpBatchRequest;
 
-/* Fills `out` with the status and at most two values, and returns how many it set in all. */
-int wp_batch_run(int count, const GimpParam *arguments, GimpParam *out);
+/* Returns the report's text, also where files failed. */
+char *wp_batch_process(const WpBatchRequest *request, int *failed, GError **error);

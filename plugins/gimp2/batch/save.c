@@ -94,29 +94,48 @@ static bool write_whole(gint32 image, gint32 layer, const char *path, GError **e
                                         (gssize)g_mapped_file_get_length(saved), error);
 }
 
-char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char *input,
-                    const char *folder, WpOverwriteGuard *guard, GError **error)
+/* Selections and paths need XCF, whatever format was chosen. */
+static bool needs_xcf(const WpRecipe *recipe, const char *name)
 {
     WpTarget target = wp_recipe_target(recipe);
-    bool is_xcf = has_suffix(input, ".xcf"),
-         keeps_layers = is_xcf || target == WP_TARGET_SELECTION || target == WP_TARGET_PATH;
+    return has_suffix(name, ".xcf") || target == WP_TARGET_SELECTION || target == WP_TARGET_PATH;
+}
+
+static char *name_result(const char *input, const char *suffix)
+{
+    g_autofree char *stem = g_path_get_basename(input);
+    char *dot = strrchr(stem, '.');
+    if (suffix && dot && dot > stem)
+        *dot = '\0';
+    return g_strconcat(stem, suffix, NULL);
+}
+
+char *wp_batch_save(const WpBatchImage *work, const WpRecipe *recipe, const char *input,
+                    WpBatchTarget where, GError **error)
+{
+    g_autofree char *wanted = name_result(input, where.suffix);
+    bool keeps_layers = needs_xcf(recipe, wanted);
     if (!keeps_layers && is_tiff(input) && work->layer_count > 1) {
         wp_refuse(error, _("The file has several pages, and only one could be saved"));
         return NULL;
     }
     gint32 layer = keeps_layers ? gimp_image_get_active_drawable(work->image)
                                 : wp_batch_image_merge(work, recipe);
+    if (layer >= 0 && !keeps_layers && g_strcmp0(where.suffix, ".jpg") == 0)
+        layer = gimp_image_flatten(work->image);
     if (layer < 0) {
         wp_refuse(error, "%s", gimp_get_pdb_error());
         return NULL;
     }
 
-    const char *suffix = is_xcf ? "" : keeps_layers ? ".xcf" : choose_suffix(input, layer);
-    g_autofree char *stem = g_path_get_basename(input), *name = g_strconcat(stem, suffix, NULL),
-                    *path = g_build_filename(folder, name, NULL);
-    if (!wp_overwrite_guard_allows(guard, path, error) ||
+    const char *suffix = keeps_layers   ? has_suffix(wanted, ".xcf") ? "" : ".xcf"
+                         : where.suffix ? ""
+                                        : choose_suffix(input, layer);
+    g_autofree char *name = g_strconcat(wanted, suffix, NULL),
+                    *path = g_build_filename(where.folder, name, NULL);
+    if (!wp_overwrite_guard_allows(where.guard, path, error) ||
         !write_whole(work->image, layer, path, error))
         return NULL;
-    wp_overwrite_guard_add_result(guard, path, input);
+    wp_overwrite_guard_add_result(where.guard, path, input);
     return g_steal_pointer(&path);
 }
