@@ -25,6 +25,30 @@ __global__ void __launch_bounds__(THREADS)
     });
 }
 
+// Without softness, each bit becomes a byte. A thread writes 16 of them, across the ends of rows.
+constexpr int BYTES = sizeof(uint4);
+
+__global__ void __launch_bounds__(THREADS)
+    spread_bits(Tiles tiles, WpMaskShape shape, const uint32_t *region, uint8_t *dst)
+{
+    const uint32_t at = (tiles.column() * THREADS + threadIdx.x) * BYTES;
+    const uint32_t count = static_cast<uint32_t>(shape.width) * shape.height;
+    int x = at % shape.width, y = at / shape.width;
+    if (at < count && x + BYTES <= shape.width) {
+        const int column = x / WP_WORD_BITS;
+        const uint32_t bits = __funnelshift_r(wp_mask_word(shape, region, column, y),
+                                              wp_mask_word(shape, region, column + 1, y), x);
+        const auto bytes = [&](int i) { return ((bits >> i & 15) * 0x204081 & 0x1010101) * 255; };
+        *reinterpret_cast<uint4 *>(dst + at) = {bytes(0), bytes(4), bytes(8), bytes(12)};
+        return;
+    }
+    for (uint32_t i = at; i < min(at + BYTES, count); i++) {
+        dst[i] = wp_mask_word(shape, region, x / WP_WORD_BITS, y) >> x % WP_WORD_BITS & 1 ? 255 : 0;
+        y += ++x == shape.width;
+        x %= shape.width;
+    }
+}
+
 } // namespace
 
 void region_coverage(Gpu &gpu, const WpTask *task)
@@ -34,6 +58,13 @@ void region_coverage(Gpu &gpu, const WpTask *task)
     const uint32_t *region = task->mask_in;
     const bool adds = wp_task_count_inputs(task) > 1;
     const WpMaskShape shape = wp_mask_shape(src->width, src->height);
+    const size_t count = static_cast<size_t>(src->width) * src->height;
+    if (!(how.softness > 0) && !adds && dst->format.component == WP_U8 && count <= INT32_MAX &&
+        reinterpret_cast<uintptr_t>(dst->pixels) % BYTES == 0)
+        return launch(gpu, spread_bits,
+                      {static_cast<int>((count - 1) / (THREADS * BYTES) + 1), 1, THREADS,
+                       THREADS * BYTES / 4},
+                      shape, region, static_cast<uint8_t *>(dst->pixels));
     with_ruler(*src, how, [&](auto channels, WpView stored, Launch tiles) {
         if (dst->format.component == WP_U8)
             launch(gpu, cover_pixels<channels.value, uint8_t>, tiles, stored, how, shape, region,

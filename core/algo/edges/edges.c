@@ -101,18 +101,25 @@ static void choose_thresholds(WpCanvas canvas, const WpEdges *thin, WpEdgeRange 
                                        .least = &chosen->low, .out = mask});
 }
 
-/* Hysteresis: those candidates stay that connect to one above `high`. */
+/* Hysteresis: those candidates stay that connect to one above `high`. Only the weak ones are
+ * labelled, since they are fewer and their chains shorter. */
 static void keep_connected(WpCanvas canvas, const WpEdges *edges, const WpThresholds *thresholds)
 {
     uint32_t *mask = wp_words(&edges->mask);
-    const WpEdgeCandidate *candidates = edges->candidates.view.pixels;
+    g_auto(WpBuffer) strong = wp_canvas_alloc(canvas, 1), roots = wp_mask_new_empty(canvas);
+    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_STRONG, .in = mask,
+                                       .candidates = edges->candidates.view.pixels,
+                                       .least = &thresholds->high, .out = wp_words(&strong)});
+    wp_canvas_apply(
+        canvas, (WpMaskOp){WP_MASK_WITHOUT, .in = mask, .other = wp_words(&strong), .out = mask});
     g_auto(WpBuffer) runs = wp_mask_label(canvas, &edges->mask, true);
-    g_auto(WpBuffer) roots = wp_mask_new_empty(canvas);
-    wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_MARK_STRONG, .in = mask, .candidates = candidates,
-                                       .least = &thresholds->high, .runs = wp_words(&runs),
-                                       .out = wp_words(&roots)});
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_MARK_TOUCHING, .in = mask, .other = wp_words(&strong),
+                               .runs = wp_words(&runs), .out = wp_words(&roots)});
     wp_canvas_apply(canvas, (WpMaskOp){WP_MASK_TAKE_RUNS, .in = mask, .runs = wp_words(&runs),
                                        .other = wp_words(&roots), .out = mask});
+    wp_canvas_apply(canvas,
+                    (WpMaskOp){WP_MASK_OR, .in = mask, .other = wp_words(&strong), .out = mask});
 }
 
 WpEdges wp_edges_find(WpCanvas canvas, WpView image, WpCanny canny, bool locates,

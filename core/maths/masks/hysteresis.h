@@ -1,4 +1,4 @@
-/* The mask ops that compare candidates with Canny's two thresholds. */
+/* The mask ops of Canny's two thresholds. */
 #pragma once
 
 #include "core/maths/edges/candidate.h"
@@ -14,8 +14,18 @@ WP_INLINE uint32_t wp_strong_candidates(const WpMaskOp *op, size_t at)
     return strong;
 }
 
-WP_INLINE void wp_mark_strong_candidates(const WpMaskOp *op, size_t at)
+/* By an edge or a corner. */
+WP_INLINE void wp_mark_touching(const WpMaskOp *op, int column, int y)
 {
-    for (uint32_t rest = wp_run_starts(wp_strong_candidates(op, at)); rest; rest &= rest - 1)
+    const int last = WP_WORD_BITS - 1;
+    size_t at = wp_mask_index(op->shape, column, y);
+    uint32_t near = 0;
+    for (int row = y - 1; op->in[at] && row <= y + 1; row++) {
+        uint32_t middle = wp_mask_word(op->shape, op->other, column, row);
+        near |= middle | middle << 1 | middle >> 1 |
+                wp_mask_word(op->shape, op->other, column - 1, row) >> last |
+                wp_mask_word(op->shape, op->other, column + 1, row) << last;
+    }
+    for (uint32_t rest = wp_run_starts(op->in[at] & near); rest; rest &= rest - 1)
         wp_mark_root(op, at, wp_lowest_bit(rest));
 }

@@ -113,8 +113,8 @@ WP_INLINE uint32_t wp_mask_op_step(WpMaskOpKind kind, const WpMaskOp *op, int co
     case WP_MASK_MARK_MEETING:
         wp_mark_meeting(op, at);
         break;
-    case WP_MASK_MARK_STRONG:
-        wp_mark_strong_candidates(op, at);
+    case WP_MASK_MARK_TOUCHING:
+        wp_mark_touching(op, column, y);
         break;
     case WP_MASK_MARK_LABELS:
         wp_mark_label(op, op->points[column]);

@@ -30,8 +30,8 @@ typedef enum {
     WP_MASK_LABEL_RUNS,   /* in, runs, other, which holds `in`: labels, edges */
 
     /* hysteresis.h */
-    WP_MASK_STRONG,      /* in, candidates, least: out */
-    WP_MASK_MARK_STRONG, /* in, candidates, least, runs: out, as MARK_RUNS does */
+    WP_MASK_STRONG,        /* in, candidates, least: out */
+    WP_MASK_MARK_TOUCHING, /* in, other, runs: out, as MARK_RUNS does */
 
     WP_MASK_FIND_ENDS,   /* line-ends.h. in, diagonal: out, which has been cleared */
     WP_MASK_LOOK_DOWN,   /* nearest.h. in, radius: nearest */
