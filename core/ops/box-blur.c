@@ -7,6 +7,14 @@ enum { RADIUS, RADIUS_Y, EDGE, SPACE, MISSING, INSIDE };
 /* Up to here, adding the taps one by one beats keeping partial sums. */
 enum { MAX_DIRECT_RADIUS = 12, MAX_DIRECT_TAPS = 2 * MAX_DIRECT_RADIUS + 1 };
 
+/* The CPU slides its window over integers, which pays sooner. */
+static int most_direct_radius(const WpBackend *backend, const WpView *src, const WpView *dst)
+{
+    enum { BEFORE_SLIDING = 5 };
+    return backend->uses_host_memory && wp_box_mean_can_slide(src, dst) ? BEFORE_SLIDING
+                                                                        : MAX_DIRECT_RADIUS;
+}
+
 static WpTaps even_taps(int radius, float weights[MAX_DIRECT_TAPS])
 {
     WpTaps taps = {weights, 2 * radius + 1, radius};
@@ -21,7 +29,7 @@ static const char *filter(const void *data, const WpView *src, const WpView *dst
     int radius_x = wp_options_int(call->options, RADIUS);
     int radius_y = wp_options_int(call->options, RADIUS_Y);
     WpEdge edge = (WpEdge)wp_options_int(call->options, EDGE);
-    if (MAX(radius_x, radius_y) > MAX_DIRECT_RADIUS) {
+    if (MAX(radius_x, radius_y) > most_direct_radius(call->backend, src, dst)) {
         wp_box_mean(call->backend, src, dst, radius_x, radius_y, edge);
         return "sums";
     }

@@ -3,7 +3,8 @@
 
 static const Sweeps sweeps = {
     .paths = (const Case[]){{"box-blur radius=2", "direct"},
-                            {"box-blur radius=0 radius-y=12", "direct"},
+                            {"box-blur radius=0 radius-y=5", "direct"},
+{"box-blur radius=0 radius-y=12", NULL}, /* it goes by device and format */
                             {"box-blur radius=13", "sums"},
                             {"box-blur radius=3 radius-y=48", "sums"},
                             {"box-blur radius=300 radius-y=0", "sums"},

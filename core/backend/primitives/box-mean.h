@@ -1,7 +1,14 @@
-/* The mean of a window, from additions alone: no value outside it can disturb it. */
+/* The mean of a window. No value outside it can disturb it. */
 #pragma once
 
 #include "correlate-separable.h"
+
+/* Whether a sum may subtract what leaves it. Integers hold no NaN and no huge value, and round
+ * away the trace that this leaves. */
+static inline bool wp_box_mean_can_slide(const WpView *src, const WpView *dst)
+{
+    return src->format.component <= WP_U16 && dst->format.component <= WP_U16;
+}
 
 static inline void wp_box_mean(WpBackend *backend, const WpView *src, const WpView *dst,
                                int radius_x, int radius_y, WpEdge edge)

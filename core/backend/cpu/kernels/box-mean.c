@@ -2,7 +2,9 @@
  * window is the end of one block and the start of the next: two additions a pixel at any radius.
  *
  * Down the image the blocks are short chunks of rows, which fit the cache, and a window also takes
- * the sums of the whole chunks within it. So no image lies between the two directions. */
+ * the sums of the whole chunks within it. So no image lies between the two directions.
+ *
+ * Over integers the window slides instead. */
 #include "core/backend/primitives/box-mean.h"
 #include "core/backend/cpu/simd/isa.h"
 
@@ -154,6 +156,73 @@ static void filter_chunk(const void *data, WpRect chunk, float *scratch)
     }
 }
 
+/* Each band sums a window before its first row, which a larger one would not repay. */
+enum { MOST_SLIDING_ROWS = 256, LEAST_BAND_ROWS = 128, RUN_FLOATS = 1024 };
+
+/* Moves the sums of the columns down to the window that ends with row `y`. */
+static void slide_down(const Pass *pass, int y, bool is_full, double *restrict sums)
+{
+    WpPixel entering[RUN_FLOATS / 4], leaving[RUN_FLOATS / 4] = {0};
+    const float *in = (float *)entering, *out = (float *)leaving;
+    int run = RUN_FLOATS / pass->lanes;
+    for (int x = 0; x < pass->src->width; x += run, sums += RUN_FLOATS) {
+        int count = MIN(run, pass->src->width - x);
+        wp_row_load_extended(pass->src, pass->edge, x, y, count, (float *)entering);
+        if (is_full)
+            wp_row_load_extended(pass->src, pass->edge, x, y - 2 * pass->radius_y - 1, count,
+                                 (float *)leaving);
+        for (int f = 0; f < count * pass->lanes; f++)
+            sums[f] += (double)in[f] - out[f];
+    }
+}
+
+/* `columns` has room for a radius on either side. */
+WP_INLINE void slide_across(const Pass *pass, int lanes, double *columns, float *out)
+{
+    int radius = pass->radius_x, width = pass->src->width;
+    for (int i = 0; i < 2 * radius; i++) {
+        int x = i < radius ? i - radius : width + i - radius;
+        int index = wp_edge_index(x, width, pass->edge);
+        for (int lane = 0; lane < lanes; lane++)
+            columns[x * lanes + lane] = index == WP_OUTSIDE ? 0 : columns[index * lanes + lane];
+    }
+    double scale = 1.0 / (2 * radius + 1) / (2 * pass->radius_y + 1);
+    const double *leaving = columns - radius * lanes, *entering = leaving;
+    Sums sums = {0};
+    for (int x = -2 * radius; x < width; x++, entering += lanes) {
+        Sums in = lanes == 4 ? (Sums){entering[0], entering[1], entering[2], entering[3]}
+                             : (Sums){*entering};
+        if (x < 0) {
+            sums += in;
+            continue;
+        }
+        Lanes mean = __builtin_convertvector((sums + in) * scale, Lanes);
+        sums += in - (lanes == 4 ? (Sums){leaving[0], leaving[1], leaving[2], leaving[3]}
+                                 : (Sums){*leaving});
+        leaving += lanes;
+        memcpy(out + x * lanes, &mean, lanes * sizeof *out);
+    }
+}
+
+static void slide_band(const void *data, WpRect band, float *scratch)
+{
+    const Pass *pass = data;
+    float *out = scratch;
+    double *columns =
+        (double *)(scratch + wp_round_up((int)pass->row_floats, 2)) + pass->radius_x * pass->lanes;
+    memset(columns, 0, pass->row_floats * sizeof *columns);
+    for (int i = -2 * pass->radius_y; i < band.height; i++) {
+        slide_down(pass, band.y + i + pass->radius_y, i > 0, columns);
+        if (i < 0)
+            continue;
+        if (pass->lanes == 4)
+            slide_across(pass, 4, columns, out);
+        else
+            slide_across(pass, 1, columns, out);
+        wp_row_store(pass->dst, pass->lanes, 0, band.y + i, band.width, out);
+    }
+}
+
 void WP_KERNEL(box_mean)(WpBackend *self, const WpTask *task)
 {
     const WpView *src = task->in, *dst = &task->out;
@@ -166,6 +235,11 @@ void WP_KERNEL(box_mean)(WpBackend *self, const WpTask *task)
                  lanes,
                  task->edge,
                  .row_floats = (size_t)width * lanes};
+    if (wp_box_mean_can_slide(src, dst) && window <= MOST_SLIDING_ROWS)
+        return wp_cpu_run_tiles(
+            self, (WpTiling){width, height, width, MAX(LEAST_BAND_ROWS, 2 * window),
+                             3 * pass.row_floats + 4 * (size_t)pass.radius_x * lanes + 2,
+                             slide_band, &pass});
     pass.chunks_a_window = MIN(wp_divide_up(window, CHUNK_ROWS), MOST_CHUNKS_A_WINDOW);
     pass.chunk_rows = window / pass.chunks_a_window;
 
