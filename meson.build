@@ -1,6 +1,6 @@
 project(
   'warpaint', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],

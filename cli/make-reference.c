@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/recipe/job.h"
+#include "core/recipe/stock-presets.h"
 #include "help.h"
 
 static void append_line(GString *page, const char *request, const char *text)
@@ -66,11 +67,20 @@ static void append_table(GString *page, const char *name, const WpParam *params)
     g_string_append_c(page, '\n');
 }
 
+static void append_presets(GString *page)
+{
+    g_string_append(page, "presets\n| Preset | What it does | Recipe |\n|---|---|---|\n");
+    for (const WpStockPreset *preset = wp_stock_presets; preset->name; preset++)
+        g_string_append_printf(page, "| %s | %s | `%s` |\n", preset->name, preset->help,
+                               preset->recipe);
+}
+
 int main(int argc, char **argv)
 {
     g_autoptr(GString) page = g_string_new(NULL);
     if (argc == 2 && g_str_equal(argv[1], "tables")) {
         append_table(page, "job", wp_job_params);
+        append_presets(page);
         for (const WpOp *const *op = wp_ops; *op; op++)
             append_table(page, (*op)->name, (*op)->params);
     } else {

@@ -74,7 +74,9 @@ def draw_strokes() -> Image.Image:
     draw = ImageDraw.Draw(strokes)
     draw.line((8, 20, 8, 260), "#cfe8ff", 7)
     draw.line((412, 20, 412, 260), "#cfe8ff", 7)
-    for index, color in enumerate(["#e85a4f", "#f5a623", "#f7e04b", "#7bc96f", "#3fa7d6", "#b084cc"]):
+    for index, color in enumerate(
+        ["#e85a4f", "#f5a623", "#f7e04b", "#7bc96f", "#3fa7d6", "#b084cc"]
+    ):
         angle = index * math.tau / 6
         x, y = 210 + 165 * math.cos(angle), 140 + 118 * math.sin(angle)
         draw.line((x - 12, y - 3, x + 12, y + 3), color, 7)
@@ -104,7 +106,9 @@ def draw_lights() -> tuple[Image.Image, Image.Image]:
     return scene, depth
 
 
-def apply(build: str, source: Image.Image, recipe: str, layer: Image.Image | None = None) -> Image.Image:
+def apply(
+    build: str, source: Image.Image, recipe: str, layer: Image.Image | None = None
+) -> Image.Image:
     """The recipe can name `layer` as layer.png."""
     with tempfile.TemporaryDirectory() as folder:
         if layer:
@@ -112,7 +116,14 @@ def apply(build: str, source: Image.Image, recipe: str, layer: Image.Image | Non
         before, after = f"{folder}/before.png", f"{folder}/after.png"
         source.save(before)
         subprocess.run(
-            [Path(build, "cli/warpaint-command").resolve(), before, "-o", after, "--", *recipe.split()],
+            [
+                Path(build, "cli/warpaint-command").resolve(),
+                before,
+                "-o",
+                after,
+                "--",
+                *recipe.split(),
+            ],
             check=True,
             cwd=folder,
         )

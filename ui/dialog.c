@@ -169,13 +169,12 @@ static void on_shot(WpShot *shot, void *data)
         return;
 
     const GError *problem = shot->error ? shot->error : dialog->obstacle;
-    const WpRecipe *ran = shot->result ? shot->result->recipe : NULL;
-    allow_ok(dialog, ran && !problem);
+    allow_ok(dialog, shot->result && !problem);
     show_step(dialog, shot->result);
     g_autofree char *cause = problem ? wp_in_plain_words(problem->message, dialog->settings) : NULL;
     if (cause || dialog->notice)
         wp_status_show_text(dialog->status, cause ? cause : dialog->notice, true);
-    else if (ran)
+    else if (shot->result)
         wp_status_show_result(dialog->status, shot->result, shot->milliseconds);
     else
         wp_status_show_text(dialog->status,

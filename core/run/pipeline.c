@@ -271,10 +271,12 @@ static void finish_filter(const Run *run)
 static void start_under(Run *run)
 {
     const WpPlan *plan = run->plan;
-    run->under = plan->input.has_earlier ? wp_buffer_borrow(run->stack.on_device->earlier)
-                                         : wp_layer_cache_get(layer_cache(run), run->backend,
-                                                              wp_recipe_into(plan->recipe),
-                                                              wp_input_area(&plan->input));
+    const WpOnDevice *on_device = run->stack.on_device;
+    run->under =
+        on_device && plan->input.has_earlier
+            ? wp_buffer_borrow(on_device->earlier)
+            : wp_layer_cache_get(layer_cache(run), run->backend, wp_recipe_into(plan->recipe),
+                                 wp_input_area(&plan->input));
     if (!wp_format_equals(run->under.view.format, run->output.view.format)) {
         WpBuffer converted = wp_buffer_new(run->backend, run->output.view);
         wp_copy_pixels(run->backend, run->under.view, converted.view);

@@ -95,7 +95,7 @@ static void test_batch(void)
     window_open("batch", ". Warpaint$");
     xdotool("key %s", key_of("Add a Folder…"));
     focus_window("Add a Folder");
-    xdotool("key ctrl+l type '%s'", in);
+    xdotool("key slash sleep 0.5 key ctrl+a type '%s'", in);
     xdotool("sleep 0.5 key alt+a sleep 1");
     focus_window(". Warpaint$");
     xdotool("key %s Down %s End", key_of("Presets"), key_of("Format"));

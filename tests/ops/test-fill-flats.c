@@ -40,7 +40,8 @@ static WpImage *ring(double width, int kind, double turn)
 {
     WpImage *image = paper_new(300, 300, 255);
     for (int at = 0; at < 300 * 300; at++) {
-        double x = at % 300 - 150, y = at / 300 - 150.0, radius = hypot(x, y);
+        int row = at / 300;
+        double x = at % 300 - 150, y = row - 150, radius = hypot(x, y);
         double along = 100 * remainder(atan2(y, x) - turn, 2 * G_PI);
         double step = (width + 5) * (0.5 - fmod(along + 200 * G_PI, 200 * G_PI) / (200 * G_PI));
         bool is_ink = fabs(radius - 100) < width / 2 &&

@@ -154,7 +154,7 @@ static void test_report(void)
     g_assert_cmpstr(entry, ==,
                     "{\"source\":\"a \\\"b\\\"\\n\",\"layer\":7,\"error\":null,\"steps\":[{\"op\":"
                     "\"box-blur\",\"radius\":20,\"radius-y\":20,\"edge\":\"clamp\",\"space\":"
-                    "\"linear\",\"missing\":\"spread\",\"inside\":false,\"method\":\"sums\"}]}");
+                    "\"linear\",\"missing\":\"spread\",\"inside\":\"no\",\"method\":\"sums\"}]}");
 }
 
 static void test_image_limits(void)

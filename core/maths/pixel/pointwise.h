@@ -222,6 +222,35 @@ WP_INLINE WpPixel wp_gray(float value)
     return wp_pixel(value, value, value, 1.0f);
 }
 
+/* The kinds that belong to backgrounds, lenses and flats. Any other is a copy. */
+WP_INLINE WpPixel wp_pointwise_for_step(WpPointwise how, const WpPixel *in)
+{
+    switch (how.kind) {
+    case WP_POINTWISE_SUBTRACT:
+        return wp_pixel(in[0].r - (in[1].r - how.color.r), in[0].g - (in[1].g - how.color.g),
+                        in[0].b - (in[1].b - how.color.b), in[0].a);
+    case WP_POINTWISE_DIVIDE:
+        return wp_pixel(wp_divide_by(in[0].r, in[1].r), wp_divide_by(in[0].g, in[1].g),
+                        wp_divide_by(in[0].b, in[1].b), in[0].a);
+    case WP_POINTWISE_EXPAND_LIGHTS:
+        return wp_pixel(wp_expand_light(in[0].r, how.gain), wp_expand_light(in[0].g, how.gain),
+                        wp_expand_light(in[0].b, how.gain), in[0].a);
+    case WP_POINTWISE_COMPRESS_LIGHTS:
+        return wp_pixel(wp_compress_light(in[0].r, how.gain), wp_compress_light(in[0].g, how.gain),
+                        wp_compress_light(in[0].b, how.gain), in[0].a);
+    case WP_POINTWISE_DEFOCUS:
+        return wp_gray((wp_depth_of(in[0]) - how.offset) * how.gain);
+    case WP_POINTWISE_CONTRAST:
+        return wp_gray(wp_contrast(in[0], how.color));
+    case WP_POINTWISE_KEEP_INK:
+        return wp_keep_ink(in[0], in[1], how.color);
+    case WP_POINTWISE_ERASE:
+        return wp_fade(in[1], 1.0f - in[0].r * how.opacity);
+    default:
+        return in[0];
+    }
+}
+
 WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
 {
     switch (how.kind) {
@@ -284,28 +313,8 @@ WP_INLINE WpPixel wp_pointwise_pixel(WpPointwise how, const WpPixel *in)
             wp_skip_missing(how, in[0].b, in[1].b), wp_skip_missing(how, in[0].a, in[1].a));
     case WP_POINTWISE_STRETCH:
         return wp_offset(wp_scale(wp_offset(in[0], how.offset, 0.0f), how.gain), 0.0f, in[0].a);
-    case WP_POINTWISE_SUBTRACT:
-        return wp_pixel(in[0].r - (in[1].r - how.color.r), in[0].g - (in[1].g - how.color.g),
-                        in[0].b - (in[1].b - how.color.b), in[0].a);
-    case WP_POINTWISE_DIVIDE:
-        return wp_pixel(wp_divide_by(in[0].r, in[1].r), wp_divide_by(in[0].g, in[1].g),
-                        wp_divide_by(in[0].b, in[1].b), in[0].a);
-    case WP_POINTWISE_EXPAND_LIGHTS:
-        return wp_pixel(wp_expand_light(in[0].r, how.gain), wp_expand_light(in[0].g, how.gain),
-                        wp_expand_light(in[0].b, how.gain), in[0].a);
-    case WP_POINTWISE_COMPRESS_LIGHTS:
-        return wp_pixel(wp_compress_light(in[0].r, how.gain), wp_compress_light(in[0].g, how.gain),
-                        wp_compress_light(in[0].b, how.gain), in[0].a);
-    case WP_POINTWISE_DEFOCUS:
-        return wp_gray((wp_depth_of(in[0]) - how.offset) * how.gain);
-    case WP_POINTWISE_CONTRAST:
-        return wp_gray(wp_contrast(in[0], how.color));
-    case WP_POINTWISE_KEEP_INK:
-        return wp_keep_ink(in[0], in[1], how.color);
-    case WP_POINTWISE_ERASE:
-        return wp_fade(in[1], 1.0f - in[0].r * how.opacity);
     default:
-        return in[0];
+        return wp_pointwise_for_step(how, in);
     }
 }
 

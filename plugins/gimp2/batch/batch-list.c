@@ -8,6 +8,7 @@ typedef struct {
     GtkTreeView *view;
     GtkWidget *buttons;
     GHashTable *paths; /* that are listed */
+    char *folder;      /* of the last choice, or NULL */
 } List;
 
 static void free_list(void *data)
@@ -15,6 +16,7 @@ static void free_list(void *data)
     List *list = data;
     g_object_unref(list->rows);
     g_hash_table_unref(list->paths);
+    g_free(list->folder);
     g_free(list);
 }
 
@@ -64,11 +66,17 @@ static void choose(List *list, const char *title, GtkFileChooserAction action,
         title, GTK_WINDOW(gtk_widget_get_toplevel(list->buttons)), action, _("_Cancel"),
         GTK_RESPONSE_CANCEL, _("_Add"), GTK_RESPONSE_OK, NULL);
     gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), TRUE);
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(chooser),
+                                        list->folder ? list->folder : g_get_home_dir());
     gtk_dialog_set_default_response(GTK_DIALOG(chooser), GTK_RESPONSE_OK);
     GSList *paths = gtk_dialog_run(GTK_DIALOG(chooser)) == GTK_RESPONSE_OK
                         ? gtk_file_chooser_get_filenames(GTK_FILE_CHOOSER(chooser))
                         : NULL;
     gtk_widget_destroy(chooser);
+    if (paths) {
+        g_free(list->folder);
+        list->folder = g_path_get_dirname(paths->data);
+    }
     for (GSList *path = paths; path; path = path->next)
         add(list, path->data);
     g_slist_free_full(paths, g_free);

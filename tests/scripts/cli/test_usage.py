@@ -121,6 +121,7 @@ def test_commands_of_the_manual(warpaint):
     device = "cuda:0" if "\ncuda:0" in warpaint("--info") else "cpu"
     scripts = manual_blocks("docs/command-line.md", "sh")
     scripts += manual_blocks("docs/troubleshooting.md", "sh")
+    scripts += manual_blocks("docs/presets.md", "sh")
     scripts += [each for each in manual_blocks("README.md", "sh") if each.startswith("warpaint")]
     assert any("parallel" in script for script in scripts)
     for script in scripts:

@@ -13,7 +13,7 @@ from pictures import load, noise, save, sky, town
 from profiles import PROPHOTO, gamma, gray_profile, rgb_profile, table
 
 WIDE = rgb_profile(gamma(461 / 256), primaries=PROPHOTO)
-JOB_OPTIONS = "device memory threads source target name place hide-source convert report"
+JOB_OPTIONS = "device memory threads source target name place hide-source convert report from into"
 
 
 def dumped(name, like):
