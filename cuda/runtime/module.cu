@@ -51,7 +51,7 @@ int count_gpus(GError **error)
 
     if (driver == 0)
         g_set_error_literal(error, WP_ERROR, WP_ERROR_DEVICE,
-                            _("This computer has no NVIDIA driver"));
+                            _("CUDA is not available: this computer has no NVIDIA driver"));
     else if (status == cudaErrorInsufficientDriver)
         g_set_error(error, WP_ERROR, WP_ERROR_DEVICE,
                     _("CUDA cannot run: the NVIDIA driver supports CUDA %d, and this build needs "
