@@ -72,8 +72,7 @@ typedef struct {
     double extra_bytes;   /* what the CPU may need on top, for the whole image */
 } WpCost;
 
-/* The submenus, by job. GIMP sorts them by name, so that of the tools comes last in any language.
- */
+/* The submenus, by job. GIMP 2.10 sorts them by their English names, which leaves Tools last. */
 typedef enum {
     WP_GROUP_NONE,
     WP_GROUP_BLUR,

@@ -2,14 +2,15 @@
 #include "tests/support/sweeps.h"
 
 static const Sweeps sweeps = {
-    .paths = (const Case[]){{"box-blur radius=2", "direct"},
-                            {"box-blur radius=0 radius-y=5", "direct"},
-{"box-blur radius=0 radius-y=12", NULL}, /* it goes by device and format */
-                            {"box-blur radius=13", "sums"},
-                            {"box-blur radius=3 radius-y=48", "sums"},
-                            {"box-blur radius=300 radius-y=0", "sums"},
-                            {"box-blur radius=5000", "sums"},
-                            {0}},
+    .paths =
+        (const Case[]){{"box-blur radius=2", "direct"},
+                       {"box-blur radius=0 radius-y=5", "direct"},
+                       {"box-blur radius=0 radius-y=12", NULL}, /* it goes by device and format */
+                       {"box-blur radius=13", "sums"},
+                       {"box-blur radius=3 radius-y=48", "sums"},
+                       {"box-blur radius=300 radius-y=0", "sums"},
+                       {"box-blur radius=5000", "sums"},
+                       {0}},
     .formats = (const Case[]){{"box-blur radius=14", "sums"}, {0}},
     .selections = (const Case[]){{"box-blur radius=15", NULL},
                                  {"box-blur radius=14 radius-y=2", NULL},

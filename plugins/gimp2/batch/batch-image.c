@@ -116,7 +116,7 @@ gint32 wp_batch_image_merge(const WpBatchImage *work, const WpRecipe *recipe)
     /* Merging would round the pixels once more, so a filter's result goes round it. */
     if (work->plain_layer >= 0 && work->new_layer < 0)
         return work->plain_layer;
-    if (work->plain_layer >= 0 && !wp_recipe_draws(recipe))
+    if (work->plain_layer >= 0 && !wp_recipe_draws(recipe) && gimp_selection_is_empty(work->image))
         return gimp_image_remove_layer(work->image, work->plain_layer) ? work->new_layer : -1;
 
     if (has_opaque_ground(work->image))
