@@ -96,9 +96,9 @@ def draw_lights() -> tuple[Image.Image, Image.Image]:
     for y in 100, 135, 185, 262:
         size, level = (y - 60) / 16, round(255 * (SIZE[1] - y) / 190)
         for column in range(-6, 7):
-            x = 210 + (column + 0.5) * size * 11
-            post = (x - size, y - 7 * size, x + size, y)
-            lamp = (x - size / 3 - 1, y - 8.2 * size - 1, x + size / 3 + 1, y - 7 * size)
+            middle = 210 + (column + 0.5) * size * 11
+            post = (middle - size, y - 7 * size, middle + size, y)
+            lamp = (middle - size / 3 - 1, y - 8.2 * size - 1, middle + size / 3 + 1, y - 7 * size)
             paint.rectangle(post, ("#a8433a", "#3a7ca8")[column % 2])
             paint.ellipse(lamp, "#fff2c0")
             measure.rectangle(post, level)
