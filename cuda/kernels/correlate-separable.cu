@@ -204,6 +204,21 @@ void launch_axis(Gpu &gpu, In src, Out dst, WpTaps taps, WpEdge edge)
            dst, taps, edge, lines_a_block);
 }
 
+// The luminance is one lane, whose sums cost less than the matrix units' four.
+bool correlate_in_one_pass(Gpu &gpu, const WpTask *task)
+{
+    switch (task->epilogue.kind) {
+    case WP_EPILOGUE_NONE:
+        return correlate_bytes(gpu, task) || correlate_fused(gpu, task);
+    case WP_EPILOGUE_SHARPEN:
+        return task->epilogue.sharpening.by_luminance
+                   ? sharpen_fused(gpu, task) || correlate_bytes(gpu, task)
+                   : correlate_bytes(gpu, task) || sharpen_fused(gpu, task);
+    default:
+        return lucy_fused(gpu, task);
+    }
+}
+
 } // namespace
 
 void correlate_separable(Gpu &gpu, const WpTask *task)
@@ -211,13 +226,10 @@ void correlate_separable(Gpu &gpu, const WpTask *task)
     const WpView *src = task->in, *dst = &task->out;
     const WpEdge edge = task->edge;
     const WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
-    if (task->epilogue.kind) {
-        if (!(task->epilogue.kind == WP_EPILOGUE_SHARPEN ? sharpen_fused : lucy_fused)(gpu, task))
-            wp_run_epilogue_apart(&gpu, task);
+    if (correlate_in_one_pass(gpu, task))
         return;
-    }
-    if (correlate_bytes(gpu, *src, *dst, x, y, edge) || correlate_fused(gpu, task))
-        return;
+    if (task->epilogue.kind)
+        return wp_run_epilogue_apart(&gpu, task);
     Scratch between(gpu, wp_view_lanes(*src));
     const WpProgress whole = gpu.progress;
     const double across = static_cast<double>(x.count) / (x.count + y.count);

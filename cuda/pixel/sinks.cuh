@@ -28,6 +28,63 @@ struct Storing : Codec {
     }
 };
 
+// For colour. `image` has straight alpha.
+template <class Codec>
+struct Sharpening : Codec {
+    using Held = typename Codec::Raw;
+    Codec image;
+    WpSharpening how;
+    bool has_alpha; // which lanes of plain colour have not
+
+    Sharpening(Codec from, Codec to, const WpTask *task)
+        : Codec(to), image(from), how(task->epilogue.sharpening),
+          has_alpha(task->in[1].format.has_alpha)
+    {
+    }
+
+    // What is blurred.
+    Codec source() const
+    {
+        Codec codec = image;
+        codec.premultiplied = has_alpha;
+        return codec;
+    }
+
+    // Rows of four floats would leave the cache between their two reads, so the second read and
+    // the result are marked to leave it first.
+    static constexpr bool STREAMS = std::is_same_v<Held, float4>;
+
+    template <int COUNT>
+    __device__ void hold(int x, int y, Held (&held)[COUNT]) const
+    {
+        x = min(x, image.width - 1);
+        if constexpr (STREAMS) {
+#pragma unroll
+            for (int i = 0; i < COUNT; i++)
+                held[i] = __ldcs(static_cast<const float4 *>(image.pixels) +
+                                 image.index(x, min(y + i, image.height - 1)));
+        } else {
+            fetch_column(image, x, y, WP_EDGE_ZERO, held);
+        }
+    }
+
+    __device__ void put(size_t at, typename Codec::Pixel p) const
+    {
+        if constexpr (STREAMS)
+            __stcs(static_cast<float4 *>(this->pixels) + at, make_float4(p.r, p.g, p.b, p.a));
+        else
+            Codec::store(at, p);
+    }
+
+    __device__ void store(size_t at, WpPixel sums, Held raw) const
+    {
+        WpPixel p = image.decode(raw);
+        if (Codec::BYTES == 3 || !has_alpha)
+            p.a = sums.a = 1.0f;
+        put(at, wp_sharpen(how, p, sums));
+    }
+};
+
 struct LucySink : GrayFloats {
     GrayFloats first, second; // the operands
     WpLucyRound round;

@@ -19,10 +19,13 @@ static void test_every_short_radius(Device *device)
 {
     for (size_t f = 0; f < COMMON_FORMATS; f++) {
         g_autoptr(WpImage) image = image_noise(263, 43, common_format(f), f);
-        for (int tenths = 2; tenths <= 32; tenths += 2) {
-            g_autofree char *steps = g_strdup_printf(
-                "unsharp sigma=%d.%d threshold=0.02 space=stored", tenths / 10, tenths % 10);
-            check_at_edge(device, image, (Case){steps, NULL}, tenths / 2);
+        for (int tenths = 2; tenths <= 60; tenths += tenths < 32 ? 2 : 7) {
+            for (int is_each = 0; is_each < 2; is_each++) {
+                g_autofree char *steps = g_strdup_printf(
+                    "unsharp sigma=%d.%d threshold=0.02 channels=%s space=%s", tenths / 10,
+                    tenths % 10, is_each ? "each" : "luminance", tenths % 3 ? "stored" : "linear");
+                check_at_edge(device, image, (Case){steps, NULL}, tenths / 2);
+            }
         }
     }
 }

@@ -8,7 +8,7 @@
 #include <cuda_fp16.h>
 
 #include "correlate.cuh"
-#include "cuda/pixel/codec.cuh"
+#include "cuda/pixel/sinks.cuh"
 #include "cuda/runtime/bands.cuh"
 
 namespace wp
@@ -163,9 +163,10 @@ __device__ __forceinline__ float4 push_down(const Bands<BLOCKS> &bands,
     return complete;
 }
 
-template <class Codec>
-__device__ __forceinline__ void store_block(const Codec &dst, int x, int y, float gain,
-                                            const float4 (&sums)[4])
+template <class Sink>
+__device__ __forceinline__ void store_block(const Sink &dst, int x, int y, float gain,
+                                            const float4 (&sums)[4],
+                                            const typename Sink::Held (&held)[2][2])
 {
     const WpPixel pixels[] = {{sums[0].x, sums[1].x, sums[2].x, sums[3].x},
                               {sums[0].y, sums[1].y, sums[2].y, sums[3].y},
@@ -174,12 +175,12 @@ __device__ __forceinline__ void store_block(const Codec &dst, int x, int y, floa
 #pragma unroll
     for (int i = 0; i < 4; i++)
         if (x + i / 2 * SIDE < dst.width && y + i % 2 < dst.height)
-            dst.store(dst.index(x, y + i % 2) + i / 2 * SIDE, gain * pixels[i]);
+            dst.store(dst.index(x, y + i % 2) + i / 2 * SIDE, gain * pixels[i], held[i / 2][i % 2]);
 }
 
-template <class Codec, int BLOCKS>
+template <class Codec, class Sink, int BLOCKS>
 __global__ void __launch_bounds__(THREADS, BLOCKS <= 4 ? 2 : 1)
-    correlate_blocks(Tiles tiles, Codec src, Codec dst, const __grid_constant__ Weights weights,
+    correlate_blocks(Tiles tiles, Codec src, Sink dst, const __grid_constant__ Weights weights,
                      WpEdge edge, int band)
 {
     __shared__ Rows<BLOCKS> buffers[2]; // one fills while slower warps still read the other
@@ -199,13 +200,19 @@ __global__ void __launch_bounds__(THREADS, BLOCKS <= 4 ? 2 : 1)
         loader.fetch(src, y + LAG + SIDE - weights.anchor_y, edge);
         __syncthreads();
 
+        const int row = y + threadIdx.x % 4 * 2;
+        typename Sink::Held held[2][2] = {};
+        if (y >= top) {
+            dst.hold(x, row, held[0]);
+            dst.hold(x + SIDE, row, held[1]);
+        }
         float4 sums[4] = {};
         sum_across<Codec::BYTES>(bands, rows, sums);
 #pragma unroll
         for (int c = 0; c < Codec::BYTES; c++)
             sums[c] = push_down(bands, pending[c], sums[c]);
         if (y >= top)
-            store_block(dst, x, y + threadIdx.x % 4 * 2, weights.gain, sums);
+            store_block(dst, x, row, weights.gain, sums, held);
     }
 }
 
@@ -220,39 +227,48 @@ float normalize(const WpTaps &taps, float *scaled)
     return static_cast<float>(sum);
 }
 
-template <int BLOCKS, class Codec>
-void launch_blocks(Gpu &gpu, Codec src, Codec dst, const WpTaps &x, const WpTaps &y, WpEdge edge)
+template <int BLOCKS = 3, class Codec, class Sink>
+void launch_blocks(Gpu &gpu, Codec src, Sink dst, const WpTask *task)
 {
+    const WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
     if constexpr (BLOCKS < MAX_BLOCKS) {
         if (std::max(x.count, y.count) > (BLOCKS - 1) * SIDE + 1)
-            return launch_blocks<BLOCKS + 1>(gpu, src, dst, x, y, edge);
+            return launch_blocks<BLOCKS + 1>(gpu, src, dst, task);
     }
     Weights weights = {};
     weights.gain = normalize(x, weights.x) * normalize(y, weights.y);
     weights.anchor_x = x.anchor;
     weights.anchor_y = y.anchor;
 
-    auto kernel = correlate_blocks<Codec, BLOCKS>;
+    auto kernel = correlate_blocks<Codec, Sink, BLOCKS>;
     int strips = wp_divide_up(src.width, STRIP);
     int band = choose_band(gpu, kernel, {strips, src.height, THREADS, SIDE, MIN_BAND});
     launch(gpu, kernel, {strips, wp_divide_up(src.height, band), THREADS, STRIP * band}, src, dst,
-           weights, edge, band);
+           weights, task->edge, band);
+}
+
+template <class Codec>
+void launch_codec(Gpu &gpu, const WpTask *task)
+{
+    const Codec from(task->in[0]), to(task->out);
+    if (task->epilogue.kind == WP_EPILOGUE_SHARPEN)
+        launch_blocks(gpu, from, Sharpening<Codec>(Codec(task->in[1]), to, task), task);
+    else
+        launch_blocks(gpu, from, Storing<Codec>(to), task);
 }
 
 } // namespace
 
-bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
-                     const WpTaps &y, WpEdge edge)
+bool correlate_bytes(Gpu &gpu, const WpTask *task)
 {
-    CodecKind kind = codec_kind(src);
-    int taps = std::max(x.count, y.count);
-    if (!gpu.has_tensor_cores || kind != codec_kind(dst) || taps < MIN_TAPS || taps > MAX_TAPS)
+    const CodecKind kind = codec_kind(task->in[0]);
+    const int taps = std::max(task->window.width, task->window.height);
+    if (!gpu.has_tensor_cores || (kind != CodecKind::RGB_BYTES && kind != CodecKind::RGBA_BYTES) ||
+        kind != codec_kind(task->out) || taps < MIN_TAPS || taps > MAX_TAPS)
         return false;
-    if (kind == CodecKind::RGB_BYTES)
-        launch_blocks<3>(gpu, RgbBytes<3>(src), RgbBytes<3>(dst), x, y, edge);
-    else if (kind == CodecKind::RGBA_BYTES)
-        launch_blocks<3>(gpu, RgbBytes<4>(src), RgbBytes<4>(dst), x, y, edge);
-    return kind == CodecKind::RGB_BYTES || kind == CodecKind::RGBA_BYTES;
+    (kind == CodecKind::RGB_BYTES ? launch_codec<RgbBytes<3>> : launch_codec<RgbBytes<4>>)(gpu,
+                                                                                           task);
+    return true;
 }
 
 } // namespace wp

@@ -14,6 +14,9 @@ WpBuffer send_taps(Gpu &gpu, WpTaps2d &taps);
 // How often the direct kernel loads a tile for this many taps.
 int stages_2d(int width, int height);
 
+// The sums of a whole round fill the registers at this radius.
+constexpr int MAX_ROUND_RADIUS = 8;
+
 // Whether centred taps of these counts take a single pass, alone and as half a round.
 bool fuses(int across, int down);
 bool lucy_fuses(int across, int down);
@@ -24,7 +27,6 @@ bool sharpen_fused(Gpu &gpu, const WpTask *task);
 bool lucy_fused(Gpu &gpu, const WpTask *task);
 
 // The same on tensor cores, for 8-bit colour.
-bool correlate_bytes(Gpu &gpu, const WpView &src, const WpView &dst, const WpTaps &x,
-                     const WpTaps &y, WpEdge edge);
+bool correlate_bytes(Gpu &gpu, const WpTask *task);
 
 } // namespace wp

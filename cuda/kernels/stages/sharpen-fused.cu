@@ -1,4 +1,4 @@
-// An unsharp mask of the luminance in one pass, which blurs only that and the alpha.
+// An unsharp mask in one pass. That of the luminance blurs only that and the alpha.
 #include "strip.cuh"
 
 namespace wp
@@ -30,32 +30,24 @@ struct Luminance : Codec {
 };
 
 template <class Codec>
-struct Sharpening : Codec {
-    using Held = typename Codec::Raw;
+struct SharpeningLuminance : Sharpening<Codec> {
     using Source = Luminance<Codec>;
-    Codec image;
-    WpSharpening how;
-    bool has_alpha; // which lanes of plain colour have not
+    using Sharpening<Codec>::Sharpening;
 
-    template <int COUNT>
-    __device__ void hold(int x, int y, Held (&held)[COUNT]) const
+    __device__ void store(size_t at, typename Source::Pixel sums, typename Codec::Raw raw) const
     {
-        fetch_column(image, min(x, image.width - 1), y, WP_EDGE_ZERO, held);
-    }
-
-    __device__ void store(size_t at, typename Source::Pixel sums, Held raw) const
-    {
-        const auto p = image.decode(raw);
+        const WpSharpening how = this->how;
+        const auto p = this->image.decode(raw);
         if constexpr (Source::IS_GRAY) {
             Codec::store(at, wp_sharpened(how, p, p - sums));
         } else {
             float detail = wp_luminance(p);
             if constexpr (Source::HAS_ALPHA)
-                detail = wp_detail(detail, sums.x, has_alpha ? sums.y : 1.0f, p.a);
+                detail = wp_detail(detail, sums.x, this->has_alpha ? sums.y : 1.0f, p.a);
             else
                 detail -= sums;
-            Codec::store(at, {wp_sharpened(how, p.r, detail), wp_sharpened(how, p.g, detail),
-                              wp_sharpened(how, p.b, detail), p.a});
+            this->put(at, {wp_sharpened(how, p.r, detail), wp_sharpened(how, p.g, detail),
+                           wp_sharpened(how, p.b, detail), p.a});
         }
     }
 };
@@ -64,14 +56,18 @@ struct Sharpening : Codec {
 
 bool sharpen_fused(Gpu &gpu, const WpTask *task)
 {
-    const WpView &image = task->in[1];
-    const WpSharpening how = task->epilogue.sharpening;
-    if (!strip::takes(task) || (!how.by_luminance && wp_format_lanes(image.format) > 1))
+    if (!strip::takes(task))
         return false;
-    reading_and_writing(gpu, image, task->out, [&](auto from, auto to) {
+    reading_and_writing(gpu, task->in[1], task->out, [&](auto from, auto to) {
         using Codec = decltype(to);
-        strip::correlate(gpu, Luminance<Codec>(from),
-                         Sharpening<Codec>{to, from, how, image.format.has_alpha}, task);
+        if constexpr (!Luminance<Codec>::IS_GRAY) {
+            if (!task->epilogue.sharpening.by_luminance) {
+                const Sharpening<Codec> sink(from, to, task);
+                return strip::correlate(gpu, sink.source(), sink, task);
+            }
+        }
+        strip::correlate(gpu, Luminance<Codec>(from), SharpeningLuminance<Codec>(from, to, task),
+                         task);
     });
     return true;
 }
