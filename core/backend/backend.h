@@ -83,6 +83,10 @@ struct WpBackend {
     double (*seconds)(WpBackend *self, WpWorkload work);
     bool (*start_fft)(WpBackend *self, GError **error); /* fails where its library is missing */
     const WpFftTraits *fft_traits;
+
+    /* A separable correlation that wraps around takes WP_EPILOGUE_ROUND with up to so many taps. It
+     * then divides, correlates with the taps reversed, and updates. */
+    int round_side;
 };
 
 /* Whether work may go on. A cancelled job counts as a failed one. */

@@ -103,6 +103,7 @@ void install_costs(Gpu &gpu)
 {
     gpu.seconds = seconds;
     gpu.conversion_bytes = conversion_bytes;
+    gpu.round_side = 2 * MAX_ROUND_RADIUS + 1;
 
     // Clocks are in kHz, and memory moves twice a cycle.
     const int units = gpu.multiprocessors * wp_card_units_a_multiprocessor(gpu.capability);

@@ -76,41 +76,60 @@ static void test_every_short_radius(Device *device)
     for (int side = 2; side <= 27; side++) {
         g_autoptr(WpImage) image = new_scene(side % 3 ? 520 : 263, 101, 1);
         g_autofree char *kernel = kernel_text(side, 1 + side * 7 % 11 * side / 11, KERNEL_RANK_ONE);
-        check_plain(device, image, kernel, 2, edges[side % G_N_ELEMENTS(edges)]);
+        check_plain(device, image, kernel, 2, edges[1 + side % 3]);
+        check_plain(device, image, kernel, 2, "wrap");
     }
 }
 
 /* The full method has no closed form, so the plainest kernels stand for it. */
-static void check_agrees(Device *device, const char *job)
+static void check_agrees(Device *device, const WpImage *image, const char *kernel, size_t turn,
+                         const char *job)
 {
     static const char *const borders[] = {"open", "wrap", "mirror", "zero"};
+    g_autofree char *steps = g_strdup_printf("deconvolve iterations=5 edge=%s kernel=%s",
+                                             borders[turn % G_N_ELEMENTS(borders)], kernel);
+    g_test_message("%.100s", steps);
+    g_autofree char *text = g_strconcat(steps, " device=", device->kind, job, NULL);
+    g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WpResult) got =
+        wp_run(device->devices, recipe, &(WpInput){.image = image}, NULL, &error);
+    g_assert_no_error(error);
+    g_autoptr(WpResult) wanted = run_plainly(steps, (WpInput){.image = image});
+    assert_alike(got->image, wanted->image, 2e-4);
+}
+
+static void check_shapes_agree(Device *device, const char *job)
+{
     g_autoptr(WpImage) image = new_scene(411, 313, 1);
     sample_set(image, 200, 100, (Color){{NAN}});
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
         g_autofree char *kernel = shape_text(i);
-        g_autofree char *steps = g_strdup_printf("deconvolve iterations=5 edge=%s kernel=%s",
-                                                 borders[i % G_N_ELEMENTS(borders)], kernel);
-        g_test_message("%.100s", steps);
-        g_autofree char *text = g_strconcat(steps, " device=", device->kind, job, NULL);
-        g_autoptr(WpRecipe) recipe = wp_recipe_parse(text, NULL);
-        g_autoptr(GError) error = NULL;
-        g_autoptr(WpResult) got =
-            wp_run(device->devices, recipe, &(WpInput){.image = image}, NULL, &error);
-        g_assert_no_error(error);
-        g_autoptr(WpResult) wanted = run_plainly(steps, (WpInput){.image = image});
-        assert_alike(got->image, wanted->image, 2e-4);
+        check_agrees(device, image, kernel, i, job);
+    }
+}
+
+/* The GPU takes a round in one pass, with an open or a wrapping edge and up to 17 taps. */
+static void test_whole_rounds_agree(Device *device)
+{
+    for (int side = 2; side <= 19; side++) {
+        g_autoptr(WpImage) image = new_scene(side % 3 ? 520 : 263, side % 5 ? 101 : side, 1);
+        sample_set(image, 200, 2, (Color){{NAN}});
+        g_autofree char *kernel = kernel_text(side, 1 + side * 7 % 11 * side / 11, KERNEL_RANK_ONE);
+        check_agrees(device, image, kernel, 0, "");
+        check_agrees(device, image, kernel, 1, "");
     }
 }
 
 static void test_back_ends_agree(Device *device)
 {
-    check_agrees(device, "");
+    check_shapes_agree(device, "");
 }
 
 static void test_tiles_have_no_seams(Device *device)
 {
     MemoryWatch *memory = watch_memory(backend_of(device));
-    check_agrees(device, " memory=1");
+    check_shapes_agree(device, " memory=1");
     g_assert_cmpuint(memory->peak, <=, 1 << 20);
 }
 
@@ -237,6 +256,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("plain", test_plain);
     add_test_on_each_device("every-short-radius", test_every_short_radius);
     add_test_on_each_device("back-ends-agree", test_back_ends_agree);
+    add_test_on_each_device("whole-rounds", test_whole_rounds_agree);
     add_test_on_each_gpu("tiles", test_tiles_have_no_seams);
     add_test_on_each_gpu("memory", test_memory_does_not_grow_with_the_rounds);
     add_test_on_each_gpu("stack", test_each_layer_of_a_stack_is_its_own);

@@ -223,6 +223,12 @@ WpMethod wp_convolver_method(const WpConvolver *job)
     return job->how.method;
 }
 
+bool wp_convolver_takes_rounds(const WpConvolver *job)
+{
+    return job->how.method == WP_METHOD_SEPARABLE && job->how.edge == WP_EDGE_WRAP &&
+           MAX(job->x.count, job->y.count) <= job->backend->round_side;
+}
+
 void wp_convolver_run(WpConvolver *job, const WpView *src, const WpView *dst,
                       const WpEpilogue *epilogue)
 {

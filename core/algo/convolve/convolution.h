@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WpConvolver, wp_convolver_free)
 
 WpMethod wp_convolver_method(const WpConvolver *job);
 
+/* Whether it may run with WP_EPILOGUE_ROUND. */
+bool wp_convolver_takes_rounds(const WpConvolver *job);
+
 /* `epilogue` may be NULL. */
 void wp_convolver_run(WpConvolver *job, const WpView *src, const WpView *dst,
                       const WpEpilogue *epilogue);

@@ -30,12 +30,13 @@ static WpRect area_of_planes(WpView image, WpDeconvolution how)
                : (WpRect){0, 0, image.width, image.height};
 }
 
+/* Margins have no data, so what lies beyond them does not count, and wrapping is the quickest. */
 static WpConvolution blurring(WpDeconvolution how, bool is_adjoint)
 {
     return (WpConvolution){.kernel = how.kernel,
                            .scale = 1 / how.kernel->sum,
                            .correlates = is_adjoint,
-                           .edge = how.is_open ? WP_EDGE_CLAMP : how.edge,
+                           .edge = how.is_open ? WP_EDGE_WRAP : how.edge,
                            .frames = 1,
                            .start_share = how.start_share / (2 * how.rounds),
                            .repeats = true};
@@ -95,20 +96,34 @@ static WpLucyRound describe_round(WpDeconvolution how, WpLucyPlane planes, int i
                          .most_difference = (float)(EDGE_DEVIATIONS * how.noise * planes.scale)};
 }
 
+static void run_halves(const WpLucy *lucy, WpEpilogue whole, WpView now, WpView ratio, WpView next)
+{
+    WpLucyRound round = whole.args.round;
+    WpProgress progress = lucy->backend->progress;
+    lucy->backend->progress = wp_progress_turn(progress, 0, 2);
+    wp_convolver_run(lucy->blur, &now, &ratio,
+                     &(WpEpilogue){{WP_EPILOGUE_DIVIDE, .round = round}, {whole.operands[0]}});
+    lucy->backend->progress = wp_progress_turn(progress, 1, 2);
+    wp_convolver_run(lucy->adjoint, &ratio, &next,
+                     &(WpEpilogue){{WP_EPILOGUE_UPDATE, .round = round}, {now, whole.operands[1]}});
+}
+
 static void iterate(const WpLucy *lucy, WpLucyPlane planes, WpView data, WpBuffer *estimate)
 {
     WpBackend *backend = lucy->backend;
-    g_auto(WpBuffer) ratio = wp_buffer_new(backend, data), spare = wp_buffer_new(backend, data);
+    bool is_one_pass = wp_convolver_takes_rounds(lucy->blur);
+    g_auto(WpBuffer) ratio = is_one_pass ? (WpBuffer){0} : wp_buffer_new(backend, data);
+    g_auto(WpBuffer) spare = wp_buffer_new(backend, data);
     WpProgress whole = backend->progress;
     for (int i = 0; i < lucy->how.rounds && wp_backend_ok(backend); i++) {
         WpLucyRound round = describe_round(lucy->how, planes, i);
         WpView now = estimate->view, before = round.momentum > 0 ? spare.view : now;
-        backend->progress = wp_progress_turn(whole, 2 * i, 2 * lucy->how.rounds);
-        wp_convolver_run(lucy->blur, &now, &ratio.view,
-                         &(WpEpilogue){{WP_EPILOGUE_DIVIDE, .round = round}, {data}});
-        backend->progress = wp_progress_turn(whole, 2 * i + 1, 2 * lucy->how.rounds);
-        wp_convolver_run(lucy->adjoint, &ratio.view, &spare.view,
-                         &(WpEpilogue){{WP_EPILOGUE_UPDATE, .round = round}, {now, before}});
+        WpEpilogue epilogue = {{WP_EPILOGUE_ROUND, .round = round}, {data, before}};
+        backend->progress = wp_progress_turn(whole, i, lucy->how.rounds);
+        if (is_one_pass)
+            wp_convolver_run(lucy->blur, &now, &spare.view, &epilogue);
+        else
+            run_halves(lucy, epilogue, now, ratio.view, spare.view);
         estimate->view = spare.view;
         spare.view = now;
     }

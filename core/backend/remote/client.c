@@ -257,6 +257,7 @@ WpBackend *wp_client_open(const char *address, WpHello hello, GCancellable *canc
     }
     client->base.monitor.cancellable = NULL;
     g_strlcpy(client->base.name, welcome->name, sizeof client->base.name);
+    client->base.round_side = welcome->round_side;
     welcome->fft_traits.across = welcome->across;
     welcome->fft_traits.down = welcome->down;
     return &client->base;

@@ -86,6 +86,7 @@ typedef struct {
     pid_t engine;    /* only in the supervisor's, which come before the engine's own */
     WpReply refusal; /* without a message while CUDA starts */
     char name[sizeof((WpBackend *)NULL)->name];
+    int round_side;
     WpFftTraits fft_traits;
     WpFftLength across[WP_MAX_FFT_LENGTHS], down[WP_MAX_FFT_LENGTHS];
 } WpWelcome;

@@ -130,7 +130,9 @@ static void copy_lengths(const WpFftLength *from, WpFftLength *to)
 static bool welcome_to(const Session *session, GSocketConnection *client)
 {
     memset(wp_pulse_of(session->gpu), 0, sizeof(WpPulse));
-    WpWelcome welcome = {.is_open = true, .fft_traits = *session->gpu->fft_traits};
+    WpWelcome welcome = {.is_open = true,
+                         .round_side = session->gpu->round_side,
+                         .fft_traits = *session->gpu->fft_traits};
     g_strlcpy(welcome.name, session->gpu->name, sizeof welcome.name);
     copy_lengths(welcome.fft_traits.across, welcome.across);
     copy_lengths(welcome.fft_traits.down, welcome.down);

@@ -3,13 +3,14 @@
 
 #include "core/maths/pixel/pointwise.h"
 
-/* The comments list the operands. The last two kinds are the halves of a round of Richardson-Lucy,
- * on planes of finite floats. */
+/* The comments list the operands. The last three kinds are the halves of a round of Richardson-Lucy
+ * and the whole, on planes of finite floats. */
 typedef enum {
     WP_EPILOGUE_NONE,
     WP_EPILOGUE_SHARPEN, /* the image, with straight alpha */
     WP_EPILOGUE_DIVIDE,  /* the data, as wp_lucy_datum() gives it */
     WP_EPILOGUE_UPDATE,  /* the estimate; and the one before, which the output may replace */
+    WP_EPILOGUE_ROUND,   /* the data, and the estimate before; see WpBackend's `round_side` */
 } WpEpilogueKind;
 
 typedef struct {

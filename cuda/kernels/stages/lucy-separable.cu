@@ -1,9 +1,11 @@
-// Half a round of Richardson-Lucy with a short separable kernel, at the speed of memory.
+// A round of Richardson-Lucy with a short separable kernel, or half of one, in one pass.
 //
-// A warp walks along a strip, with four columns a thread. The sums down the columns stay in
-// registers, and shuffles bring the neighbours for those across. The planes are finite, so zeros
-// may pad a kernel to one of a few radii. A block is one warp, so that the compiler knows its
-// branches and row addresses to be uniform.
+// A warp walks along a strip, with four columns a thread. The sums down the columns fill the
+// registers, so the rows ahead wait in shared memory. Shuffles bring the neighbours for the sums
+// across. The planes are finite, so zeros may pad a kernel to one of a few radii. A block is one
+// warp, so that the compiler knows its branches and row addresses to be uniform.
+#include <cuda_pipeline_primitives.h>
+
 #include "correlate.cuh"
 #include "cuda/pixel/lanes.cuh"
 #include "cuda/runtime/bands.cuh"
@@ -13,57 +15,102 @@ namespace wp
 namespace
 {
 
-constexpr int WARP = 32, RUN = 4, ROWS_AHEAD = 2, MIN_BAND = 32, MAX_RADIUS = 12;
+constexpr int WARP = 32, RUN = 4, ROWS_AHEAD = 3, MIN_BAND = 32, MAX_RADIUS = 12;
 
 template <int RADIUS>
 struct Weights {
-    static constexpr int HALO = wp_divide_up(RADIUS, RUN); // threads on each side
-    static constexpr int STRIP = (WARP - 2 * HALO) * RUN;
-    float x[2 * RADIUS + 1], y[2][2 * RADIUS + 1]; // for walking down, and up
+    float x[2][2 * RADIUS + 1], y[2][2 * RADIUS + 1]; // forwards, and reversed
 };
 
+template <WpEpilogueKind KIND, int RADIUS>
+struct Strip {
+    static constexpr bool IS_ROUND = KIND == WP_EPILOGUE_ROUND;
+    static constexpr int REACH = IS_ROUND ? 2 * RADIUS : RADIUS;
+    static constexpr int HALO = wp_divide_up(REACH, RUN); // threads on each side
+    static constexpr int WIDTH = (WARP - 2 * HALO) * RUN;
+};
+
+// On a multiprocessor, which leaves a thread 128, 168 or 255 registers.
+constexpr int warps_that_fit(int reach)
+{
+    return reach <= 8 ? 16 : reach <= 12 ? 12 : 8;
+}
+
 struct Planes {
-    const float *src, *first, *second; // the last two are the operands
+    const float *src, *data, *estimate, *before;
     float *dst;
     int width, height;
     WpEdge edge;
 };
 
-// A thread's columns. With WHOLE they lie within the image, and one access takes all.
-template <bool WHOLE>
+// A thread's columns of a band, whose rows count from where the walk starts.
 struct Columns {
-    int x[RUN];
+    const Planes &planes;
+    int start, step;
+    int first, x[RUN];
+    bool are_aligned; // and in one piece, for each thread of the warp
 
-    __device__ Columns(int first, int width, WpEdge edge)
+    __device__ Columns(const Planes &all, int column, int row, int direction)
+        : planes(all), start(row), step(direction), first(column)
     {
 #pragma unroll
         for (int k = 0; k < RUN; k++)
-            x[k] = WHOLE ? first + k : wp_edge_index(first + k, width, edge);
+            x[k] = wp_edge_index(first + k, planes.width, planes.edge);
+        are_aligned =
+            __all_sync(~0U, (planes.width | x[0]) % RUN == 0 && x[RUN - 1] == x[0] + RUN - 1);
     }
 
-    __device__ WpPixel load(const float *row) const
+    __device__ int row(int index) const
     {
-        WpPixel run;
-        if constexpr (WHOLE) {
-            const float4 all = __ldg(reinterpret_cast<const float4 *>(row + x[0]));
-            run = {all.x, all.y, all.z, all.w};
-        } else {
+        return start + index * step;
+    }
+
+    __device__ bool has_row(int index) const
+    {
+        return static_cast<unsigned>(row(index)) < planes.height;
+    }
+
+    // `is_plain` says that they are aligned, and that the image has the row.
+    __device__ void start_copy(const float *plane, int index, bool is_plain, WpPixel &run) const
+    {
+        const int y = is_plain ? row(index) : wp_edge_index(row(index), planes.height, planes.edge);
+        plane += static_cast<ptrdiff_t>(y) * planes.width;
+        if (is_plain)
+            return __pipeline_memcpy_async(&run, plane + x[0], sizeof run);
+        asm("" : "+l"(plane)); // or each column works out the row's address anew
 #pragma unroll
-            for (int k = 0; k < RUN; k++)
-                lane(run, k) = x[k] == WP_OUTSIDE ? 0.0f : __ldg(row + x[k]);
+        for (int k = 0; k < RUN; k++) {
+            if ((x[k] | y) < 0)
+                lane(run, k) = 0.0f;
+            else
+                __pipeline_memcpy_async(&lane(run, k), plane + x[k], sizeof(float));
         }
-        return run;
     }
 
-    // They are clamped, and start within the image.
-    __device__ void store(float *row, WpPixel run) const
+    // They start within the image.
+    __device__ void store(int index, WpPixel run) const
     {
-        if (WHOLE)
-            *reinterpret_cast<WpPixel *>(row + x[0]) = run;
+        float *out = planes.dst + static_cast<ptrdiff_t>(row(index)) * planes.width + first;
+        if (are_aligned) {
+            *reinterpret_cast<WpPixel *>(out) = run;
+            return;
+        }
 #pragma unroll
         for (int k = 0; k < RUN; k++)
-            if (!WHOLE && x[k] == x[0] + k)
-                row[x[k]] = lane(run, k);
+            if (first + k < planes.width)
+                out[k] = lane(run, k);
+    }
+};
+
+// So many rows of a plane, and those on their way. No thread reads another's.
+template <int ROWS>
+struct Ring {
+    static constexpr unsigned SLOTS = ROWS + ROWS_AHEAD;
+    WpPixel runs[SLOTS][WARP];
+
+    __device__ WpPixel &operator[](int index)
+    {
+        return runs[(index + SLOTS * 2 * MAX_RADIUS) % SLOTS][threadIdx.x];
     }
 };
 
@@ -92,121 +139,136 @@ __device__ __forceinline__ WpPixel sum_across(const float (&weights)[2 * RADIUS 
     return sums;
 }
 
-// What is loaded for an output row. An update's estimate is that of the row after it.
-struct Row {
-    WpPixel src, first, second;
-};
-
-template <bool UPDATES>
-__device__ __forceinline__ WpPixel finish(WpLucyRound round, WpPixel sums, Row row, WpPixel last,
-                                          WpPixel middle)
+__device__ __forceinline__ WpPixel divide(WpLucyRound round, WpPixel sums, WpPixel data)
 {
-    WpPixel out;
+#pragma unroll
+    for (int k = 0; k < RUN; k++)
+        lane(sums, k) = wp_lucy_divide(round, lane(sums, k), lane(data, k));
+    return sums;
+}
+
+// At a border, a pixel is its own neighbour.
+template <class Estimate>
+__device__ __forceinline__ WpPixel update(WpLucyRound round, WpPixel sums, const Columns &columns,
+                                          int index, Estimate &estimate, WpPixel before)
+{
+    auto run_at = [&](int other) { return estimate[columns.has_row(other) ? other : index]; };
+    WpPixel last = run_at(index - 1), middle = estimate[index], next = run_at(index + 1);
 #pragma unroll
     for (int k = 0; k < RUN; k++) {
-        if constexpr (UPDATES) {
-            const WpCross cross = {lane(middle, k), beside(middle, k - 1), beside(middle, k + 1),
-                                   lane(last, k), lane(row.first, k)};
-            lane(out, k) = wp_lucy_update(round, lane(sums, k), cross.middle,
-                                          wp_lucy_drift(round, cross, lane(row.second, k)));
-        } else {
-            lane(out, k) = wp_lucy_divide(round, lane(sums, k), lane(row.first, k));
-        }
+        const float own = lane(middle, k), left = beside(middle, k - 1),
+                    right = beside(middle, k + 1);
+        const WpCross cross = {own, k == 0 && columns.first == 0 ? own : left,
+                               columns.first + k + 1 == columns.planes.width ? own : right,
+                               lane(last, k), lane(next, k)};
+        lane(sums, k) =
+            wp_lucy_update(round, lane(sums, k), own, wp_lucy_drift(round, cross, lane(before, k)));
     }
-    return out;
+    return sums;
 }
 
-struct Band {
-    int start, count, step;
-};
-
-// Rows before the band fill the sums. Their operands are loaded too, since a test would cost more.
-// Only the thread that replaces a pixel of the earlier estimate uses it, so the cache is safe.
-template <int RADIUS, bool UPDATES, bool WHOLE>
-__device__ __forceinline__ void walk(const Planes &planes, const Weights<RADIUS> &weights,
-                                     WpLucyRound round, Band band, int x, bool stores)
+// Rows before the band fill the sums. Only the thread that replaces a pixel of the earlier
+// estimate uses it.
+template <WpEpilogueKind KIND, int RADIUS>
+__device__ __forceinline__ void walk(const Columns &columns, const Weights<RADIUS> &weights,
+                                     WpLucyRound round, int count, bool stores)
 {
-    const Columns<WHOLE> extended(x, planes.width, planes.edge),
-        own(x, planes.width, WP_EDGE_CLAMP);
-    auto offset = [&](int y) { return static_cast<ptrdiff_t>(y) * planes.width; };
-    auto load = [&](int index, Row &row) {
-        index = min(index, band.count - 1);
-        const int y =
-            wp_edge_index(band.start + (index + RADIUS) * band.step, planes.height, planes.edge);
-        row.src = y == WP_OUTSIDE ? WpPixel{} : extended.load(planes.src + offset(y));
-        const int at = band.start + max(index, 0) * band.step;
-        const int ahead = band.start + max(index + 1, -1) * band.step;
-        row.first =
-            own.load(planes.first + offset(UPDATES ? min(max(ahead, 0), planes.height - 1) : at));
-        if (UPDATES)
-            row.second = own.load(planes.second + offset(at));
+    constexpr bool IS_ROUND = KIND == WP_EPILOGUE_ROUND;
+    constexpr int REACH = Strip<KIND, RADIUS>::REACH, LEAD = REACH - RADIUS; // of the ratio
+    __shared__ Ring<IS_ROUND ? REACH + 2 : 1> src; // which in a round is the estimate too
+    __shared__ Ring<1> data, before;
+    __shared__ Ring<3> estimate;
+    auto start_copies = [&](int index, bool is_plain) {
+        const Planes &planes = columns.planes;
+        columns.start_copy(planes.src, index + REACH, is_plain, src[index + REACH]);
+        if (KIND != WP_EPILOGUE_UPDATE && index >= -2 * LEAD)
+            columns.start_copy(planes.data, index + LEAD, is_plain, data[index]);
+        if (KIND == WP_EPILOGUE_UPDATE && index >= -2)
+            columns.start_copy(planes.estimate, index + 1, is_plain, estimate[index + 1]);
+        if (KIND != WP_EPILOGUE_DIVIDE && index >= 0)
+            columns.start_copy(planes.before, index, is_plain, before[index]);
     };
-    Row rows[ROWS_AHEAD];
-#pragma unroll
-    for (int i = 0; i < ROWS_AHEAD; i++)
-        load(i - 2 * RADIUS, rows[i]);
-
-    WpPixel pending[2 * RADIUS] = {}, last = {}, middle = {};
-    for (int first = -2 * RADIUS; first < band.count; first += ROWS_AHEAD) {
-#pragma unroll
-        for (int i = 0; i < ROWS_AHEAD; i++) {
-            const int index = first + i;
-            const WpPixel down = push_down<RADIUS>(weights.y[band.step < 0], pending, rows[i].src);
-            const Row row = rows[i];
-            load(index + ROWS_AHEAD, rows[i]);
-            if (static_cast<unsigned>(index) < static_cast<unsigned>(band.count)) {
-                const WpPixel out =
-                    finish<UPDATES>(round, sum_across<RADIUS>(weights.x, down), row, last, middle);
-                if (stores)
-                    own.store(planes.dst + offset(band.start + index * band.step), out);
-            }
-            last = middle;
-            middle = row.first;
-        }
+    const bool goes_up = columns.step < 0;
+    WpPixel pending[2 * RADIUS] = {}, pending_ratios[2 * RADIUS] = {};
+#pragma unroll 1
+    for (int index = -2 * REACH - ROWS_AHEAD; index < count; index++) {
+        const int ahead = index + ROWS_AHEAD;
+        if (ahead < count && columns.are_aligned && columns.has_row(ahead) &&
+            columns.has_row(ahead + REACH))
+            start_copies(ahead, true);
+        else if (ahead < count)
+            start_copies(ahead, false);
+        __pipeline_commit();
+        if (index < -2 * REACH)
+            continue;
+        __pipeline_wait_prior(ROWS_AHEAD);
+        WpPixel sums = push_down<RADIUS>(weights.y[goes_up], pending, src[index + REACH]);
+        if (index < -2 * LEAD)
+            continue;
+        sums = sum_across<RADIUS>(weights.x[0], sums);
+        if (KIND != WP_EPILOGUE_UPDATE)
+            sums = divide(round, sums, data[index]);
+        if (IS_ROUND)
+            sums = push_down<RADIUS>(weights.y[!goes_up], pending_ratios, sums);
+        if (index < 0)
+            continue;
+        if (IS_ROUND)
+            sums = update(round, sum_across<RADIUS>(weights.x[1], sums), columns, index, src,
+                          before[index]);
+        if (KIND == WP_EPILOGUE_UPDATE)
+            sums = update(round, sums, columns, index, estimate, before[index]);
+        if (stores)
+            columns.store(index, sums);
     }
 }
 
-// Neighbouring bands walk in opposite directions, and so need the rows that they share at the same
-// time. The two halves of a round do too, so that each starts with what is still in the cache.
-template <int RADIUS, bool UPDATES>
-__global__ void __launch_bounds__(WARP, RADIUS <= 6   ? 16
-                                        : RADIUS <= 8 ? 12
-                                                      : 8)
+// Half a round waits for memory. There, neighbouring bands walk in opposite directions, and so need
+// the rows that they share at the same time. The two halves do too, so that each starts with what
+// is still in the cache.
+template <WpEpilogueKind KIND, int RADIUS>
+__global__ void __launch_bounds__(WARP, warps_that_fit(Strip<KIND, RADIUS>::REACH))
     walk_strips(Tiles tiles, const __grid_constant__ Planes planes,
                 const __grid_constant__ Weights<RADIUS> weights, WpLucyRound round, int rows)
 {
-    constexpr int HALO = Weights<RADIUS>::HALO;
+    using Shape = Strip<KIND, RADIUS>;
     const int place = threadIdx.x;
-    const int left = tiles.column() * weights.STRIP - HALO * RUN, x = left + place * RUN;
-    const bool stores = place >= HALO && place < WARP - HALO && x < planes.width;
-    const int goes_up = (tiles.row() + UPDATES) % 2, top = tiles.row() * rows;
-    const int count = min(rows, planes.height - top);
-    const Band band = {top + goes_up * (count - 1), count, 1 - 2 * goes_up};
-    if (planes.width % RUN == 0 && left >= 0 && left + WARP * RUN <= planes.width)
-        walk<RADIUS, UPDATES, true>(planes, weights, round, band, x, stores);
-    else
-        walk<RADIUS, UPDATES, false>(planes, weights, round, band, x, stores);
+    const int x = tiles.column() * Shape::WIDTH + (place - Shape::HALO) * RUN;
+    const bool stores = place >= Shape::HALO && place < WARP - Shape::HALO && x < planes.width;
+    const bool goes_up = !Shape::IS_ROUND && (tiles.row() + (KIND == WP_EPILOGUE_UPDATE)) % 2;
+    const int top = tiles.row() * rows, count = min(rows, planes.height - top);
+    const Columns columns(planes, x, goes_up ? top + count - 1 : top, goes_up ? -1 : 1);
+    walk<KIND>(columns, weights, round, count, stores);
 }
 
 template <int RADIUS>
-void launch_radius(Gpu &gpu, const WpTask *task)
+void pad(WpTaps taps, float (&both_ways)[2][2 * RADIUS + 1])
 {
-    const WpTaps x = wp_taps_of(task, WP_AXIS_X), y = wp_taps_of(task, WP_AXIS_Y);
+    std::copy_n(taps.weights, taps.count, both_ways[0] + RADIUS - taps.anchor);
+    std::reverse_copy(both_ways[0], both_ways[0] + 2 * RADIUS + 1, both_ways[1]);
+}
+
+template <WpEpilogueKind KIND, int RADIUS = 4>
+void launch_kind(Gpu &gpu, const WpTask *task)
+{
+    if constexpr (RADIUS < (KIND == WP_EPILOGUE_ROUND ? MAX_ROUND_RADIUS : MAX_RADIUS)) {
+        if (std::max(task->window.width, task->window.height) / 2 > RADIUS)
+            return launch_kind<KIND, (RADIUS < 8 ? RADIUS + 2 : MAX_RADIUS)>(gpu, task);
+    }
     Weights<RADIUS> weights = {};
-    std::copy_n(x.weights, x.count, weights.x + RADIUS - x.anchor);
-    std::copy_n(y.weights, y.count, weights.y[0] + RADIUS - y.anchor);
-    std::reverse_copy(weights.y[0], weights.y[0] + 2 * RADIUS + 1, weights.y[1]);
+    pad<RADIUS>(wp_taps_of(task, WP_AXIS_X), weights.x);
+    pad<RADIUS>(wp_taps_of(task, WP_AXIS_Y), weights.y);
 
     auto floats = [](const WpView &view) { return static_cast<float *>(view.pixels); };
-    const Planes planes = {floats(task->in[0]), floats(task->in[1]), floats(task->in[2]),
-                           floats(task->out),   task->out.width,     task->out.height,
-                           task->edge};
-    auto kernel = task->epilogue.kind == WP_EPILOGUE_UPDATE ? walk_strips<RADIUS, true>
-                                                            : walk_strips<RADIUS, false>;
-    const int strips = wp_divide_up(planes.width, weights.STRIP);
+    const Planes planes = {
+        floats(task->in[0]), floats(task->in[1]), floats(task->in[KIND == WP_EPILOGUE_UPDATE]),
+        floats(task->in[2]), floats(task->out),   task->out.width,
+        task->out.height,    task->edge};
+    constexpr int WIDTH = Strip<KIND, RADIUS>::WIDTH;
+    auto kernel = walk_strips<KIND, RADIUS>;
+    const int strips = wp_divide_up(planes.width, WIDTH);
     const int band = choose_band(gpu, kernel, {strips, planes.height, WARP, 1, MIN_BAND});
-    launch(gpu, kernel, {strips, wp_divide_up(planes.height, band), WARP, weights.STRIP * band},
-           planes, weights, task->epilogue.round, band);
+    launch(gpu, kernel, {strips, wp_divide_up(planes.height, band), WARP, WIDTH * band}, planes,
+           weights, task->epilogue.round, band);
 }
 
 } // namespace
@@ -221,11 +283,10 @@ bool lucy_fused(Gpu &gpu, const WpTask *task)
     const WpRect taps = task->window;
     if (!lucy_fuses(taps.width, taps.height))
         return false;
-    const int radius = std::max(taps.width, taps.height) / 2;
-    (radius <= 4   ? launch_radius<4>
-     : radius <= 6 ? launch_radius<6>
-     : radius <= 8 ? launch_radius<8>
-                   : launch_radius<MAX_RADIUS>)(gpu, task);
+    const WpEpilogueKind kind = task->epilogue.kind;
+    (kind == WP_EPILOGUE_DIVIDE   ? launch_kind<WP_EPILOGUE_DIVIDE>
+     : kind == WP_EPILOGUE_UPDATE ? launch_kind<WP_EPILOGUE_UPDATE>
+                                  : launch_kind<WP_EPILOGUE_ROUND>)(gpu, task);
     return true;
 }
 
