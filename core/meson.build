@@ -24,6 +24,9 @@ endforeach
 
 core_headers = declare_dependency(include_directories: root, dependencies: core_dependencies)
 
+# These let the compiler vectorise selects and square roots, and still keep NaN's meaning.
+vector_flags = ['-fno-math-errno', '-fno-trapping-math']
+
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mfma', '-mpopcnt']
@@ -40,11 +43,11 @@ foreach isa, flags : instruction_sets
     kernels,
     files(
       'backend/cpu/simd/alpha.c', 'backend/cpu/simd/components.c', 'backend/cpu/simd/costs.c',
-      'backend/cpu/simd/features.c', 'backend/cpu/simd/fft.c', 'backend/cpu/simd/median-keys.c',
-      'backend/cpu/simd/median-pivots.c', 'backend/cpu/simd/rows.c', 'backend/cpu/simd/table.c',
+      'backend/cpu/simd/features.c', 'backend/cpu/simd/fft.c', 'backend/cpu/simd/median-columns.c',
+      'backend/cpu/simd/median-keys.c', 'backend/cpu/simd/median-pivots.c',
+      'backend/cpu/simd/rows.c', 'backend/cpu/simd/table.c',
     ),
-    # These let the compiler vectorise selects and square roots, and still keep NaN's meaning.
-    c_args: flags + ['-DWP_ISA=' + isa, '-fno-math-errno', '-fno-trapping-math'],
+    c_args: flags + vector_flags + ['-DWP_ISA=' + isa],
     dependencies: core_headers,
   )
 endforeach
@@ -90,6 +93,7 @@ core_library = static_library(
     'run/pipeline.c', 'run/plan.c', 'run/preview.c', 'run/result.c', 'run/runner.c', 'run/sketch.c',
     'run/step-layer.c', 'run/transfer.c',
   ),
+  c_args: vector_flags,
   link_whole: kernel_libraries,
   dependencies: core_headers,
 )

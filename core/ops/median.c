@@ -43,9 +43,10 @@ static WpCost cost(const WpOptions *options, WpView input)
 {
     int radius = wp_options_int(options, RADIUS);
     double copies = is_ranked_as_stored(input.format) ? 0 : 2;
-    return (WpCost){.nanoseconds = radius <= (input.format.component == WP_U8 ? 7 : 2)
-                                       ? 2 * radius * radius
-                                       : 140 + radius,
+    bool is_bytes = input.format.component == WP_U8;
+    double large =
+        is_bytes && wp_options_int(options, SHAPE) == SQUARE ? 55 + 0.3 * radius : 140 + radius;
+    return (WpCost){.nanoseconds = radius <= (is_bytes ? 7 : 2) ? 2 * radius * radius : large,
                     .scratch_bytes = copies * sizeof(float) * wp_format_channels(input.format)};
 }
 

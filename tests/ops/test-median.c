@@ -120,6 +120,17 @@ static void test_tile_seams(Device *device)
     }
 }
 
+/* The CPU has a way of its own for them, in larger tiles. */
+static void test_squares_of_bytes(Device *device)
+{
+    static const int radii[] = {8, 9, 31, 100};
+    for (int i = 0; i < 8; i++) {
+        g_autoptr(WpImage) image =
+            image_noise(i < 4 ? 531 : 23, i < 4 ? 19 : 277, srgb8(1 + (i + i / 4) % 4), i);
+        check(device, image, (Window){radii[i % 4], true, nth_percentile(i), i});
+    }
+}
+
 static void test_radius_beyond_the_image(Device *device)
 {
     static const int sizes[][2] = {{1, 1}, {2, 3}, {77, 1}, {1, 77}}, radii[] = {1, 2, 5, 100};
@@ -202,6 +213,7 @@ int main(int argc, char **argv)
     add_test_on_each_device("small-windows", test_small_windows);
     add_slow_test("every-radius", test_every_radius);
     add_test_on_each_device("tile-seams", test_tile_seams);
+    add_test_on_each_device("squares-of-bytes", test_squares_of_bytes);
     add_test_on_each_device("beyond-the-image", test_radius_beyond_the_image);
     add_test_on_each_device("wild-values", test_wild_values_have_their_ranks);
     add_test_on_each_device("other-precisions", test_other_precisions);

@@ -205,8 +205,10 @@ static void filter_tile(const void *data, WpRect tile, float *floats)
 void WP_KERNEL(median)(WpBackend *self, const WpTask *task)
 {
     bool is_bytes = task->in->format.component == WP_U8;
-    if (WP_ARGS(WpRankWindow, task).radius > (is_bytes ? COUNTING_RADIUS : NETWORK_RADIUS))
-        return wp_median_by_pivots(self, task);
+    WpRankWindow window = WP_ARGS(WpRankWindow, task);
+    bool is_square = window.limit == wp_window_limit(window.radius, true);
+    if (window.radius > (is_bytes ? COUNTING_RADIUS : NETWORK_RADIUS))
+        return (is_bytes && is_square ? wp_median_by_columns : wp_median_by_pivots)(self, task);
     int tile_width = TILE_BYTES / (is_bytes ? 1 : 4) / wp_format_channels(task->in->format);
     wp_cpu_run_tiles(self, (WpTiling){task->out.width, task->out.height, tile_width, TILE_HEIGHT,
                                       sizeof(Scratch) / sizeof(float), filter_tile, task});

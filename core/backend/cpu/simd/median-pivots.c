@@ -2,14 +2,9 @@
  * Each column has a pivot among the bins, and counts the values of its window that lie below. A
  * step down changes that count by the window's rim, and the answer is a few bins from the last. */
 #include "median.h"
+#include "shorts.h"
 
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
-
-enum { BIN = 32, LANES = 2 * WP_VECTOR_FLOATS, MAX_TILE = 256, NO_BIN = INT16_MAX };
-
-typedef int16_t Shorts __attribute__((vector_size(LANES * 2), aligned(2), may_alias));
+enum { BIN = 32, MAX_TILE = 256, NO_BIN = INT16_MAX };
 
 typedef struct {
     uint32_t key;
@@ -68,7 +63,7 @@ static void sort_items(Sorted *sorted, uint32_t span)
 
 static void fill_bins(const Sorted *sorted)
 {
-    for (int i = 0; i < sorted->width * sorted->height + LANES; i++)
+    for (int i = 0; i < sorted->width * sorted->height + WP_VECTOR_SHORTS; i++)
         sorted->bins[i] = NO_BIN;
     for (int i = 0; i < sorted->count; i++) {
         Item item = sorted->items[i];
@@ -80,35 +75,16 @@ static void fill_bins(const Sorted *sorted)
         sorted->xs[i] = sorted->ys[i] = -1;
 }
 
-WP_INLINE uint32_t bits_of(Shorts truths)
-{
-#if defined(__AVX512BW__)
-    return _mm512_movepi16_mask((__m512i)truths);
-#elif defined(__AVX2__)
-    __m256i both = (__m256i)truths;
-    return _mm_movemask_epi8(
-        _mm_packs_epi16(_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)));
-#elif defined(__SSE2__)
-    return _mm_movemask_epi8(_mm_packs_epi16((__m128i)truths, _mm_setzero_si128()));
-#else
-    uint32_t bits = 0;
-    for (int i = 0; i < LANES; i++)
-        bits |= (truths[i] & 1U) << i;
-    return bits;
-#endif
-}
-
 /* A bit for each item of the bin that lies in the window around a pixel. */
 WP_INLINE uint32_t members(const Sorted *sorted, int bin, int16_t x, int16_t y)
 {
-    typedef uint16_t Unsigned __attribute__((vector_size(LANES * 2)));
     uint16_t radius = sorted->window.radius, across = 2 * radius, limit = sorted->window.limit;
     uint32_t bits = 0;
-    for (int i = 0; i < BIN; i += LANES) {
-        Unsigned dx = (Unsigned)(*(Shorts *)(sorted->xs + bin * BIN + i) - x);
-        Unsigned dy = (Unsigned)(*(Shorts *)(sorted->ys + bin * BIN + i) - y);
-        bits |= bits_of((dx + radius <= across) & (dy + radius <= across) &
-                        (dx * dx + dy * dy <= limit))
+    for (int i = 0; i < BIN; i += WP_VECTOR_SHORTS) {
+        WpCounts dx = (WpCounts)(*(WpShorts *)(sorted->xs + bin * BIN + i) - x);
+        WpCounts dy = (WpCounts)(*(WpShorts *)(sorted->ys + bin * BIN + i) - y);
+        bits |= wp_bits_of((dx + radius <= across) & (dy + radius <= across) &
+                           (dx * dx + dy * dy <= limit))
                 << i;
     }
     return bits;
@@ -155,17 +131,16 @@ static uint16_t count_below(const Sorted *sorted, int column, int16_t pivot)
 /* To the windows around row `y`. */
 static void step_down(const Sorted *sorted, Counts *counts, int y)
 {
-    typedef uint16_t Sums __attribute__((vector_size(LANES * 2), aligned(2), may_alias));
     int width = sorted->width, across = 2 * sorted->window.radius;
-    for (int column = 0; column < width - across; column += LANES) {
-        Shorts pivots = *(Shorts *)(counts->pivots + column), change = {0};
+    for (int column = 0; column < width - across; column += WP_VECTOR_SHORTS) {
+        WpShorts pivots = *(WpShorts *)(counts->pivots + column), change = {0};
         const int16_t *row = sorted->bins + y * width + column;
         for (int x = 0; x <= across; x++) {
             int down = sorted->reaches[x] * width;
-            change += (*(Shorts *)(row + x - down - width) < pivots) -
-                      (*(Shorts *)(row + x + down) < pivots);
+            change += (*(WpShorts *)(row + x - down - width) < pivots) -
+                      (*(WpShorts *)(row + x + down) < pivots);
         }
-        *(Sums *)(counts->below + column) += (Sums)change;
+        *(WpCounts *)(counts->below + column) += (WpCounts)change;
     }
 }
 
