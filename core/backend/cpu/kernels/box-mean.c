@@ -21,7 +21,6 @@ typedef struct {
 
 /* A pixel's sums. They are doubles, since 10,001 additions in float drift by 1e-4. */
 typedef double Sums __attribute__((vector_size(4 * sizeof(double))));
-typedef float Lanes __attribute__((vector_size(4 * sizeof(float)), aligned(4), may_alias));
 
 typedef struct {
     const float *pixels;
@@ -40,9 +39,9 @@ WP_INLINE void add_pixel(Row row, int lanes, int x, Sums *sums)
 
 WP_INLINE void add_mean(int lanes, const Sums *sums, double scale, float *out)
 {
-    Lanes mean = __builtin_convertvector(*sums * scale, Lanes);
+    WpLanes mean = __builtin_convertvector(*sums * scale, WpLanes);
     if (lanes == 4)
-        *(Lanes *)out += mean;
+        *(WpLanes *)out += mean;
     else
         *out += mean[0];
 }
@@ -196,7 +195,7 @@ WP_INLINE void slide_across(const Pass *pass, int lanes, double *columns, float 
             sums += in;
             continue;
         }
-        Lanes mean = __builtin_convertvector((sums + in) * scale, Lanes);
+        WpLanes mean = __builtin_convertvector((sums + in) * scale, WpLanes);
         sums += in - (lanes == 4 ? (Sums){leaving[0], leaving[1], leaving[2], leaving[3]}
                                  : (Sums){*leaving});
         leaving += lanes;

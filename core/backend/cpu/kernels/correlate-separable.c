@@ -53,28 +53,46 @@ WP_INLINE void add_row(WpVector sums[DOWN_ROWS][DOWN_VECTORS], const float *row,
                 sums[o][v] += weights[k - o] * values[v];
 }
 
-/* No weight is ever a padding zero, which would spread a NaN beyond the kernel. */
+/* `slot` moves on. */
+WP_INLINE const float *next_row(const Pass *pass, const float *ring, int *slot)
+{
+    const float *row = ring + (size_t)*slot * pass->pitch;
+    *slot = *slot + 1 == pass->ring_rows ? 0 : *slot + 1;
+    return row;
+}
+
+/* No weight is ever a padding zero, which would spread a NaN beyond the kernel. So the first rows
+ * and the last ones serve only some of the sums. */
+WP_INLINE void add_taps(const Pass *pass, const float *ring, int slot, WpTaps taps,
+                        WpVector sums[DOWN_ROWS][DOWN_VECTORS])
+{
+#pragma GCC unroll 3
+    for (int k = 0; k < DOWN_ROWS - 1; k++)
+        add_row(sums, next_row(pass, ring, &slot), taps.weights, k, k - taps.count + 1, k);
+    for (int k = DOWN_ROWS - 1; k < taps.count; k++)
+        add_row(sums, next_row(pass, ring, &slot), taps.weights, k, 0, DOWN_ROWS);
+#pragma GCC unroll 3
+    for (int first = 1; first < DOWN_ROWS; first++)
+        if (taps.count + first >= DOWN_ROWS)
+            add_row(sums, next_row(pass, ring, &slot), taps.weights, taps.count - 1 + first, first,
+                    DOWN_ROWS);
+}
+
 static void sum_down(const Pass *pass, const float *ring, int top, int floats, WpPoint goal,
                      float *out)
 {
-    const float *weights = pass->y->weights;
-    int taps = pass->y->count, rows = pass->ring_rows, pitch = pass->pitch;
-    for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
-        wp_prefetch(&pass->task->out, goal.x + i / pass->lanes, goal.y,
-                    DOWN_VECTORS * WP_VECTOR_FLOATS / pass->lanes, DOWN_ROWS);
-        for (int start = 0, slot = top; start < rows; start += TAPS_A_SUM) {
+    for (int start = 0; start < pass->y->count; start += TAPS_A_SUM) {
+        WpTaps taps = {pass->y->weights + start, MIN(TAPS_A_SUM, pass->y->count - start), 0};
+        int slot = (top + start) % pass->ring_rows;
+        for (int i = 0; i < floats; i += DOWN_VECTORS * WP_VECTOR_FLOATS) {
+            if (start == 0)
+                wp_prefetch(&pass->task->out, goal.x + i / pass->lanes, goal.y,
+                            DOWN_VECTORS * WP_VECTOR_FLOATS / pass->lanes, DOWN_ROWS);
             WpVector sums[DOWN_ROWS][DOWN_VECTORS] = {0};
-            for (int k = start; k < MIN(rows, start + TAPS_A_SUM); k++) {
-                const float *row = ring + (size_t)slot * pitch + i;
-                if (k >= DOWN_ROWS - 1 && k < taps)
-                    add_row(sums, row, weights, k, 0, DOWN_ROWS);
-                else
-                    add_row(sums, row, weights, k, k - taps + 1, k);
-                slot = slot + 1 == rows ? 0 : slot + 1;
-            }
+            add_taps(pass, ring + i, slot, taps, sums);
 #pragma GCC unroll 4
             for (int o = 0; o < DOWN_ROWS; o++)
-                wp_add_run(sums[o], DOWN_VECTORS, start == 0, out + o * pitch + i);
+                wp_add_run(sums[o], DOWN_VECTORS, start == 0, out + o * pass->pitch + i);
         }
     }
 }

@@ -31,6 +31,7 @@ static void reduce_down_tile(const void *data, WpRect tile, float *ring)
     for (int sample = tile.y - 3; sample < tile.y + tile.height; sample++) {
         for (int end = wp_grid_first_fine(pass->y, sample + 2); fine < end; fine++) {
             wp_row_load_extended(pass->src, pass->edge, tile.x, fine, tile.width, row);
+            wp_prefetch(pass->src, tile.x, fine + 1, tile.width, 1);
             scatter_row(row, floats, reducing_spline(pass->y, fine), ring);
         }
         if (sample >= tile.y)

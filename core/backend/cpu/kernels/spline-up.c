@@ -54,6 +54,7 @@ static void expand_tile(const void *data, WpRect tile, float *memory)
     int loaded = wp_spline_at(wp_grid_position(pass->y, tile.y)).first;
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         float *out = scratch->ring;
+        wp_prefetch(pass->dst, tile.x, y + 1, tile.width, 1);
         if (pass->y.coarse_length) {
             WpSpline spline = wp_spline_at(wp_grid_position(pass->y, y));
             for (; loaded < spline.first + 4; loaded++)

@@ -1,5 +1,5 @@
 /* Stored numbers to floats and back. Nothing here branches on a value, so that it vectorises. */
-#include "isa.h"
+#include "bytes.h"
 
 enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, HALF_MIN_NORMAL = 0x0400 };
 
@@ -28,6 +28,15 @@ static inline uint16_t to_half(float value)
     uint32_t beyond = isnan(value) ? HALF_NAN : HALF_INFINITY;
     uint32_t sign = (original.bits >> 16) & HALF_SIGN;
     return (uint16_t)((magnitude.value < 0x1p16f ? finite : beyond) | sign);
+}
+
+static void write_bytes(const float *in, int count, guint8 *out)
+{
+    int i = 0;
+    for (; i + WP_VECTOR_FLOATS <= count; i += WP_VECTOR_FLOATS)
+        wp_bytes_write(*(const WpVector *)(in + i), out + i);
+    for (; i < count; i++)
+        out[i] = (guint8)wp_quantize(in[i], UINT8_MAX);
 }
 
 void wp_components_read(WpComponent type, const void *restrict in, int count, float *restrict out)
@@ -63,8 +72,7 @@ void wp_components_write(WpComponent type, const float *restrict in, int count, 
 {
     switch (type) {
     case WP_U8:
-        for (int i = 0; i < count; i++)
-            ((uint8_t *)out)[i] = (uint8_t)wp_quantize(in[i], UINT8_MAX);
+        write_bytes(in, count, out);
         break;
     case WP_U16:
         for (int i = 0; i < count; i++)

@@ -33,6 +33,7 @@ enum { WP_VECTOR_FLOATS = 4 };
 #endif
 
 typedef float WpVector __attribute__((vector_size(WP_VECTOR_FLOATS * 4), aligned(4), may_alias));
+typedef float WpLanes __attribute__((vector_size(sizeof(WpPixel)), aligned(4), may_alias));
 
 /* For a vector that several sums use. GCC would load it anew for each, across two cache lines. */
 WP_INLINE WpVector wp_load_once(const float *at)
@@ -64,8 +65,6 @@ WP_INLINE void wp_add_run(const WpVector *sums, int count, bool is_first, float 
 WP_INLINE void wp_prefetch(const WpView *view, int x, int y, int count, int rows)
 {
     enum { CACHE_LINE = 64, SECOND_CACHE = 2 };
-    if (view->format.component < WP_FLOAT) /* converting these takes longer than fetching them */
-        return;
     size_t bytes = count * wp_format_bytes(view->format);
     for (int row = MAX(y, 0); x < view->width && row < MIN(y + rows, view->height); row++)
         for (size_t at = 0; at < bytes; at += CACHE_LINE)
@@ -75,8 +74,9 @@ WP_INLINE void wp_prefetch(const WpView *view, int x, int y, int count, int rows
 void wp_components_read(WpComponent type, const void *in, int count, float *out);
 void wp_components_write(WpComponent type, const float *in, int count, void *out);
 
-void wp_row_premultiply(WpPixel *pixels, int count);
-void wp_row_unpremultiply(const WpPixel *in, int count, WpPixel *out);
+/* The straight pixels are four floats or, with `is_bytes`, four bytes. Floats may stay in place. */
+void wp_row_premultiply(const void *straight, bool is_bytes, int count, WpPixel *out);
+void wp_row_unpremultiply(const WpPixel *in, int count, bool is_bytes, void *straight);
 
 /* These convert as the view says. Rows of floats are aligned to a pixel of `lanes` floats. */
 void wp_row_load(const WpView *view, int lanes, int x, int y, int count, float *out);

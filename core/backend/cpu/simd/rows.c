@@ -24,8 +24,8 @@ static void look_up(const WpView *view, const guint8 *restrict in, int count, fl
     int channels = wp_format_channels(view->format);
     if (channels == 4) {
         for (int i = 0; i < count; i++, in += 4)
-            ((WpPixel *)out)[i] = wp_pixel(levels[in[0]], levels[in[1]], levels[in[2]],
-                                           (float)in[3] * (1.0f / UINT8_MAX));
+            ((WpLanes *)out)[i] = (WpLanes){levels[in[0]], levels[in[1]], levels[in[2]],
+                                            (float)in[3] * (1.0f / UINT8_MAX)};
         return;
     }
     for (int i = 0; i < count * channels; i++)
@@ -78,6 +78,14 @@ static void gather(const WpPixel *restrict in, int channels, int count, float *r
     }
 }
 
+/* Whether premultiplying is all that lies between the stored pixels and the lanes. */
+static bool takes_one_stage(const WpView *view)
+{
+    WpFormat format = view->format;
+    return view->premultiplied && format.colors == 3 && view->space == format.space &&
+           (format.component == WP_U8 || format.component == WP_FLOAT);
+}
+
 static void load_run(const WpView *view, int lanes, const guint8 *in, int count, float *out)
 {
     WpPixel buffer[RUN];
@@ -85,6 +93,8 @@ static void load_run(const WpView *view, int lanes, const guint8 *in, int count,
     float *packed = channels == lanes ? out : (float *)buffer;
     bool curved = view->space != view->format.space;
 
+    if (takes_one_stage(view))
+        return wp_row_premultiply(in, view->format.component == WP_U8, count, (WpPixel *)out);
     if (curved && view->format.component == WP_U8) {
         look_up(view, in, count, packed);
     } else {
@@ -97,7 +107,7 @@ static void load_run(const WpView *view, int lanes, const guint8 *in, int count,
     if (channels != lanes)
         spread(packed, channels, count, pixels);
     if (view->premultiplied)
-        wp_row_premultiply(pixels, count);
+        wp_row_premultiply(pixels, false, count, pixels);
 }
 
 static void store_run(const WpView *view, int lanes, const float *in, int count, guint8 *out)
@@ -106,8 +116,11 @@ static void store_run(const WpView *view, int lanes, const float *in, int count,
     float *values = NULL; /* set once they are ours to change */
     int channels = wp_format_channels(view->format);
 
+    if (takes_one_stage(view))
+        return wp_row_unpremultiply((const WpPixel *)in, count, view->format.component == WP_U8,
+                                    out);
     if (view->premultiplied) {
-        wp_row_unpremultiply((const WpPixel *)in, count, straight);
+        wp_row_unpremultiply((const WpPixel *)in, count, false, straight);
         in = values = (float *)straight;
     }
     if (channels != lanes) {
