@@ -2,20 +2,27 @@
 
 #include <string.h>
 
+#include "core/base/rect.h"
 #include "core/maths/filters/spline.h"
 
-enum { TAPS = 4 };
+enum { TAPS = 4, PAIRS = TAPS * (TAPS + 1) / 2 };
+
+static const struct {
+    int low, high;
+} pairs[PAIRS] = {{0, 0}, {0, 1}, {0, 2}, {0, 3}, {1, 1}, {1, 2}, {1, 3}, {2, 2}, {2, 3}, {3, 3}};
 
 /* The penalty on the coefficients' second differences, and the one that settles what nothing else
  * does, beside the weight of a span's cells. */
 #define STIFFNESS 1e-7
 #define RIDGE 1e-13
 
+typedef double Two __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double))));
+
 typedef struct {
     int cells, knots;
     int stride; /* between its coefficients; the shorter axis has 1, for a narrow band */
     WpSpline *splines;
-    double (*products)[TAPS * TAPS]; /* of each one's weights */
+    Two (*products)[PAIRS / 2]; /* of each one's weights, for `pairs` */
 } Axis;
 
 struct WpSurface {
@@ -32,9 +39,9 @@ static Axis new_axis(int cells, int spans)
     for (int i = 0; i < cells; i++) {
         WpSpline spline = axis.splines[i] =
             wp_spline_at((int64_t)(((i + 0.5) * spans / cells + 1) * WP_GRID_ONE));
-        for (int pair = 0; pair < TAPS * TAPS; pair++)
-            axis.products[i][pair] =
-                (double)spline.weight[pair / TAPS] * spline.weight[pair % TAPS];
+        for (int pair = 0; pair < PAIRS; pair++)
+            axis.products[i][pair / 2][pair % 2] =
+                (double)spline.weight[pairs[pair].low] * spline.weight[pairs[pair].high];
     }
     return axis;
 }
@@ -74,35 +81,47 @@ static void add_term(const WpSurface *surface, int row, int column, double term)
         row_of(surface, row)[column] += term;
 }
 
-/* The products across are summed first, and then shared among those down. */
-static void add_cells(const WpSurface *surface, int row, double (*across)[TAPS])
+/* The cell after the last that shares this one's coefficients. */
+static int span_end(const Axis *axis, int cell)
 {
-    Axis x = surface->x, y = surface->y;
-    memset(across, 0, x.knots * sizeof *across);
-    for (int column = 0; column < x.cells;) {
-        int first = x.splines[column].first;
-        double sums[TAPS * TAPS] = {0};
-        for (; column < x.cells && x.splines[column].first == first; column++)
-            for (int pair = 0; pair < TAPS * TAPS; pair++)
-                sums[pair] += surface->weights[row * x.cells + column] * x.products[column][pair];
-        for (int i = 0; i < TAPS; i++)
-            for (int k = i; k < TAPS; k++)
-                across[first + i][k - i] += sums[i * TAPS + k];
-    }
-    const WpSpline *down = &y.splines[row];
-    for (int pair = 0; pair < TAPS * TAPS; pair++) {
-        int first = (down->first + pair / TAPS) * y.stride,
-            second = (down->first + pair % TAPS) * y.stride;
-        double weight = y.products[row][pair];
-        for (int knot = 0; knot < x.knots; knot++) {
-            for (int apart = 0; apart < MIN(TAPS, x.knots - knot); apart++) {
-                int near = knot * x.stride, far = near + apart * x.stride;
-                add_term(surface, first + far, second + near, weight * across[knot][apart]);
-                if (apart > 0)
-                    add_term(surface, first + near, second + far, weight * across[knot][apart]);
-            }
+    int first = axis->splines[cell].first;
+    while (cell < axis->cells && axis->splines[cell].first == first)
+        cell++;
+    return cell;
+}
+
+static void add_block(const WpSurface *surface, int at, Two sums[PAIRS][PAIRS / 2])
+{
+    int across = surface->x.stride, down = surface->y.stride;
+    for (int i = 0; i < PAIRS; i++) {
+        int top = at + pairs[i].low * down, bottom = at + pairs[i].high * down;
+        for (int k = 0; k < PAIRS; k++) {
+            int left = pairs[k].low * across, right = pairs[k].high * across;
+            add_term(surface, bottom + right, top + left, sums[i][k / 2][k % 2]);
+            if (top != bottom && left != right)
+                add_term(surface, MAX(top + right, bottom + left), MIN(top + right, bottom + left),
+                         sums[i][k / 2][k % 2]);
         }
     }
+}
+
+/* Of one span each way. The products across are summed first, and then shared among those down. */
+static void add_cells(const WpSurface *surface, WpRect cells)
+{
+    const Axis *x = &surface->x, *y = &surface->y;
+    Two sums[PAIRS][PAIRS / 2] = {0};
+    for (int row = cells.y; row < cells.y + cells.height; row++) {
+        Two across[PAIRS / 2] = {0};
+        for (int column = cells.x; column < cells.x + cells.width; column++)
+            for (int k = 0; k < PAIRS / 2; k++)
+                across[k] +=
+                    (double)surface->weights[row * x->cells + column] * x->products[column][k];
+        for (int i = 0; i < PAIRS; i++)
+            for (int k = 0; k < PAIRS / 2; k++)
+                sums[i][k] += y->products[row][i / 2][i % 2] * across[k];
+    }
+    add_block(surface,
+              y->splines[cells.y].first * y->stride + x->splines[cells.x].first * x->stride, sums);
 }
 
 /* The square of a sum of coefficients. */
@@ -138,10 +157,10 @@ static void add_bending(const WpSurface *surface)
 
 static double dot(const double *a, const double *b, int from, int to)
 {
-    double sum = 0;
-    for (int i = from; i < to; i++)
-        sum += a[i] * b[i];
-    return sum;
+    Two sums = {0};
+    for (; from + 1 < to; from += 2)
+        sums += (Two){a[from], a[from + 1]} * (Two){b[from], b[from + 1]};
+    return sums[0] + sums[1] + (from < to ? a[from] * b[from] : 0);
 }
 
 static int band_start(const WpSurface *surface, int row)
@@ -153,9 +172,13 @@ void wp_surface_weigh(WpSurface *surface, const float *weights)
 {
     surface->weights = weights;
     memset(surface->lower, 0, sizeof *surface->lower * surface->count * surface->band);
-    g_autofree void *across = g_malloc(sizeof(double[TAPS]) * surface->x.knots);
-    for (int row = 0; row < surface->y.cells; row++)
-        add_cells(surface, row, across);
+    for (WpRect cells = {0}; cells.y < surface->y.cells; cells.y += cells.height) {
+        cells.height = span_end(&surface->y, cells.y) - cells.y;
+        for (cells.x = 0; cells.x < surface->x.cells; cells.x += cells.width) {
+            cells.width = span_end(&surface->x, cells.x) - cells.x;
+            add_cells(surface, cells);
+        }
+    }
     add_bending(surface);
 
     for (int row = 0; row < surface->count; row++) {
@@ -182,37 +205,50 @@ static void solve(const WpSurface *surface, double *sums)
     }
 }
 
-static void gather(const WpSurface *surface, const float *values, double mean, double *sums,
-                   double *line)
+/* Both of these go down the cells' columns, whose loops vectorise, and across only for each knot.
+ * `lines` has a row of cells for each knot down. */
+static void gather(const WpSurface *surface, const float *restrict values, double mean,
+                   double *sums, double *restrict lines)
 {
     Axis x = surface->x, y = surface->y;
-    for (int row = 0, at = 0; row < y.cells; row++) {
-        memset(line, 0, x.knots * sizeof *line);
-        for (const WpSpline *spline = x.splines; spline < x.splines + x.cells; spline++, at++)
-            for (int i = 0; i < TAPS && surface->weights[at] > 0; i++)
-                line[spline->first + i] +=
-                    (values[at] - mean) * surface->weights[at] * spline->weight[i];
+    g_autofree double *terms = g_new(double, x.cells);
+    for (int row = 0; row < y.cells; row++, values += x.cells) {
+        WpSpline down = y.splines[row];
+        const float *weights = surface->weights + row * x.cells;
+        for (int column = 0; column < x.cells; column++) {
+            double term = (values[column] - mean) * weights[column];
+            terms[column] = weights[column] > 0 ? term : 0;
+        }
         for (int i = 0; i < TAPS; i++)
-            for (int knot = 0; knot < x.knots; knot++)
-                sums[(y.splines[row].first + i) * y.stride + knot * x.stride] +=
-                    y.splines[row].weight[i] * line[knot];
+            for (int column = 0; column < x.cells; column++)
+                lines[(down.first + i) * x.cells + column] += terms[column] * down.weight[i];
     }
+    for (int column = 0; column < x.cells; column++)
+        for (int knot = 0; knot < y.knots; knot++)
+            for (int i = 0; i < TAPS; i++)
+                sums[knot * y.stride + (x.splines[column].first + i) * x.stride] +=
+                    x.splines[column].weight[i] * lines[knot * x.cells + column];
 }
 
 static void evaluate(const WpSurface *surface, const double *coefficients, double mean,
-                     float *fitted, double *line)
+                     float *restrict fitted, double *restrict lines)
 {
     Axis x = surface->x, y = surface->y;
+    for (int knot = 0; knot < y.knots; knot++) {
+        for (int column = 0; column < x.cells; column++) {
+            double sum = 0;
+            for (int i = 0; i < TAPS; i++)
+                sum += x.splines[column].weight[i] *
+                       coefficients[knot * y.stride + (x.splines[column].first + i) * x.stride];
+            lines[knot * x.cells + column] = sum;
+        }
+    }
     for (const WpSpline *down = y.splines; down < y.splines + y.cells; down++) {
-        memset(line, 0, x.knots * sizeof *line);
-        for (int i = 0; i < TAPS; i++)
-            for (int knot = 0; knot < x.knots; knot++)
-                line[knot] +=
-                    down->weight[i] * coefficients[(down->first + i) * y.stride + knot * x.stride];
-        for (const WpSpline *spline = x.splines; spline < x.splines + x.cells; spline++) {
+        WpSpline spline = *down;
+        for (int column = 0; column < x.cells; column++) {
             double sum = mean;
             for (int i = 0; i < TAPS; i++)
-                sum += spline->weight[i] * line[spline->first + i];
+                sum += spline.weight[i] * lines[(spline.first + i) * x.cells + column];
             *fitted++ = (float)sum;
         }
     }
@@ -228,8 +264,8 @@ void wp_surface_fit(WpSurface *surface, const float *values, float *fitted)
     }
     double mean = total > 0 ? sum / total : 0;
     g_autofree double *sums = g_new0(double, surface->count),
-                      *line = g_new(double, surface->x.knots);
-    gather(surface, values, mean, sums, line);
+                      *lines = g_new0(double, (size_t)surface->y.knots * surface->x.cells);
+    gather(surface, values, mean, sums, lines);
     solve(surface, sums);
-    evaluate(surface, sums, mean, fitted, line);
+    evaluate(surface, sums, mean, fitted, lines);
 }
