@@ -59,18 +59,22 @@ static char *list_steps(void)
     return g_string_free(names, FALSE);
 }
 
-static void refuse_option(const WpStep *step, const char *word, GError **error)
+/* `steps` are those that might have had it. */
+static bool refuse_option(const WpStep *steps, guint count, const char *word, GError **error)
 {
     g_autofree char *of_job = wp_params_list_names(wp_job_params);
-    if (!step) {
-        wp_refuse(error,
-                  _("%s: unknown option. A step's options follow its name, and the job takes %s"),
-                  word, of_job);
-        return;
+    if (count == 0)
+        return wp_refuse(
+            error, _("%s: unknown option. A step's options follow its name, and the job takes %s"),
+            word, of_job);
+    g_autoptr(GString) of_steps = g_string_new(NULL);
+    for (const WpStep *step = steps; step < steps + count; step++) {
+        g_autofree char *names = wp_params_list_names(step->op->params);
+        g_string_append(of_steps, step > steps ? "; " : "");
+        g_string_append_printf(of_steps, _("%s takes %s"), step->op->name, names);
     }
-    g_autofree char *of_step = wp_params_list_names(step->op->params);
-    wp_refuse(error, _("%s: unknown option. %s takes %s, and the job takes %s"), word,
-              step->op->name, *of_step ? of_step : _("none"), of_job);
+    return wp_refuse(error, _("%s: unknown option. %s, and the job takes %s"), word, of_steps->str,
+                     of_job);
 }
 
 /* Sets an option of the job, or of `step`, which is NULL before the first one. */
@@ -83,8 +87,7 @@ static bool set_option(WpRecipe *recipe, WpStep *step, const char *word, GError 
         if (index >= 0)
             return wp_options_set(owners[i], index, pair[1], error);
     }
-    refuse_option(step, word, error);
-    return false;
+    return refuse_option(step, step != NULL, word, error);
 }
 
 static bool mute(WpStep *step, const char *answer, GError **error)
@@ -105,8 +108,7 @@ static bool change_option(WpRecipe *recipe, const char *word, GError **error)
         if (index >= 0)
             return wp_options_change(owner, index, pair[1], error);
     }
-    refuse_option(wp_recipe_step(recipe, 0), word, error);
-    return false;
+    return refuse_option(wp_recipe_step(recipe, 0), recipe->steps->len, word, error);
 }
 
 static bool add_option(WpRecipe *recipe, WpStep *step, const char *word, GError **error)
@@ -162,7 +164,10 @@ WpRecipe *wp_recipe_parse_draft(const char *text, GError **error)
 
 WpRecipe *wp_recipe_parse(const char *text, GError **error)
 {
-    return wp_recipe_from_words(text, (const char *const[]){NULL}, error);
+    WpRecipe *recipe = wp_recipe_parse_draft(text, error);
+    if (recipe)
+        wp_recipe_drop_muted(recipe);
+    return recipe;
 }
 
 WpRecipe *wp_recipe_from_words(const char *start, const char *const *words, GError **error)

@@ -1,5 +1,5 @@
 /* Which layers the bucket tool works with, and how, so that a page can be flatted in several
- * sittings. docs/fill.md has the format of what an image remembers. */
+ * sittings. docs/dialogs.md has the format of what an image remembers. */
 #pragma once
 
 #include "sources.h"

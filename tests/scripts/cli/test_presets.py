@@ -33,7 +33,8 @@ def test_words_change_a_preset_and_follow_it(warpaint):
         f"-- {glow.format(2, 30)} sobel sigma=1",
     )
     assert_same(warpaint, "--preset remove-dust", "-- median radius=1 shape=square")
-    warpaint.refuses("in.png --preset glow -- radius=2", "radius=2: unknown option", status=2)
+    for words in "radius=2: unknown option. blur takes sigma", "; flatten takes mode":
+        warpaint.refuses("in.png --preset glow -- radius=2", words, status=2)
 
 
 def test_a_muted_step_is_left_out(warpaint):
