@@ -36,14 +36,13 @@ static void add_choice(GimpProcedure *procedure, const WpParam *param, const WpC
                                        choice, is_unset ? AUTO : param->fallback, FLAGS);
 }
 
-/* libgimp crashes on a colour that is NULL, so auto is one that would paint nothing. */
-static void add_color(GimpProcedure *procedure, const WpParam *param, const WpValue *usual)
+/* GIMP 3.0 loses a default colour, and libgimp crashes on NULL. So one that would paint nothing
+ * leaves the option out. */
+static void add_color(GimpProcedure *procedure, const WpParam *param)
 {
     babl_init(); /* which libgimp has not while GIMP queries */
-    g_autoptr(WpGeglColor) color = wp_gegl_color_new(usual->is_auto ? 0 : (guint32)usual->number);
-    g_autofree char *help =
-        usual->is_auto ? g_strdup_printf(_("%s; %s is automatic"), _(param->help), "#00000000")
-                       : g_strdup(_(param->help));
+    g_autoptr(WpGeglColor) color = wp_gegl_color_new(0);
+    g_autofree char *help = g_strdup_printf(_("%s; %s is automatic"), _(param->help), "#00000000");
     gimp_procedure_add_color_argument(procedure, param->name, _(param->label), help, TRUE, color,
                                       FLAGS);
 }
@@ -67,7 +66,7 @@ static void add_argument(GimpProcedure *procedure, const WpOptions *usual, int i
     case WP_PARAM_CHOICE: /* the space's default depends on the drawable */
         return add_choice(procedure, param, param->choices, value == wp_space_option(usual));
     case WP_PARAM_COLOR:
-        return add_color(procedure, param, value);
+        return add_color(procedure, param);
     case WP_PARAM_PATTERN:
         return gimp_procedure_add_pattern_argument(procedure, name, label, _(param->help), TRUE,
                                                    NULL, FALSE, FLAGS);

@@ -122,6 +122,15 @@ def call_steps(name, cases):
         dump(call(step, [layer], **values)[0], str(index))
 
 
+def report_defaults(name, steps):
+    """Each step's entry in the report of its own procedure, and in that of a recipe."""
+    _, layer = open_image(name)
+    return [
+        [report["results"][0]["steps"][0] for report in reports]
+        for reports in ((call(it, [layer])[1], call("run", [layer], recipe=it)[1]) for it in steps)
+    ]
+
+
 def list_arguments(steps):
     pdb = Gimp.get_pdb()
     return {
@@ -340,6 +349,12 @@ def tell_on_request(image):
 
 def wait_for_user(name):
     tell_on_request(show(name)[0])
+
+
+def open_dialogs(name, steps):
+    _, layer = show(name)
+    for step in steps:
+        refusal(step, [layer], Gimp.RunMode.INTERACTIVE)
 
 
 def use_bucket(name):

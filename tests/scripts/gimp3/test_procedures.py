@@ -101,6 +101,14 @@ def test_each_step_takes_its_options_by_name(gimp):
         assert_array_equal(dumped(str(index), wanted), wanted, str(case))
 
 
+def test_arguments_left_out_are_a_recipes_defaults(gimp):
+    save(town(), "in.png")
+    entries = gimp.inside("report_defaults", "in.png", ["hough", "stars", "lens-blur"])
+    assert entries[0][0]["color"] == "#ff0000"
+    for own, of_recipe in entries:
+        assert own == of_recipe
+
+
 def listed_in(help):
     return re.findall(r"^  ([a-z-]+)$", help, re.MULTILINE)
 
