@@ -106,7 +106,7 @@ static void add_shape_pages(Editor *editor, bool is_blur)
     for (int i = 0; i < count; i++) {
         WpKernelShape *kind = &editor->kinds[i];
         for (WpParam *number = kind->numbers; is_blur && number->name; number++) {
-            number->slider_min *= BLUR_SLIDER_SHARE;
+            number->slider_min = MAX(number->min, number->slider_min * BLUR_SLIDER_SHARE);
             number->slider_max *= BLUR_SLIDER_SHARE;
         }
         wp_options_init(&g_array_index(editor->numbers, WpOptions, i), kind->numbers);

@@ -98,6 +98,16 @@ def test_the_bucket_tool_makes_one_undo_step(gimp):
     assert "threshold=60" in json.loads((gimp.profile / "warpaint/fill.json").read_text())["last"]
 
 
+def test_each_kind_of_field_opens_without_a_warning(gimp):
+    save(town(), "in.png")
+    steps = ["blur", "convolve", "deconvolve", "lens-blur", "hough", "run"]
+    with opened(gimp, "open_dialogs", "in.png", steps) as window:
+        for _ in steps:
+            window.await_log("painted (cpu|cuda)")
+            window.focus(" Warpaint$")
+            window.xdotool("key", "Escape")
+
+
 def test_a_dab_under_a_live_blur_costs_its_reach(gimp):
     save(np.tile(town(), (6, 8, 1)), "in.png")
     with opened(gimp, "wait_for_user", "in.png") as window:
