@@ -86,6 +86,21 @@ def test_sheets_pictures_and_targets(gimp):
     assert "open: 0" in log and "paths: 2" in log
 
 
+def test_a_selection_counts(gimp):
+    save(noise(3), "in.png")
+    gimp.run(
+        """(let ((image (car (gimp-file-load 1 "in.png" "png"))))
+             (gimp-image-select-rectangle image CHANNEL-OP-REPLACE 4 6 10 8)
+             (gimp-file-save 1 image (car (gimp-image-get-active-layer image)) "in.xcf" "xcf"))""",
+        batch("in.xcf", "out", SHIFT),
+        """(let ((image (car (gimp-file-load 1 "out/in.xcf" "xcf"))))
+             (gimp-file-save 1 image (car (gimp-image-flatten image)) "flat.png" "png"))""",
+    )
+    wanted = noise(3)
+    wanted[6:14, 4:14] = shifted(wanted)[6:14, 4:14]
+    assert (load("flat.png", "RGB") == wanted).all()
+
+
 def test_layers(gimp):
     save(noise(3), "ground.png")
     save(noise(3, seed=2, side=16), "patch.png")
