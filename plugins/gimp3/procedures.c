@@ -70,9 +70,10 @@ static GimpValueArray *run_info(GimpProcedure *procedure, GimpProcedureConfig *c
     return values;
 }
 
-static void add_to_menu(GimpProcedure *procedure, const char *label, const char *menu,
-                        const WpOp *op)
+/* Devices goes there too. In the menu itself it would put Tools ahead of the live filters. */
+static void add_to_menu(GimpProcedure *procedure, const char *label, const WpOp *op)
 {
+    g_autofree char *menu = g_strconcat(WP_MENU "/", _(SUBMENU), NULL);
     g_autofree char *path =
         wp_installed_icon(gimp_procedure_get_name(procedure) + strlen(WP_PROCEDURE_PREFIX));
     g_autoptr(GFile) icon = g_file_new_for_path(path);
@@ -117,9 +118,8 @@ static GimpProcedure *new_filter(GimpPlugIn *plug_in, const char *name)
         gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE);
     wp_arguments_add(procedure, op);
     add_return_values(procedure, op);
-    g_autofree char *menu = g_strconcat(WP_MENU "/", _(SUBMENU), NULL);
     if (!op || op->menu_label)
-        add_to_menu(procedure, op ? _(op->menu_label) : _("_Recipe…"), menu, op);
+        add_to_menu(procedure, op ? _(op->menu_label) : _("_Recipe…"), op);
     return procedure;
 }
 
@@ -135,7 +135,7 @@ static GimpProcedure *new_info(GimpPlugIn *plug_in)
                                      G_PARAM_READWRITE);
     gimp_procedure_add_string_return_value(procedure, "info", NULL, "One fact a line", NULL,
                                            G_PARAM_READWRITE);
-    add_to_menu(procedure, _("_Devices…"), WP_MENU, NULL);
+    add_to_menu(procedure, _("_Devices…"), NULL);
     return procedure;
 }
 
