@@ -15,6 +15,7 @@ constexpr int SLICES = 2 * WP_LENS_MAX_SLICES + 1, SUMS = 2304;
 struct Scene {
     WpPixel *pixels;
     float *places;
+    int *has_alpha; // or else all is opaque, and a slice covers as much as its light's alpha
     int width, height;
 
     __device__ size_t index(int x, int y) const
@@ -40,6 +41,8 @@ __global__ void __launch_bounds__(THREADS)
     const size_t at = scene.index(x, tiles.row());
     const WpPixel p = scene.pixels[at] = read_pixel(src, at);
     scene.places[at] = wp_is_lit(p) ? wp_lens_place(&lens, defocus[at]) : NAN;
+    if (p.a != 1.0f && !*scene.has_alpha)
+        *scene.has_alpha = true;
 }
 
 // The rows from `top` up to `bottom` of a column that lies `away` from the tile.
@@ -120,19 +123,50 @@ __device__ bool sum_along(const Scene &scene, WpPoint start, int count, int slic
     return carried.cover > 0;
 }
 
-// `at` is the pixel's column in a row of sums, and `starts` is at that row of the iris.
-__device__ __forceinline__ void take_row(const Shared &shared, int at, const int *starts,
-                                         const WpSpan *spans, WpSpread &sum)
+// `at` is the pixel's column in a row of sums.
+__device__ __forceinline__ void take_span(const Shared &shared, int at, WpSpan span, bool has_alpha,
+                                          WpSpread &sum)
 {
-    const int end = __ldg(starts + 1);
-#pragma unroll 1
-    for (int i = __ldg(starts); i < end; i++) {
-        const WpSpan span = spans[i];
-        const int left = at + span.left, right = at + span.right;
-        sum.light = wp_add_share(
-            sum.light, wp_add_share(shared.light_before[right], shared.light_before[left], -1),
-            span.weight);
+    const int left = at + span.left, right = at + span.right;
+    sum.light = wp_add_share(
+        sum.light, wp_add_share(shared.light_before[right], shared.light_before[left], -1),
+        span.weight);
+    if (has_alpha)
         sum.cover += (shared.cover_before[right] - shared.cover_before[left]) * span.weight;
+}
+
+// One iris, from its middle row on.
+struct Iris {
+    int reach;
+    const int *starts;
+    const WpSpan *spans;
+};
+
+// Shared memory limits this, and the table's loads take the same way.
+template <bool IS_SOFT>
+__device__ __forceinline__ void take_rows(const Shared &shared, Iris iris, int top, int count,
+                                          bool has_alpha, WpSpread *sums)
+{
+    const int pitch = TILE_WIDTH + 2 * iris.reach + 1;
+    const WpSpan *middle = iris.spans + __ldg(iris.starts);
+    for (unsigned lit =
+             __ballot_sync(~0U, threadIdx.x % WARP < count && shared.is_lit[threadIdx.x % WARPS]);
+         lit; lit &= lit - 1) {
+        const int row = __ffs(lit) - 1, at = row * pitch + iris.reach + threadIdx.x % TILE_WIDTH;
+#pragma unroll
+        for (int k = 0; k < ROWS; k++) {
+            const int dy = top + row - static_cast<int>(threadIdx.x / TILE_WIDTH + k * BANDS);
+            if (abs(dy) > iris.reach)
+                continue;
+            if constexpr (IS_SOFT) {
+#pragma unroll 1
+                for (int i = __ldg(iris.starts + dy), end = __ldg(iris.starts + dy + 1); i < end;
+                     i++)
+                    take_span(shared, at, iris.spans[i], has_alpha, sums[k]);
+            } else {
+                take_span(shared, at, middle[dy], has_alpha, sums[k]);
+            }
+        }
     }
 }
 
@@ -142,7 +176,8 @@ __device__ __forceinline__ void spread_slice(Shared &shared, const WpLens &lens,
                                              WpSpread *sums)
 {
     const int reach = lens.reaches[abs(slice)], pitch = TILE_WIDTH + 2 * reach + 1;
-    const int *starts = irises.starts + lens.middles[abs(slice)];
+    const Iris iris = {reach, irises.starts + lens.middles[abs(slice)], irises.spans};
+    const bool has_alpha = *scene.has_alpha;
     const int bottom = shared.bottom[slice + lens.slices], most = min(SUMS / pitch, WARPS);
     const int warp = threadIdx.x / WARP;
     for (int top = shared.top[slice + lens.slices]; top < bottom; top += most) {
@@ -155,19 +190,15 @@ __device__ __forceinline__ void spread_slice(Shared &shared, const WpLens &lens,
                 shared.is_lit[warp] = is_lit;
         }
         __syncthreads();
-        for (int row = 0; row < count; row++) {
-            if (!shared.is_lit[row])
-                continue;
-#pragma unroll
-            for (int k = 0; k < ROWS; k++) {
-                const int dy = top + row - static_cast<int>(threadIdx.x / TILE_WIDTH + k * BANDS);
-                if (abs(dy) <= reach)
-                    take_row(shared, row * pitch + reach + threadIdx.x % TILE_WIDTH, starts + dy,
-                             irises.spans, sums[k]);
-            }
-        }
+        if (reach <= WP_LENS_SOFT_REACH)
+            take_rows<true>(shared, iris, top, count, has_alpha, sums);
+        else
+            take_rows<false>(shared, iris, top, count, has_alpha, sums);
         __syncthreads();
     }
+#pragma unroll
+    for (int k = 0; k < ROWS; k++)
+        sums[k].cover = has_alpha ? sums[k].cover : sums[k].light.a;
 }
 
 __device__ WpSpread guess_behind(const WpLens &lens, const Scene &scene, int x, int y, float place)
@@ -228,8 +259,10 @@ void lens_blur(Gpu &gpu, const WpTask *task)
 {
     const WpLens &lens = WP_ARGS(WpLens, task);
     const int width = task->out.width, height = task->out.height;
-    const Scratch pixels(gpu, 4 * width, height), places(gpu, width, height);
-    const Scene scene = {pixels.as<WpPixel>(), places.as<float>(), width, height};
+    const Scratch pixels(gpu, 4 * width, height), places(gpu, width, height), has_alpha(gpu, 1, 1);
+    has_alpha.zero();
+    const Scene scene = {pixels.as<WpPixel>(), places.as<float>(), has_alpha.as<int>(), width,
+                         height};
     launch(gpu, place_pixels, {wp_divide_up(width, THREADS), height, THREADS, THREADS}, task->in[0],
            static_cast<const float *>(task->in[1].pixels), lens, scene);
 

@@ -56,7 +56,6 @@ static void print_deconvolutions(const Machine *machine)
         print_deconvolution(&trial, "31×31", dense, is_plain);
         print_deconvolution(&trial, "gaussian:1.5", "gaussian:1.5", is_plain);
     }
-    print_deconvolution(&trial, "gaussian:1.5, mirror", "gaussian:1.5 edge=mirror", false);
     print_deconvolution(&trial, "gaussian:3", "gaussian:3", false);
     print_deconvolution(&trial, "disc:3", "disc:3", false);
     print_deconvolution(&trial, "disc:60", "disc:60", false);

@@ -3,9 +3,6 @@
 #include "core/algo/kernel/shapes.h"
 #include "core/backend/primitives/lens-blur.h"
 
-/* Up to this reach an iris has its soft rim. Beyond it a span a row is as good to the eye. */
-enum { SOFT_REACH = 10 };
-
 /* A row rises and then falls, so the pixels above each of its values are a span. */
 static void add_soft_row(GArray *spans, const double *row, int reach)
 {
@@ -37,10 +34,9 @@ static void add_plain_row(GArray *spans, const double *row, int reach)
         left++;
     while (left < right && row[right] < most / 2)
         right--;
-    if (sum > 0)
-        g_array_append_vals(
-            spans,
-            &(WpSpan){(int16_t)left, (int16_t)(right + 1), (float)(sum / (right + 1 - left))}, 1);
+    g_array_append_vals(
+        spans, &(WpSpan){(int16_t)left, (int16_t)(right + 1), (float)(sum / (right + 1 - left))},
+        1);
 }
 
 static void add_iris(GArray *starts, GArray *spans, WpIris iris, int reach)
@@ -52,7 +48,7 @@ static void add_iris(GArray *starts, GArray *spans, WpIris iris, int reach)
         g_array_append_val(starts, spans->len);
         for (int x = -reach; x <= reach; x++)
             area += row[x + reach] = wp_iris_coverage(-x, -y, numbers);
-        (reach <= SOFT_REACH ? add_soft_row : add_plain_row)(spans, row + reach, reach);
+        (reach <= WP_LENS_SOFT_REACH ? add_soft_row : add_plain_row)(spans, row + reach, reach);
     }
     for (guint i = first; i < spans->len; i++)
         g_array_index(spans, WpSpan, i).weight /= (float)area;

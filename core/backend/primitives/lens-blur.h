@@ -12,6 +12,10 @@
 /* On each side of the focus, for the largest radius. */
 enum { WP_LENS_MAX_SLICES = 90, WP_LENS_MAX_RADIUS = 250 };
 
+/* Up to this reach an iris has its soft rim. Beyond it each row has one span, which is as good to
+ * the eye. */
+enum { WP_LENS_SOFT_REACH = 10 };
+
 /* Slices start a fifth of a pixel apart in radius, and the step grows by this share of the radius.
  */
 #define WP_SLICE_STEP 0.2f
