@@ -100,6 +100,7 @@ __device__ __forceinline__ float sum_up_to_lane(float value, float &carried)
 }
 
 // By a warp. Returns whether the slice has any of these pixels.
+template <bool HAS_ALPHA>
 __device__ bool sum_along(const Scene &scene, WpPoint start, int count, int slice,
                           WpPixel *light_before, float *cover_before)
 {
@@ -113,25 +114,26 @@ __device__ bool sum_along(const Scene &scene, WpPoint start, int count, int slic
             const WpPixel own = share > 0 ? wp_scale(scene.pixels[at], share) : WpPixel{};
             sum = {{sum_up_to_lane(own.r, carried.light.r), sum_up_to_lane(own.g, carried.light.g),
                     sum_up_to_lane(own.b, carried.light.b), sum_up_to_lane(own.a, carried.light.a)},
-                   sum_up_to_lane(share, carried.cover)};
+                   HAS_ALPHA ? sum_up_to_lane(share, carried.cover) : 0};
         }
         if (x < count) {
             light_before[x] = sum.light;
-            cover_before[x] = sum.cover;
+            if (HAS_ALPHA)
+                cover_before[x] = sum.cover;
         }
     }
-    return carried.cover > 0;
+    return (HAS_ALPHA ? carried.cover : carried.light.a) > 0;
 }
 
 // `at` is the pixel's column in a row of sums.
-__device__ __forceinline__ void take_span(const Shared &shared, int at, WpSpan span, bool has_alpha,
-                                          WpSpread &sum)
+template <bool HAS_ALPHA>
+__device__ __forceinline__ void take_span(const Shared &shared, int at, WpSpan span, WpSpread &sum)
 {
     const int left = at + span.left, right = at + span.right;
     sum.light = wp_add_share(
         sum.light, wp_add_share(shared.light_before[right], shared.light_before[left], -1),
         span.weight);
-    if (has_alpha)
+    if (HAS_ALPHA)
         sum.cover += (shared.cover_before[right] - shared.cover_before[left]) * span.weight;
 }
 
@@ -142,16 +144,16 @@ struct Iris {
     const WpSpan *spans;
 };
 
-// Shared memory limits this, and the table's loads take the same way.
-template <bool IS_SOFT>
+// Of the `count` rows that were summed, from `top` on.
+template <bool HAS_ALPHA, bool IS_SOFT>
 __device__ __forceinline__ void take_rows(const Shared &shared, Iris iris, int top, int count,
-                                          bool has_alpha, WpSpread *sums)
+                                          WpSpread *sums)
 {
     const int pitch = TILE_WIDTH + 2 * iris.reach + 1;
     const WpSpan *middle = iris.spans + __ldg(iris.starts);
-    for (unsigned lit =
-             __ballot_sync(~0U, threadIdx.x % WARP < count && shared.is_lit[threadIdx.x % WARPS]);
-         lit; lit &= lit - 1) {
+    const int lane = threadIdx.x % WARP;
+    for (unsigned lit = __ballot_sync(~0U, lane < count && shared.is_lit[lane]); lit;
+         lit &= lit - 1) {
         const int row = __ffs(lit) - 1, at = row * pitch + iris.reach + threadIdx.x % TILE_WIDTH;
 #pragma unroll
         for (int k = 0; k < ROWS; k++) {
@@ -162,43 +164,43 @@ __device__ __forceinline__ void take_rows(const Shared &shared, Iris iris, int t
 #pragma unroll 1
                 for (int i = __ldg(iris.starts + dy), end = __ldg(iris.starts + dy + 1); i < end;
                      i++)
-                    take_span(shared, at, iris.spans[i], has_alpha, sums[k]);
+                    take_span<HAS_ALPHA>(shared, at, iris.spans[i], sums[k]);
             } else {
-                take_span(shared, at, middle[dy], has_alpha, sums[k]);
+                take_span<HAS_ALPHA>(shared, at, middle[dy], sums[k]);
             }
         }
     }
 }
 
 // A thread's rows are BANDS apart, so that all warps have work for any rows of the source.
+template <bool HAS_ALPHA>
 __device__ __forceinline__ void spread_slice(Shared &shared, const WpLens &lens, WpIrises irises,
                                              const Scene &scene, WpPoint corner, int slice,
                                              WpSpread *sums)
 {
     const int reach = lens.reaches[abs(slice)], pitch = TILE_WIDTH + 2 * reach + 1;
     const Iris iris = {reach, irises.starts + lens.middles[abs(slice)], irises.spans};
-    const bool has_alpha = *scene.has_alpha;
     const int bottom = shared.bottom[slice + lens.slices], most = min(SUMS / pitch, WARPS);
     const int warp = threadIdx.x / WARP;
     for (int top = shared.top[slice + lens.slices]; top < bottom; top += most) {
         const int count = min(most, bottom - top);
         if (warp < count) {
-            const bool is_lit =
-                sum_along(scene, {corner.x - reach, corner.y + top + warp}, pitch, slice,
-                          &shared.light_before[warp * pitch], &shared.cover_before[warp * pitch]);
+            const bool is_lit = sum_along<HAS_ALPHA>(
+                scene, {corner.x - reach, corner.y + top + warp}, pitch, slice,
+                &shared.light_before[warp * pitch], &shared.cover_before[warp * pitch]);
             if (threadIdx.x % WARP == 0)
                 shared.is_lit[warp] = is_lit;
         }
         __syncthreads();
         if (reach <= WP_LENS_SOFT_REACH)
-            take_rows<true>(shared, iris, top, count, has_alpha, sums);
+            take_rows<HAS_ALPHA, true>(shared, iris, top, count, sums);
         else
-            take_rows<false>(shared, iris, top, count, has_alpha, sums);
+            take_rows<HAS_ALPHA, false>(shared, iris, top, count, sums);
         __syncthreads();
     }
 #pragma unroll
     for (int k = 0; k < ROWS; k++)
-        sums[k].cover = has_alpha ? sums[k].cover : sums[k].light.a;
+        sums[k].cover = HAS_ALPHA ? sums[k].cover : sums[k].light.a;
 }
 
 __device__ WpSpread guess_behind(const WpLens &lens, const Scene &scene, int x, int y, float place)
@@ -237,8 +239,10 @@ __global__ void __launch_bounds__(THREADS, 2)
         if (shared.top[slice + lens.slices] == INT_MAX)
             continue;
         WpSpread sums[ROWS] = {};
-        if (slice)
-            spread_slice(shared, lens, irises, scene, corner, slice, sums);
+        if (slice && *scene.has_alpha)
+            spread_slice<true>(shared, lens, irises, scene, corner, slice, sums);
+        else if (slice)
+            spread_slice<false>(shared, lens, irises, scene, corner, slice, sums);
 #pragma unroll
         for (int k = 0; k < ROWS; k++) {
             const size_t at = scene.index(x, y + k * BANDS);
