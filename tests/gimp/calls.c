@@ -173,7 +173,7 @@ static void print_row(Row row, gint32 layer, bool is_8_bit)
     g_autofree char *most = cell(has_gpu ? row.most_transports : 0, "%.1f"),
                     *theirs = cell(own, "%.0f"), *speed_up = cell(own / call, "%.1f"),
                     *least = cell(!row.least_speed_up ? 0
-                                  : !has_gpu          ? 3
+                                  : !has_gpu          ? (is_8_bit ? 3 : 2.5)
                                   : is_8_bit          ? row.least_speed_up
                                                       : 0,
                                   "%g");
