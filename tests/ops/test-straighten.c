@@ -90,6 +90,29 @@ static void test_matches_reference(Device *device)
     }
 }
 
+/* Grey without alpha is summed in runs, whose length goes by the angle. */
+static void test_opaque_gray(Device *device)
+{
+    static const double angles[] = {0.3, -2, 5, -14, 90, 217};
+    g_autoptr(WpImage) image = image_noise(150, 131, floats(1), 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(angles); i++) {
+        g_autofree char *options = g_strdup_printf("angle=%g", angles[i]);
+        g_autoptr(WpResult) result = straighten(device, options, image);
+        int inside = 0;
+        for (int y = 0; y < image->height; y++) {
+            for (int x = 0; x < image->width; x++) {
+                Color wanted = turned_pixel(image, angles[i], x, y);
+                if (fabs(wanted.v[3] - 1) > 1e-9) /* the paper shows */
+                    continue;
+                g_assert_cmpfloat_with_epsilon(sample_get(result->image, x, y).v[0], wanted.v[0],
+                                               2e-4);
+                inside++;
+            }
+        }
+        g_assert_cmpint(inside, >, image->width * image->height * 3 / 4);
+    }
+}
+
 static void frame(WpImage *page, int width, Color color)
 {
     for (int side = 0; side < 2; side++) {
@@ -237,6 +260,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test_on_each_device("matches-reference", test_matches_reference);
+    add_test_on_each_device("opaque-gray", test_opaque_gray);
     add_slow_test("pages", test_pages);
     add_test_on_each_device("sideways", test_sideways_page);
     add_slow_test("doubt-and-limits", test_doubt_and_limits);

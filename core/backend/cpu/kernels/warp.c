@@ -4,12 +4,11 @@
 /* A tile that shows more of the source than the patch holds is halved. */
 enum { SIDE = WP_WARP_TILE, PATCH_PIXELS = 128 * 128, TAPS = 4, TILES_A_TURN = 16 };
 
-typedef float Quad __attribute__((vector_size(TAPS * sizeof(float)), aligned(4), may_alias));
-
+/* A vector may start at a row's last pixel. Grey leaves room for that in `patch` and `row`. */
 typedef struct {
     WpPixel patch[PATCH_PIXELS], row[SIDE];
-    float across[SIDE][TAPS], down[TAPS][SIDE], columns[SIDE][TAPS];
-    int first[SIDE];
+    float across[TAPS][SIDE + WP_VECTOR_FLOATS], down[TAPS][SIDE + WP_VECTOR_FLOATS];
+    int first[SIDE + 1];
 } Scratch;
 
 typedef struct {
@@ -62,41 +61,58 @@ static void find_taps(WpLocalWarp local, WpRect footprint, WpRect part, int y,
         taps->first[i] = (top - 1) * footprint.width + left - 1;
 #pragma GCC unroll 4
         for (int tap = 0; tap < TAPS; tap++) {
-            taps->across[i][tap] = wp_cubic_weight(tap, place.x - (float)(left + footprint.x));
+            taps->across[tap][i] = wp_cubic_weight(tap, place.x - (float)(left + footprint.x));
             taps->down[tap][i] = wp_cubic_weight(tap, place.y - (float)(top + footprint.y));
         }
     }
 }
 
-WP_INLINE Quad sum_down(const Scratch *taps, int i, const float *at, int pitch)
+WP_INLINE WpVector vector_at(const float *at)
 {
-    return taps->down[0][i] * *(const Quad *)at + taps->down[1][i] * *(const Quad *)(at + pitch) +
-           taps->down[2][i] * *(const Quad *)(at + 2 * pitch) +
-           taps->down[3][i] * *(const Quad *)(at + 3 * pitch);
+    return *(const WpVector *)at;
 }
 
+/* Under a slight turn, a row follows the source's for many pixels, and whole vectors serve. What
+ * one holds past such a run, the next overwrites. */
 static void sum_gray(Scratch *restrict scratch, int pitch, int count)
 {
     float *row = (float *)scratch->row;
-    for (int i = 0; i < count; i++)
-        *(Quad *)scratch->columns[i] =
-            sum_down(scratch, i, (const float *)scratch->patch + scratch->first[i], pitch) *
-            *(const Quad *)scratch->across[i];
-    for (int i = 0; i < count; i++) {
-        const float *column = scratch->columns[i];
-        row[i] = (column[0] + column[1]) + (column[2] + column[3]);
+    char ends_run[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        ends_run[i] = (char)(scratch->first[i + 1] != scratch->first[i] + 1);
+    ends_run[count - 1] = true;
+    for (int start = 0, end; start < count; start = end) {
+        end = (int)((char *)memchr(ends_run + start, true, count - start) - ends_run) + 1;
+        for (int i = start; i < end; i += WP_VECTOR_FLOATS) {
+            const float *at = (const float *)scratch->patch + scratch->first[i];
+            WpVector columns[TAPS];
+#pragma GCC unroll 4
+            for (int x = 0; x < TAPS; x++)
+                columns[x] = (vector_at(scratch->down[0] + i) * vector_at(at + x) +
+                              vector_at(scratch->down[1] + i) * vector_at(at + x + pitch) +
+                              vector_at(scratch->down[2] + i) * vector_at(at + x + 2 * pitch) +
+                              vector_at(scratch->down[3] + i) * vector_at(at + x + 3 * pitch)) *
+                             vector_at(scratch->across[x] + i);
+            *(WpVector *)(row + i) = (columns[0] + columns[1]) + (columns[2] + columns[3]);
+        }
     }
+}
+
+WP_INLINE WpLanes sum_down(const Scratch *taps, int i, const WpLanes *at, ptrdiff_t pitch)
+{
+    return taps->down[0][i] * at[0] + taps->down[1][i] * at[pitch] +
+           taps->down[2][i] * at[2 * pitch] + taps->down[3][i] * at[3 * pitch];
 }
 
 static void sum_colors(Scratch *restrict scratch, int pitch, int count)
 {
     for (int i = 0; i < count; i++) {
-        const WpPixel *at = scratch->patch + scratch->first[i];
-        Quad sum = {0};
+        const WpLanes *at = (const WpLanes *)scratch->patch + scratch->first[i];
+        WpLanes sum = {0};
 #pragma GCC unroll 4
         for (int tap = 0; tap < TAPS; tap++)
-            sum += scratch->across[i][tap] * sum_down(scratch, i, &at[tap].r, 4 * pitch);
-        *(Quad *)&scratch->row[i] = sum;
+            sum += scratch->across[tap][i] * sum_down(scratch, i, at + tap, pitch);
+        *(WpLanes *)&scratch->row[i] = sum;
     }
 }
 
