@@ -90,10 +90,10 @@ static void test_matches_reference(Device *device)
     }
 }
 
-/* Grey without alpha is summed in runs, whose length goes by the angle. */
+/* Grey without alpha is summed in runs, whose length goes by the angle, or else singly. */
 static void test_opaque_gray(Device *device)
 {
-    static const double angles[] = {0.3, -2, 5, -14, 90, 217};
+    static const double angles[] = {0.3, -2, 5, -12, 14, 90, 180, 217};
     g_autoptr(WpImage) image = image_noise(150, 131, floats(1), 1);
     for (size_t i = 0; i < G_N_ELEMENTS(angles); i++) {
         g_autofree char *options = g_strdup_printf("angle=%g", angles[i]);

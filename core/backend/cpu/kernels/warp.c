@@ -72,9 +72,17 @@ WP_INLINE WpVector vector_at(const float *at)
     return *(const WpVector *)at;
 }
 
+WP_INLINE WpLanes sum_down(const Scratch *taps, int i, const float *at, ptrdiff_t pitch)
+{
+    return taps->down[0][i] * *(const WpLanes *)at +
+           taps->down[1][i] * *(const WpLanes *)(at + pitch) +
+           taps->down[2][i] * *(const WpLanes *)(at + 2 * pitch) +
+           taps->down[3][i] * *(const WpLanes *)(at + 3 * pitch);
+}
+
 /* Under a slight turn, a row follows the source's for many pixels, and whole vectors serve. What
  * one holds past such a run, the next overwrites. */
-static void sum_gray(Scratch *restrict scratch, int pitch, int count)
+static void sum_gray_runs(Scratch *restrict scratch, int pitch, int count)
 {
     float *row = (float *)scratch->row;
     char ends_run[SIDE];
@@ -98,22 +106,37 @@ static void sum_gray(Scratch *restrict scratch, int pitch, int count)
     }
 }
 
-WP_INLINE WpLanes sum_down(const Scratch *taps, int i, const WpLanes *at, ptrdiff_t pitch)
+static void sum_gray_singly(Scratch *restrict scratch, int pitch, int count)
 {
-    return taps->down[0][i] * at[0] + taps->down[1][i] * at[pitch] +
-           taps->down[2][i] * at[2 * pitch] + taps->down[3][i] * at[3 * pitch];
+    float columns[SIDE][TAPS], *row = (float *)scratch->row;
+    for (int i = 0; i < count; i++)
+        *(WpLanes *)columns[i] =
+            sum_down(scratch, i, (const float *)scratch->patch + scratch->first[i], pitch);
+    for (int i = 0; i < count; i++)
+        row[i] = (columns[i][0] * scratch->across[0][i] + columns[i][1] * scratch->across[1][i]) +
+                 (columns[i][2] * scratch->across[2][i] + columns[i][3] * scratch->across[3][i]);
 }
 
 static void sum_colors(Scratch *restrict scratch, int pitch, int count)
 {
     for (int i = 0; i < count; i++) {
-        const WpLanes *at = (const WpLanes *)scratch->patch + scratch->first[i];
+        const WpPixel *at = scratch->patch + scratch->first[i];
         WpLanes sum = {0};
 #pragma GCC unroll 4
         for (int tap = 0; tap < TAPS; tap++)
-            sum += scratch->across[tap][i] * sum_down(scratch, i, at + tap, pitch);
+            sum += scratch->across[tap][i] * sum_down(scratch, i, &at[tap].r, 4 * pitch);
         *(WpLanes *)&scratch->row[i] = sum;
     }
+}
+
+typedef void SumRow(Scratch *restrict scratch, int pitch, int count);
+
+/* Runs pay while a row strays from the source's by less than a pixel in four. */
+static SumRow *choose_sum(int lanes, const WpLocalWarp *local)
+{
+    if (lanes > 1)
+        return sum_colors;
+    return fabsf(local->u[0] - 1) + fabsf(local->v[0]) < 0.25f ? sum_gray_runs : sum_gray_singly;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): a single pixel always fits */
@@ -136,10 +159,11 @@ static void warp_part(const Pass *pass, WpPoint corner, WpRect part, Scratch *sc
     bool is_plain = is_uniform(patch, footprint.width * footprint.height, pass->lanes);
     for (int i = 0; is_plain && i < part.width * pass->lanes; i++)
         row[i] = patch[i & (pass->lanes - 1)];
+    SumRow *sum_row = choose_sum(pass->lanes, &local);
     for (int y = part.y; y < part.y + part.height; y++) {
         if (!is_plain) {
             find_taps(local, footprint, part, y, scratch);
-            (pass->lanes == 1 ? sum_gray : sum_colors)(scratch, footprint.width, part.width);
+            sum_row(scratch, footprint.width, part.width);
         }
         wp_row_store(pass->dst, pass->lanes, corner.x + part.x, corner.y + y, part.width, row);
     }
