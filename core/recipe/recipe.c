@@ -92,8 +92,9 @@ static bool set_option(WpRecipe *recipe, WpStep *step, const char *word, GError 
 
 static bool mute(WpStep *step, const char *answer, GError **error)
 {
-    WpValue value = {0};
-    bool is_valid = wp_options_change(&(WpOptions){muting, &value}, 0, answer, error);
+    WpValue value = {.given = step->is_mute_given};
+    bool is_valid = wp_options_set(&(WpOptions){muting, &value}, 0, answer, error);
+    step->is_mute_given = true;
     step->is_muted = value.number != 0;
     return is_valid;
 }

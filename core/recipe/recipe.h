@@ -7,7 +7,7 @@
 typedef struct {
     const WpOp *op;
     WpOptions options;
-    bool is_muted; /* only in a draft */
+    bool is_muted, is_mute_given; /* only in a draft */
 } WpStep;
 
 typedef struct {

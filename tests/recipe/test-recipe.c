@@ -106,6 +106,7 @@ static void test_errors_name_the_word_and_what_is_allowed(void)
         {"blur sigma=1,5", "sigma=1,5: *decimal point"},
         {"blur sigma=1 sigma=1", "*sigma is given twice"},
         {"blur device=cpu sobel device=cpu", "*device is given twice"},
+        {"blur mute=no mute=yes sobel", "mute=yes: mute is given twice"},
         {"box-blur radius=2.5", "radius=2.5: *whole number from 0 to 5000"},
         {"blur inside=true", "inside=true: *no or yes"},
         {"blur edge=reflect", "edge=reflect: *clamp, mirror, wrap or zero"},
