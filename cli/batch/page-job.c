@@ -4,6 +4,7 @@
 #include "core/backend/cpu/convert.h"
 #include "core/backend/cpu/cpu.h"
 #include "core/backend/primitives/sample-pixels.h"
+#include "core/run/step-layer.h"
 #include "star-list.h"
 
 /* From this share of the picture, the user hears that it is clipped. */
@@ -43,6 +44,15 @@ static void lap(Task *task, WpPhase phase)
     gint64 now = g_get_monotonic_time();
     task->work->outcome->microseconds[phase] += now - task->last_lap;
     task->last_lap = now;
+}
+
+/* Takes over `warning`, which may be NULL. */
+static void add_warning(WpPage *page, char *warning)
+{
+    if (!warning)
+        return;
+    g_autofree char *earlier = page->warning, *latest = warning;
+    page->warning = earlier ? g_strjoin(". ", earlier, latest, NULL) : g_steal_pointer(&latest);
 }
 
 static unsigned changes_by(const WpPlan *plan)
@@ -92,6 +102,8 @@ static bool prepare(Task *task, GError **error)
     if (!task->plan->makes_pixels)
         return true;
 
+    add_warning(&task->page,
+                wp_layer_option_warning(&recipe->job.values[WP_JOB_INTO], &task->shape));
     task->image_file->options.is_bilevel |= stays_bilevel(task);
     task->saving =
         wp_saving_plan(task->image_file, task->plan->result, item->format, changes_by(task->plan));
@@ -171,7 +183,7 @@ static WpResult *compute(Task *task, GError **error)
     for (guint i = 0; result && i < task->plan->count; i++)
         restore_unit(task->plan->steps[i].step->op, result->findings[i].list, task->page.white);
     if (result && task->image_file->format == &wp_file_formats[WP_FILE_FITS])
-        task->page.warning = wp_star_list_locate(result, task->image_file);
+        add_warning(&task->page, wp_star_list_locate(result, task->image_file));
     return result;
 }
 
@@ -181,12 +193,13 @@ static void note_clipping(Task *task, const WpImage *image)
     double share = task->outside < NOTABLE_CLIPPING
                        ? 0
                        : fmin(task->outside, share_beyond(image, FLT_MIN, 1 - FLT_EPSILON));
-    if (share < NOTABLE_CLIPPING || task->page.warning)
+    if (share < NOTABLE_CLIPPING)
         return;
-    task->page.warning = g_strdup_printf(
-        _("About %.0f%% of the picture is clipped, since integers hold only 0 to 1; "
-          "a TIFF or FITS file of floats holds it all"),
-        100 * share);
+    add_warning(&task->page,
+                g_strdup_printf(
+                    _("About %.0f%% of the picture is clipped, since integers hold only 0 to 1; "
+                      "a TIFF or FITS file of floats holds it all"),
+                    100 * share));
 }
 
 static bool would_copy_do(const Task *task)

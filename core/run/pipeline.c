@@ -104,7 +104,8 @@ void wp_pipeline_step(const WpFrame *frame, guint index, WpCall call)
     call.input.space = call.output.space = planned->space;
     planned->step->op->apply(&call);
     if (!call.found->warning)
-        call.found->warning = wp_step_layer_warning(planned->step, &frame->plan->input);
+        call.found->warning =
+            wp_layer_option_warning(wp_step_image(planned->step), frame->plan->input.image);
 }
 
 static WpLayerCache *layer_cache(const Run *run)

@@ -18,12 +18,11 @@ WpBuffer wp_step_layer_get(WpBackend *backend, WpLayerCache *cache, const WpStep
     return wp_layer_cache_get(cache, backend, value->layer, area);
 }
 
-char *wp_step_layer_warning(const WpStep *step, const WpInput *input)
+char *wp_layer_option_warning(const WpValue *value, const WpImage *source)
 {
-    const WpValue *value = wp_step_image(step);
-    if (!value)
+    if (!value || !value->layer)
         return NULL;
-    const WpImage *own = value->layer->image, *source = input->image;
+    const WpImage *own = value->layer->image;
     if (!value->layer->is_file || (own->width == source->width && own->height == source->height))
         return g_strdup(value->layer->warning);
     return g_strdup_printf(_("%s is %d×%d and the source %d×%d; they are lined up at the top left"),

@@ -8,5 +8,5 @@
 WpBuffer wp_step_layer_get(WpBackend *backend, WpLayerCache *cache, const WpStep *step,
                            const WpInput *input);
 
-/* Of how that image was taken; or NULL. */
-char *wp_step_layer_warning(const WpStep *step, const WpInput *input);
+/* Of how the image that an option names was taken; or NULL, also for no `value`. */
+char *wp_layer_option_warning(const WpValue *value, const WpImage *source);

@@ -32,6 +32,15 @@ def test_into_goes_on_with_a_file(warpaint):
     assert_array_equal(load("first.png"), before)
 
 
+def test_an_into_file_of_another_size_is_told(warpaint):
+    save_page()
+    save(np.full((80, 120, 4), 255, np.uint8), "large.png")
+    report = warpaint.report("page.png -o out.png --report - -- fill x=5 y=5 into=large.png")
+    warning = report["results"][0]["warning"]
+    assert "large.png is 120×80 and the source 100×60" in warning and warning in warpaint.log
+    assert load("out.png").shape[:2] == (60, 100)
+
+
 def test_a_depth_map_must_be_there_and_cover(warpaint):
     save(noise(3), "in.png")
     save(np.zeros((3, 3), np.uint8), "small.png")
