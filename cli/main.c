@@ -109,9 +109,13 @@ static Status work_through(const WpBatchContext *context, WpReportStream *report
         wp_report_stream_add(report, outcome);
     }
     if (tally.failed > 0 && total > 1)
-        wp_console_say(_("%u of %u files failed"), tally.failed, total);
+        wp_console_say(g_dngettext(GETTEXT_PACKAGE, "%u of %u files failed",
+                                   "%u of %u files failed", tally.failed),
+                       tally.failed, total);
     if (tally.stopped > 0 && total > 1)
-        wp_console_say(_("%u of %u files were not reached"), tally.stopped, total);
+        wp_console_say(g_dngettext(GETTEXT_PACKAGE, "%u of %u files was not reached",
+                                   "%u of %u files were not reached", tally.stopped),
+                       tally.stopped, total);
     return wp_report_stream_finish(report, error) && tally.failed == 0 ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -84,7 +84,10 @@ static void apply(WpCall *call)
     call->found->is_cut = count < lines->len;
     if (call->found->is_cut)
         call->found->warning = g_strdup_printf(
-            _("Only the %u strongest lines are listed; max-lines allows more"), count);
+            g_dngettext(GETTEXT_PACKAGE,
+                        "Only %u line is listed, the strongest; max-lines allows more",
+                        "Only the %u strongest lines are listed; max-lines allows more", count),
+            count);
     g_array_append_vals(call->found->list, lines->data, count * (sizeof(WpLine) / sizeof(double)));
 
     if (call->picture)

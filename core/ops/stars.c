@@ -60,8 +60,11 @@ static void list_stars(WpFindings *found, const GArray *stars, int total)
     if (found->is_cut) {
         g_free(found->warning);
         found->warning = g_strdup_printf(
-            _("Only the %u brightest of %d stars are listed; max-stars allows more"), stars->len,
-            total);
+            g_dngettext(GETTEXT_PACKAGE,
+                        "Only %u of %d stars is listed, the brightest; max-stars allows more",
+                        "Only the %u brightest of %d stars are listed; max-stars allows more",
+                        stars->len),
+            stars->len, total);
     }
 }
 

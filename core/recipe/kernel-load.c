@@ -63,7 +63,10 @@ WpKernel *wp_kernel_load(const char *text, const WpFrontEnd *front_end, GError *
 WpKernel *wp_kernel_from_array(int width, int count, const double *values, GError **error)
 {
     if (width < 1 || count < 1 || count % width != 0) {
-        wp_refuse(error, _("%d values do not fill rows of width %d"), count, width);
+        wp_refuse(error,
+                  g_dngettext(GETTEXT_PACKAGE, "%d value does not fill rows of width %d",
+                              "%d values do not fill rows of width %d", count),
+                  count, width);
         return NULL;
     }
     return wp_kernel_new(width, count / width, g_memdup2(values, count * sizeof *values), error);

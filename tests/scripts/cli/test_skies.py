@@ -99,4 +99,6 @@ def test_a_cut_list_is_told_to_those_who_get_it(warpaint):
     step = warpaint.report("in.fits -- stars max-stars=2")["results"][0]["steps"][0]
     assert (step["total"], len(step["stars"])) == (3, 2)
     assert "2 brightest of 3" in step["warning"] and step["warning"] in warpaint.log
+    warpaint.run("in.fits -- stars max-stars=1")
+    assert "Only 1 of 3 stars is listed, the brightest" in warpaint.log
     warpaint("in.fits -o marked.png -- stars max-stars=2")
