@@ -60,7 +60,7 @@ struct WpTask {
     WpEpilogueArgs epilogue; /* of a correlation; its operands follow in[0] */
 
     /* On some rows of its views, from a multiple of WP_BAND_STEP on, it gives the same bits as on
-     * all of them, wherever its window stays within those. */
+     * all of them, wherever its window stays within those. A spline's grid moves with them. */
     bool goes_in_bands;
 };
 

@@ -79,6 +79,37 @@ static void test_short_reach_goes_both_ways(Device *device)
     }
 }
 
+/* The heights put the last band's end at each place between two coarse rows. */
+static void test_coarse_grid_goes_both_ways(Device *device)
+{
+    static const char *const recipes[] = {"blur sigma=6",
+                                          "blur sigma=10 edge=mirror",
+                                          "blur sigma=13 edge=zero",
+                                          "blur sigma=22",
+                                          "blur sigma=1 sigma-y=17 edge=mirror",
+                                          "blur sigma=40 sigma-y=1",
+                                          "blur sigma=7 blur sigma=9",
+                                          "unsharp sigma=10"};
+    const WpFormat formats[] = {srgb8(4), floats(1), floats(4)};
+    count_transfers(device);
+    for (int i = 0; i < 7; i++) {
+        g_autoptr(WpImage) image = image_noise(37, 894 + i, formats[i % 3], 1);
+        for (size_t k = 0; k < G_N_ELEMENTS(recipes); k++)
+            g_assert_true(check_input(device, recipes[k], (WpInput){.image = image}));
+    }
+}
+
+static void test_costly_margins_go_whole(Device *device)
+{
+    static const char *const recipes[] = {"blur sigma=30", "blur sigma=10 edge=wrap",
+                                          "blur sigma=10 median radius=2",
+                                          "selective-blur sigma=6"};
+    g_autoptr(WpImage) image = image_noise(16, 900, floats(1), 1);
+    count_transfers(device);
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+        g_assert_false(check_input(device, recipes[i], (WpInput){.image = image}));
+}
+
 /* So large that several threads copy. */
 static void test_threads_and_engine(Device *device)
 {
@@ -89,6 +120,7 @@ static void test_threads_and_engine(Device *device)
         Device there = {is_remote ? client : device->devices, device->kind, device->name};
         count_transfers(&there);
         g_assert_true(check_input(&there, "sobel", (WpInput){.image = image}));
+        g_assert_true(check_input(&there, "blur sigma=20", (WpInput){.image = image}));
         g_assert_false(check_input(&there, "box-blur radius=40", (WpInput){.image = image}));
     }
 }
@@ -123,6 +155,8 @@ void add_bands_tests(void)
 {
     add("bands/examples", test_examples);
     add("bands/short-reach-goes-both-ways", test_short_reach_goes_both_ways);
+    add("bands/coarse-grid-goes-both-ways", test_coarse_grid_goes_both_ways);
+    add("bands/costly-margins-go-whole", test_costly_margins_go_whole);
     add("bands/threads-and-engine", test_threads_and_engine);
     add("bands/any-wait-may-fail", test_any_wait_may_fail);
 }

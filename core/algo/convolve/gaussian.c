@@ -88,7 +88,7 @@ static WpGrid make_grid(int stride, int length, WpEdge edge)
         return (WpGrid){samples, (step - WP_GRID_ONE) / 2, step};
     }
     /* A margin as wide as the spline, so that the end samples see nothing but the border. */
-    const int margin = 2;
+    const int margin = WP_SPLINE_REACH;
     int span = (length - 1 + stride - 1) / stride;
     return (WpGrid){span + 1 + 2 * margin, margin * WP_GRID_ONE, WP_GRID_ONE / stride};
 }

@@ -24,6 +24,7 @@ WP_INLINE WpPixel wp_bilateral_add(WpPixel sums, WpPixel own, WpPixel other, flo
 static inline void wp_bilateral(WpBackend *backend, const WpView *src, const WpView *dst,
                                 WpBilateral how, WpBytes columns, int reach, WpEdge edge)
 {
+    bool is_short = reach <= 16; /* or the margins would take longer than the transfers */
     WpTask task = {.primitive = WP_PRIMITIVE_bilateral,
                    .in = {*src},
                    .out = *dst,
@@ -32,6 +33,6 @@ static inline void wp_bilateral(WpBackend *backend, const WpView *src, const WpV
                    .window = {-reach, -reach, 2 * reach + 1, 2 * reach + 1},
                    .edge = edge,
                    .tiles = {.scratch_bytes = 2 * sizeof(WpPixel)},
-                   .goes_in_bands = true};
+                   .goes_in_bands = is_short};
     wp_backend_run(backend, &task);
 }

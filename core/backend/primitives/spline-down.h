@@ -30,6 +30,7 @@ static inline void wp_spline_down(WpBackend *backend, const WpView *src, const W
                    .args = {&how, sizeof how},
                    .window = {0, 0, 1, 1},
                    .edge = edge,
-                   .tiles = {.step = line, .narrow = wp_spline_down_narrow}};
+                   .tiles = {.step = line, .narrow = wp_spline_down_narrow},
+                   .goes_in_bands = true};
     wp_backend_run(backend, &task);
 }

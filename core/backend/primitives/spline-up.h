@@ -39,6 +39,7 @@ static inline void wp_spline_up(WpBackend *backend, const WpView *src, const WpV
                    .args = {&how, sizeof how},
                    .window = {-2, -2, 5, 5},
                    .edge = edge,
-                   .tiles = {.narrow = wp_spline_up_narrow}};
+                   .tiles = {.narrow = wp_spline_up_narrow},
+                   .goes_in_bands = true};
     wp_backend_run(backend, &task);
 }

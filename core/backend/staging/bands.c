@@ -1,11 +1,18 @@
 #include "bands.h"
 
+#include "core/backend/primitives/spline-down.h"
+#include "core/backend/primitives/spline-up.h"
+
 /* Beyond these, the launches or the margins of all bands cost more than the overlap saves. */
 enum { MAX_TASKS = 8, MAX_MARGIN = 32 };
 
+/* Where only tasks on a coarse grid have a reach, margins cost so many times less. */
+enum { COARSE_SAVING = 4 };
+
 /* Its address stands for the pixels of a whole buffer. */
 typedef struct {
-    size_t row_bytes;
+    size_t bytes;
+    WpGrid grid; /* of its rows; empty where they are the image's */
     WpBuffer band;
 } Token;
 
@@ -13,6 +20,7 @@ typedef struct {
     WpBackend base;
     WpBackend *gpu;
     int height, margin;
+    bool has_fine_reach;
     WpTask tasks[MAX_TASKS];
     int count;
     GPtrArray *tokens, *copies;
@@ -33,7 +41,7 @@ static void *alloc(WpBackend *self, size_t bytes)
 {
     Bands *bands = (Bands *)self;
     Token *token = g_new0(Token, 1);
-    token->row_bytes = bytes / bands->height;
+    token->bytes = bytes;
     g_ptr_array_add(bands->tokens, token);
     return token;
 }
@@ -64,14 +72,56 @@ static void keep(Bands *bands, WpBytes *bytes)
     g_ptr_array_add(bands->copies, (void *)bytes->data);
 }
 
+static WpGrid grid_of(const Bands *bands, WpView view)
+{
+    const Token *token = token_of(bands, view);
+    return token ? token->grid : (WpGrid){0};
+}
+
+static int count_rows(const Bands *bands, WpGrid grid)
+{
+    return grid.coarse_length ? grid.coarse_length : bands->height;
+}
+
+/* In the arguments of a task that takes rows onto a coarse grid or back; or NULL. */
+static WpGrid *resampling_of(const WpTask *task)
+{
+    WpGrid *grid = NULL;
+    if (task->primitive == WP_PRIMITIVE_spline_up)
+        grid = &((WpSplineUp *)task->args.data)->y;
+    if (task->primitive == WP_PRIMITIVE_spline_down &&
+        WP_ARGS(WpSplineDown, task).axis == WP_AXIS_Y)
+        grid = &((WpSplineDown *)task->args.data)->grid;
+    return grid && grid->coarse_length ? grid : NULL;
+}
+
+static void add_margin(Bands *bands, int reach, WpGrid grid)
+{
+    bands->has_fine_reach |= reach && !grid.coarse_length;
+    bands->margin += grid.coarse_length ? (int)(reach * WP_GRID_ONE / grid.step) + 1 : reach;
+}
+
 static void note(WpBackend *self, const WpTask *task)
 {
     Bands *bands = (Bands *)self;
-    bands->margin += MAX(-task->window.y, task->window.y + task->window.height - 1);
+    Token *out = token_of(bands, task->out);
     bool wraps = task->edge == WP_EDGE_WRAP && task->window.height > 1;
-    if (!task->goes_in_bands || wraps || task->out.height != bands->height ||
-        !token_of(bands, task->out) || bands->count == MAX_TASKS || bands->margin > MAX_MARGIN)
+    WpGrid grid = grid_of(bands, task->in[0]);
+    if (!task->goes_in_bands || wraps || !out || bands->count == MAX_TASKS ||
+        task->in->height != count_rows(bands, grid))
         return refuse(self);
+
+    const WpGrid *resampling = resampling_of(task);
+    if (resampling) {
+        add_margin(bands, WP_SPLINE_REACH, *resampling);
+        out->grid = task->primitive == WP_PRIMITIVE_spline_down ? *resampling : (WpGrid){0};
+    } else {
+        add_margin(bands, MAX(-task->window.y, task->window.y + task->window.height - 1), grid);
+        out->grid = grid;
+    }
+    if (task->out.height != count_rows(bands, out->grid))
+        return refuse(self);
+
     WpTask *kept = &bands->tasks[bands->count++];
     *kept = *task;
     keep(bands, &kept->args);
@@ -141,6 +191,25 @@ typedef struct {
     int top, rows, slot;
 } Place;
 
+/* The coarse rows around a band. The last band also takes the grid's end, where the edge rule
+ * holds. */
+static Place place_on(WpGrid grid, Place place)
+{
+    if (!grid.coarse_length)
+        return place;
+    int first = MAX(wp_spline_at(wp_grid_position(grid, place.top)).first, 0);
+    int end = wp_spline_at(wp_grid_position(grid, place.top + place.rows)).first + 4;
+    first -= first % WP_BAND_STEP;
+    return (Place){first, MIN(end + 1, grid.coarse_length) - first, place.slot};
+}
+
+static WpGrid narrow_grid(WpGrid grid, Place place)
+{
+    Place coarse = place_on(grid, place);
+    return (WpGrid){coarse.rows, wp_grid_position(grid, place.top) - coarse.top * WP_GRID_ONE,
+                    grid.step};
+}
+
 static WpView narrow(const Bands *bands, WpView view, Place place)
 {
     const Token *token = token_of(bands, view);
@@ -148,7 +217,7 @@ static WpView narrow(const Bands *bands, WpView view, Place place)
         return wp_view_rows(view, place.top, place.rows);
     view.pixels = view.pixels == bands->result.pixels ? bands->results[place.slot].view.pixels
                                                       : token->band.view.pixels;
-    view.height = place.rows;
+    view.height = place_on(token->grid, place).rows;
     return view;
 }
 
@@ -162,6 +231,11 @@ static WpView make(void *data, int first, int count, int slot)
                                             (double)(first + count) / bands->height);
     for (int i = 0; i < bands->count; i++) {
         WpTask task = bands->tasks[i];
+        g_autofree void *args = g_memdup2(task.args.data, task.args.size);
+        task.args.data = args;
+        WpGrid *resampling = resampling_of(&task);
+        if (resampling)
+            *resampling = narrow_grid(*resampling, place);
         task.out = narrow(bands, task.out, place);
         for (int k = 0; k < wp_task_count_inputs(&task); k++)
             task.in[k] = narrow(bands, task.in[k], place);
@@ -170,15 +244,26 @@ static WpView make(void *data, int first, int count, int slot)
     return wp_view_rows(narrow(bands, bands->result, place), first - top, count);
 }
 
+/* Of any band with so many of the image's rows. */
+static int most_rows(const Bands *bands, WpGrid grid, int rows)
+{
+    if (grid.coarse_length)
+        rows = (int)(rows * grid.step / WP_GRID_ONE) + 2 * WP_SPLINE_REACH + 1 + WP_BAND_STEP;
+    return MIN(rows, count_rows(bands, grid));
+}
+
 bool wp_bands_run(WpBackend *self, WpTrip trip)
 {
     Bands *bands = (Bands *)self;
     trip.margin = bands->margin = wp_divide_up(bands->margin, WP_BAND_STEP) * WP_BAND_STEP;
-    if (self->error || !wp_trip_lay_out(bands->gpu, &trip) || trip.rows < WP_BAND_STEP)
+    int cost = bands->has_fine_reach ? trip.margin : trip.margin / COARSE_SAVING;
+    trip.least_rows = MAX(2 * cost, WP_BAND_STEP);
+    if (self->error || cost > MAX_MARGIN || !wp_trip_lay_out(bands->gpu, &trip))
         return false;
     for (guint i = 0; i < bands->tokens->len; i++) {
         Token *token = bands->tokens->pdata[i];
-        WpView shape = wp_view_of_bytes(NULL, token->row_bytes, trip.rows + 2 * trip.margin);
+        WpView shape = wp_view_of_bytes(NULL, token->bytes / count_rows(bands, token->grid),
+                                        most_rows(bands, token->grid, trip.rows + 2 * trip.margin));
         if (token != trip.down.pixels)
             token->band = wp_buffer_new(bands->gpu, shape);
         for (int slot = 0; token == trip.down.pixels && slot < trip.slots; slot++)

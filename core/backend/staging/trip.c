@@ -45,12 +45,12 @@ bool wp_trip_lay_out(const WpBackend *gpu, WpTrip *trip)
     if (trip->sink.uniform_tiles)
         trip->rows = MIN(trip->rows, trip->sink.tile_side);
 
-    /* Whole tiles are copied faster, and a margin is computed twice. */
-    int wanted = MAX(MAX(trip->source.tile_height, trip->sink.tile_height), 2 * trip->margin);
+    /* Whole tiles are copied faster. */
+    int wanted = MAX(MAX(trip->source.tile_height, trip->sink.tile_height), trip->least_rows);
     while (trip->rows < wanted && 2 * slot_bytes(trip) * FEWEST_SLOTS <= gpu->window_bytes)
         trip->rows *= 2;
     trip->slots = (int)MIN(WP_SLOTS_EACH_WAY, gpu->window_bytes / slot_bytes(trip));
-    return trip->slots >= FEWEST_SLOTS && trip->rows >= 2 * trip->margin &&
+    return trip->slots >= FEWEST_SLOTS && trip->rows >= trip->least_rows &&
            trip->rows < MAX(trip->up.height, trip->down.height);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     WpView (*make)(void *data, int first, int count, int slot);
     void *data;
     int margin;
+    int least_rows; /* of a band, since each makes its margins anew */
 
     int rows, slots; /* of a band, which is a power of two; and each way */
 } WpTrip;

@@ -14,6 +14,9 @@ typedef struct {
     int64_t step; /* at most WP_GRID_ONE */
 } WpGrid;
 
+/* In coarse samples. */
+enum { WP_SPLINE_REACH = 2 };
+
 /* A fine pixel is tied to the coarse samples first .. first + 3. */
 typedef struct {
     int first;
