@@ -8,36 +8,43 @@ namespace wp
 namespace
 {
 
-constexpr int WARP = 32, WARPS = 8, ROWS = 4;
+constexpr int WARP = 32, WARPS = 8, ROWS = 4, THREADS = WARP * WARPS, SIDE = WARP;
+static_assert(WARPS * ROWS == SIDE, "a block's tile is square");
+
+// Up to this reach a block finds its own features, which spares them the way through memory.
+constexpr int MAX_SHARED_REACH = 6;
 
 // A neighbour takes as long as so many multiply-adds.
 constexpr int NEIGHBOUR_COST = 16;
 
-__global__ void __launch_bounds__(WARP *WARPS, 3)
-    weigh_neighbours(Tiles tiles, const __grid_constant__ FeatureImage image, float falloff,
-                     const WpColumn *__restrict__ columns, int count)
+struct Neighbours {
+    const WpColumn *columns;
+    int count;
+    float falloff;
+};
+
+// `first` has the features of the pixel at `x` and `top`.
+template <class Load>
+__device__ __forceinline__ void weigh(const FeatureTask &task, Neighbours neighbours, int x,
+                                      int top, const float4 *first, int pitch, Load load)
 {
-    const int x = tiles.column() * WARP + threadIdx.x % WARP;
-    const int top = (tiles.row() * WARPS + threadIdx.x / WARP) * ROWS;
-    if (top >= image.dst.height)
-        return;
     WpPixel own[ROWS], sums[ROWS] = {};
 #pragma unroll
     for (int k = 0; k < ROWS; k++)
-        own[k] = image.load(image.at(x, top + k));
+        own[k] = load(first + k * pitch);
 
-    for (int c = 0; c < count; c++) {
-        const WpColumn column = columns[c];
-        const float4 *next = image.at(x + column.x, top + column.top);
+    for (int c = 0; c < neighbours.count; c++) {
+        const WpColumn column = neighbours.columns[c];
+        const float4 *next = first + (column.top * pitch + column.x);
         WpPixel others[ROWS];
 #pragma unroll
-        for (int k = 0; k < ROWS - 1; k++, next += image.pitch)
-            others[k] = image.load(next);
+        for (int k = 0; k < ROWS - 1; k++, next += pitch)
+            others[k] = load(next);
         for (float y = column.top, end = y + column.count; y < end;) {
 #pragma unroll
-            for (int turn = 0; turn < ROWS && y < end; turn++, y++, next += image.pitch) {
-                others[(turn + ROWS - 1) % ROWS] = image.load(next);
-                const float nearness = wp_nearness(falloff, column.x, y);
+            for (int turn = 0; turn < ROWS && y < end; turn++, y++, next += pitch) {
+                others[(turn + ROWS - 1) % ROWS] = load(next);
+                const float nearness = wp_nearness(neighbours.falloff, column.x, y);
 #pragma unroll
                 for (int k = 0; k < ROWS; k++)
                     sums[k] =
@@ -45,7 +52,45 @@ __global__ void __launch_bounds__(WARP *WARPS, 3)
             }
         }
     }
-    image.store(x, top, own, sums);
+    task.store(x, top, own, sums);
+}
+
+__global__ void __launch_bounds__(THREADS, 3)
+    weigh_far(Tiles tiles, const __grid_constant__ FeatureImage image, Neighbours neighbours)
+{
+    const int x = tiles.column() * SIDE + threadIdx.x % WARP;
+    const int top = tiles.row() * SIDE + threadIdx.x / WARP * ROWS;
+    if (top < image.dst.height)
+        weigh(image, neighbours, x, top, image.at(x, top), image.pitch,
+              [](const float4 *place) { return FeatureImage::load(place); });
+}
+
+__global__ void __launch_bounds__(THREADS, 4)
+    weigh_near(Tiles tiles, const __grid_constant__ FeatureTask task, Neighbours neighbours,
+               WpEdge edge, int reach)
+{
+    constexpr int PITCH = SIDE + 2 * MAX_SHARED_REACH;
+    __shared__ float4 tile[PITCH][PITCH];
+    const int left = tiles.column() * SIDE, top = tiles.row() * SIDE, side = SIDE + 2 * reach;
+
+    const int column = threadIdx.x % side, step = THREADS / side;
+    for (int row = threadIdx.x / side; row < side; row += ROWS * step) {
+        WpPixel found[ROWS];
+        task.find(edge, left - reach + column, top - reach + row, step, found);
+#pragma unroll
+        for (int k = 0; k < ROWS; k++)
+            if (row + k * step < side && threadIdx.x < step * side)
+                tile[row + k * step][column] = {found[k].r, found[k].g, found[k].b, found[k].a};
+    }
+    __syncthreads();
+
+    const int x = threadIdx.x % WARP, y = threadIdx.x / WARP * ROWS;
+    if (top + y < task.dst.height)
+        weigh(task, neighbours, left + x, top + y, &tile[reach + y][reach + x], PITCH,
+              [](const float4 *place) {
+                  const float4 p = *place;
+                  return WpPixel{p.x, p.y, p.z, p.w};
+              });
 }
 
 } // namespace
@@ -54,18 +99,21 @@ void bilateral(Gpu &gpu, const WpTask *task)
 {
     const WpBilateral how = WP_ARGS(WpBilateral, task);
     const WpBytes blob = task->blobs[0];
-    const int count = static_cast<int>(blob.size / sizeof(WpColumn));
-    int neighbours = 0;
+    const int count = static_cast<int>(blob.size / sizeof(WpColumn)), reach = -task->window.x;
+    int loads = 0;
     for (int c = 0; c < count; c++)
-        neighbours += static_cast<const WpColumn *>(blob.data)[c].count + 1;
+        loads += static_cast<const WpColumn *>(blob.data)[c].count + 1;
 
     const Scratch columns(wp_buffer_from_host(&gpu, wp_view_of_bytes(blob.data, blob.size, 1)));
+    const Neighbours neighbours = {columns.as<const WpColumn>(), count, how.falloff};
+    const Launch shape = {wp_divide_up(task->out.width, SIDE), wp_divide_up(task->out.height, SIDE),
+                          THREADS, SIDE * SIDE * (1 + loads * NEIGHBOUR_COST / 256)};
+    if (reach <= MAX_SHARED_REACH)
+        return launch_in_waves(gpu, weigh_near, shape,
+                               FeatureTask{task->in[0], task->out, how.features}, neighbours,
+                               task->edge, reach);
     const Features features(gpu, task, how.features, {WARP, ROWS});
-    launch_in_waves(gpu, weigh_neighbours,
-                    {wp_divide_up(task->out.width, WARP),
-                     wp_divide_up(task->out.height, WARPS * ROWS), WARP * WARPS,
-                     WARP * WARPS * ROWS * (1 + neighbours * NEIGHBOUR_COST / 256)},
-                    features.image, how.falloff, columns.as<const WpColumn>(), count);
+    launch_in_waves(gpu, weigh_far, shape, features.image, neighbours);
 }
 
 } // namespace wp

@@ -3,9 +3,10 @@
 #include "tests/support/picture.h"
 #include "tests/support/sweeps.h"
 
+/* Up to sigma 2, the GPU keeps the features in shared memory. */
 static const Sweeps sweeps = {
     .paths = (const Case[]){{"selective-blur sigma=0.3", "direct"},
-                            {"selective-blur sigma=1.2 range=0.5 space=linear", "direct"},
+                            {"selective-blur sigma=2.1 range=0.5 space=linear", "direct"},
                             {"selective-blur sigma=0", "direct"},
                             {0}},
     .formats = (const Case[]){{"selective-blur sigma=1", NULL}, {0}},
@@ -15,9 +16,13 @@ static const Sweeps sweeps = {
 
 static void test_sizes_and_ranges(Device *device)
 {
-    static const char *const recipes[] = {
-        "selective-blur", "selective-blur sigma=10 range=0.3", "selective-blur sigma=2 range=0",
-        "selective-blur sigma=2.4 range=1e-5", "selective-blur sigma=3.1 range=1000000"};
+    static const char *const recipes[] = {"selective-blur",
+                                          "selective-blur sigma=10 range=0.3",
+                                          "selective-blur sigma=2 range=0",
+                                          "selective-blur sigma=2.4 range=1e-5",
+                                          "selective-blur sigma=3.1 range=1000000",
+                                          "selective-blur sigma=2 range=0.4",
+                                          "selective-blur sigma=1.2 range=0.5"};
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
         g_autoptr(WpImage) image = image_noise(67, 41, common_format(i % COMMON_FORMATS), i);
         check_at_edge(device, image, (Case){recipes[i], "direct"}, i);

@@ -8,24 +8,19 @@ namespace
 constexpr int THREADS = 128, ROWS = 4;
 
 __global__ void __launch_bounds__(THREADS)
-    find_features(Tiles tiles, WpView src, WpEdge edge, int margin,
-                  const __grid_constant__ WpFeatures features, WpView dst)
+    find_features(Tiles tiles, const __grid_constant__ FeatureTask task, WpEdge edge, int margin,
+                  WpView dst)
 {
     const int x = tiles.column() * THREADS + threadIdx.x, top = tiles.row() * ROWS;
     if (x >= dst.width)
         return;
-    WpPixel pixels[ROWS];
-    with_format(src.format, [&](WpFormat format) {
-        src.format = format;
-#pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            pixels[i] = read_extended(src, edge, x - margin, top + i - margin);
-    });
+    WpPixel found[ROWS];
+    task.find(edge, x - margin, top - margin, 1, found);
 #pragma unroll
     for (int i = 0; i < ROWS; i++)
         if (top + i < dst.height)
             static_cast<WpPixel *>(dst.pixels)[static_cast<size_t>(top + i) * dst.width + x] =
-                wp_features_of(&features, pixels[i]);
+                found[i];
 }
 
 WpView padded_shape(const WpTask *task, WpPoint group)
@@ -45,14 +40,15 @@ Features::Features(Gpu &gpu, const WpTask *task, const WpFeatures &features, WpP
 {
     const WpView &view = pixels.view;
     const int margin = -task->window.x;
-    image = {task->in[0], task->out, features,
-             pixels.as<float4>() + static_cast<size_t>(margin) * (view.width + 1), view.width};
+    image = {{task->in[0], task->out, features},
+             pixels.as<float4>() + static_cast<size_t>(margin) * (view.width + 1),
+             view.width};
     const WpProgress whole = gpu.progress;
     gpu.progress = wp_progress_part(whole, 0, 0);
     launch(gpu, find_features,
            {wp_divide_up(view.width, THREADS), wp_divide_up(view.height, ROWS), THREADS,
             THREADS * ROWS},
-           task->in[0], task->edge, margin, features, view);
+           image, task->edge, margin, view);
     gpu.progress = whole;
 }
 

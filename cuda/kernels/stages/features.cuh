@@ -8,21 +8,23 @@
 namespace wp
 {
 
-struct FeatureImage {
+struct FeatureTask {
     WpView src, dst;
     WpFeatures features;
-    const float4 *origin;
-    int pitch;
 
-    __device__ const float4 *at(int x, int y) const
+    // Of pixels `step` rows apart, which may lie outside the source.
+    template <int ROWS>
+    __device__ void find(WpEdge edge, int x, int top, int step, WpPixel (&found)[ROWS]) const
     {
-        return origin + (static_cast<ptrdiff_t>(y) * pitch + x);
-    }
-
-    static __device__ WpPixel load(const float4 *place)
-    {
-        const float4 p = __ldg(place);
-        return {p.x, p.y, p.z, p.w};
+        with_format(src.format, [&](WpFormat format) {
+            const WpView view = {src.pixels, src.width, src.height, format, src.space, false};
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                found[i] = read_extended(view, edge, x, top + i * step);
+        });
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            found[i] = wp_features_of(&features, found[i]);
     }
 
     // A thread's rows of one column.
@@ -51,6 +53,22 @@ struct FeatureImage {
                 if (top + i < dst.height)
                     write_pixel(view, index(i), pixels[i]);
         });
+    }
+};
+
+struct FeatureImage : FeatureTask {
+    const float4 *origin;
+    int pitch;
+
+    __device__ const float4 *at(int x, int y) const
+    {
+        return origin + (static_cast<ptrdiff_t>(y) * pitch + x);
+    }
+
+    static __device__ WpPixel load(const float4 *place)
+    {
+        const float4 p = __ldg(place);
+        return {p.x, p.y, p.z, p.w};
     }
 };
 
