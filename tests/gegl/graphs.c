@@ -29,7 +29,7 @@ void start_gegl(const char *module_folder)
     gegl_init(NULL, NULL);
     if (g_getenv("GEGL_PATH")) /* which takes the place of the user's folder */
         gegl_load_module_directory(folder);
-    g_object_set(gegl_config(), "swap", "RAM", NULL);
+    g_object_set(gegl_config(), "swap", NULL, NULL);
 }
 
 void stop_gegl(void)
