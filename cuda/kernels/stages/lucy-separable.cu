@@ -48,7 +48,7 @@ struct Columns {
     const Planes &planes;
     int start, step;
     int first, x[RUN];
-    bool are_aligned; // and in one piece, for each thread of the warp
+    bool are_aligned; // and in one piece, or all zeros, for each thread of the warp
 
     __device__ Columns(const Planes &all, int column, int row, int direction)
         : planes(all), start(row), step(direction), first(column)
@@ -56,8 +56,9 @@ struct Columns {
 #pragma unroll
         for (int k = 0; k < RUN; k++)
             x[k] = wp_edge_index(first + k, planes.width, planes.edge);
+        const bool is_run = x[0] % RUN == 0 && x[RUN - 1] == x[0] + RUN - 1;
         are_aligned =
-            __all_sync(~0U, (planes.width | x[0]) % RUN == 0 && x[RUN - 1] == x[0] + RUN - 1);
+            __all_sync(~0U, planes.width % RUN == 0 && (is_run || planes.edge == WP_EDGE_ZERO));
     }
 
     __device__ int row(int index) const
@@ -71,10 +72,15 @@ struct Columns {
     }
 
     // `is_plain` says that they are aligned, and that the image has the row.
+    template <bool WRAPS>
     __device__ void start_copy(const float *plane, int index, bool is_plain, WpPixel &run) const
     {
         const int y = is_plain ? row(index) : wp_edge_index(row(index), planes.height, planes.edge);
         plane += static_cast<ptrdiff_t>(y) * planes.width;
+        if (is_plain && !WRAPS && x[0] == WP_OUTSIDE) {
+            run = {};
+            return;
+        }
         if (is_plain)
             return __pipeline_memcpy_async(&run, plane + x[0], sizeof run);
         asm("" : "+l"(plane)); // or each column works out the row's address anew
@@ -180,13 +186,13 @@ __device__ __forceinline__ void walk(const Columns &columns, const Weights<RADIU
     __shared__ Ring<3> estimate;
     auto start_copies = [&](int index, bool is_plain) {
         const Planes &planes = columns.planes;
-        columns.start_copy(planes.src, index + REACH, is_plain, src[index + REACH]);
+        columns.start_copy<IS_ROUND>(planes.src, index + REACH, is_plain, src[index + REACH]);
         if (KIND != WP_EPILOGUE_UPDATE && index >= -2 * LEAD)
-            columns.start_copy(planes.data, index + LEAD, is_plain, data[index]);
+            columns.start_copy<IS_ROUND>(planes.data, index + LEAD, is_plain, data[index]);
         if (KIND == WP_EPILOGUE_UPDATE && index >= -2)
-            columns.start_copy(planes.estimate, index + 1, is_plain, estimate[index + 1]);
+            columns.start_copy<IS_ROUND>(planes.estimate, index + 1, is_plain, estimate[index + 1]);
         if (KIND != WP_EPILOGUE_DIVIDE && index >= 0)
-            columns.start_copy(planes.before, index, is_plain, before[index]);
+            columns.start_copy<IS_ROUND>(planes.before, index, is_plain, before[index]);
     };
     const bool goes_up = columns.step < 0;
     WpPixel pending[2 * RADIUS] = {}, pending_ratios[2 * RADIUS] = {};
