@@ -73,6 +73,7 @@ __global__ void __launch_bounds__(THREADS, 4)
     __shared__ float4 tile[PITCH][PITCH];
     const int left = tiles.column() * SIDE, top = tiles.row() * SIDE, side = SIDE + 2 * reach;
 
+    // The threads cover `step` whole rows at a time, and the few left over store nothing.
     const int column = threadIdx.x % side, step = THREADS / side;
     for (int row = threadIdx.x / side; row < side; row += ROWS * step) {
         WpPixel found[ROWS];
