@@ -19,7 +19,8 @@ static void time_dialog(const char *name, gint32 source)
     dialog_open(name, source);
     if (g_str_equal(name, "convolve") || g_str_equal(name, "deconvolve"))
         xdotool("key Tab Tab");
-    if (g_str_equal(name, "fill")) {
+    bool is_fill = g_str_equal(name, "fill");
+    if (is_fill) {
         click_at(10, 10);
         edit("key %s %s", key_of("Adjust the last click"), key_of("Threshold"));
     }
@@ -29,7 +30,11 @@ static void time_dialog(const char *name, gint32 source)
         g_assert_cmpstr(last_paint().what, ==, test_device);
         worst = MAX(worst, times[i] = last_paint().microseconds / 1000.0);
     }
-    dialog_close("Escape");
+    if (is_fill) {
+        xdotool("key Escape");
+        focus_window("^Discard Fills$");
+    }
+    dialog_close(is_fill ? "alt+d" : "Escape");
     g_test_message("| %-8s | %-6s | %7.1f | %7.1f |", name, test_device, median(times, STEPS),
                    worst);
 }
