@@ -110,6 +110,27 @@ static void test_costly_margins_go_whole(Device *device)
         g_assert_false(check_input(device, recipes[i], (WpInput){.image = image}));
 }
 
+static void paste_rows(void *image, WpRows rows)
+{
+    WpImage *to = image;
+    wp_image_paste(to, &(WpImage){rows.pixels, to->width, rows.count, to->format}, 0, rows.first);
+}
+
+static void test_copying_sink_gets_a_coarse_grid_whole(Device *device)
+{
+    g_autoptr(WpImage) image = image_noise(16, 900, floats(1), 1);
+    g_autoptr(WpImage) wanted = run_steps(device, "blur sigma=10", image);
+    g_autoptr(WpImage) got = image_noise(16, 900, floats(1), 2);
+    count_transfers(device);
+    backend_of(device)->window_bytes = wp_image_bytes(image);
+    sent = sent_before_receiving = received = 0;
+    WpInput input = {.image = image, .sink = {paste_rows, got, .tile_height = 64}};
+    wp_result_free(run_input(device, "blur sigma=10", input));
+    g_assert_cmpint(sent, >, 1);
+    g_assert_cmpint(sent_before_receiving, ==, sent);
+    assert_same_pixels(got, wanted);
+}
+
 /* So large that several threads copy. */
 static void test_threads_and_engine(Device *device)
 {
@@ -157,6 +178,7 @@ void add_bands_tests(void)
     add("bands/short-reach-goes-both-ways", test_short_reach_goes_both_ways);
     add("bands/coarse-grid-goes-both-ways", test_coarse_grid_goes_both_ways);
     add("bands/costly-margins-go-whole", test_costly_margins_go_whole);
+    add("bands/copying-sink", test_copying_sink_gets_a_coarse_grid_whole);
     add("bands/threads-and-engine", test_threads_and_engine);
     add("bands/any-wait-may-fail", test_any_wait_may_fail);
 }

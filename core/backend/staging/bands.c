@@ -256,7 +256,10 @@ bool wp_bands_run(WpBackend *self, WpTrip trip)
 {
     Bands *bands = (Bands *)self;
     trip.margin = bands->margin = wp_divide_up(bands->margin, WP_BAND_STEP) * WP_BAND_STEP;
-    int cost = bands->has_fine_reach ? trip.margin : trip.margin / COARSE_SAVING;
+
+    /* A sink that copies keeps this thread busy, so a coarse grid's many launches would add up. */
+    bool is_cheap = !bands->has_fine_reach && !trip.sink.tile_height;
+    int cost = is_cheap ? trip.margin / COARSE_SAVING : trip.margin;
     trip.least_rows = MAX(2 * cost, WP_BAND_STEP);
     if (self->error || cost > MAX_MARGIN || !wp_trip_lay_out(bands->gpu, &trip))
         return false;
