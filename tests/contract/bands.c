@@ -110,12 +110,6 @@ static void test_costly_margins_go_whole(Device *device)
         g_assert_false(check_input(device, recipes[i], (WpInput){.image = image}));
 }
 
-static void paste_rows(void *image, WpRows rows)
-{
-    WpImage *to = image;
-    wp_image_paste(to, &(WpImage){rows.pixels, to->width, rows.count, to->format}, 0, rows.first);
-}
-
 static void test_copying_sink_gets_a_coarse_grid_whole(Device *device)
 {
     g_autoptr(WpImage) image = image_noise(16, 900, floats(1), 1);
@@ -124,7 +118,7 @@ static void test_copying_sink_gets_a_coarse_grid_whole(Device *device)
     count_transfers(device);
     backend_of(device)->window_bytes = wp_image_bytes(image);
     sent = sent_before_receiving = received = 0;
-    WpInput input = {.image = image, .sink = {paste_rows, got, .tile_height = 64}};
+    WpInput input = {.image = image, .sink = {store_copy, got, .tile_height = 64}};
     wp_result_free(run_input(device, "blur sigma=10", input));
     g_assert_cmpint(sent, >, 1);
     g_assert_cmpint(sent_before_receiving, ==, sent);

@@ -24,5 +24,8 @@ void check_examples(Device *device, ExampleCheck *check, Sizing sizing);
 /* The same pixels, options and findings, but for the order in which sums were taken. */
 void assert_results_agree(const WpResult *got, const WpResult *wanted, const char *steps);
 
+/* For a sink that copies its rows into a WpImage. */
+void store_copy(void *image, WpRows rows);
+
 void add_bands_tests(void);
 void add_rows_tests(void);

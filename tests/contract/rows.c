@@ -94,7 +94,7 @@ static int fetch_copy(void *image, WpRows rows)
     return rows.first + rows.count;
 }
 
-static void store_copy(void *image, WpRows rows)
+void store_copy(void *image, WpRows rows)
 {
     memcpy(wp_image_at(image, 0, rows.first), rows.pixels, bytes_of(image, rows));
 }
